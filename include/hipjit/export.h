@@ -1,0 +1,4 @@
+#pragma once
+
+/// Marks a public symbol; everything else in the libraries is hidden.
+#define HIPJIT_API __attribute__((visibility("default")))

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <hipjit/export.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The loaded library's version, as "major.minor.patch".
+HIPJIT_API const char* hipjit_version(void);
+
+#ifdef __cplusplus
+}
+#endif

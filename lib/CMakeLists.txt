@@ -1,0 +1,27 @@
+add_subdirectory(support)
+add_subdirectory(compile)
+add_subdirectory(runtime)
+add_subdirectory(algorithms)
+
+# The modules that define the public C++ and C interfaces.
+set(public_modules hipjit_compile)
+foreach(module IN ITEMS hipjit_runtime hipjit_algorithms)
+  if(TARGET ${module})
+    list(APPEND public_modules ${module})
+  endif()
+endforeach()
+add_library(hipjit SHARED version.cpp)
+add_library(hipjit::hipjit ALIAS hipjit)
+target_compile_definitions(hipjit PRIVATE HIPJIT_VERSION="${PROJECT_VERSION}")
+target_include_directories(hipjit PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_compile_features(hipjit PUBLIC cxx_std_17)
+foreach(module IN LISTS public_modules)
+  target_link_options(hipjit PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:${module}>,--no-whole-archive")
+  target_link_libraries(hipjit PRIVATE ${module})
+endforeach()
+# nodelete: fork handlers and pool threads must outlive a dlclose.
+target_link_options(hipjit PRIVATE LINKER:--no-undefined LINKER:-z,nodelete
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(hipjit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+                                        LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

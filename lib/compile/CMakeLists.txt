@@ -1,0 +1,1 @@
+hipjit_add_module(compile SOURCES compiler.cpp DEPENDS hipjit_support)

@@ -1,0 +1,1 @@
+#include "compile/compiler.hpp"

@@ -1,0 +1,62 @@
+// What goes into a compile and what comes out. Both are plain values, shared immutably.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace hipjit {
+
+enum class Platform : std::uint8_t { amd, nvidia, cpu };
+
+/// The platform of a target ID: "gfx90a:xnack-", "sm_90", "cpu", "cpu:wave32" or "cpu:wave64".
+inline Platform platform_of(std::string_view target) {
+  if (target == "cpu" || target.starts_with("cpu:")) return Platform::cpu;
+  if (target.starts_with("sm_") || target.starts_with("compute_")) return Platform::nvidia;
+  return Platform::amd;
+}
+
+struct NamedText {
+  std::string name;
+  std::string text;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.text); }
+};
+
+enum class OutputKind : std::uint8_t {
+  code,      ///< A loadable ELF file: AMD code object, cubin, or host shared object.
+  bitcode,   ///< LLVM bitcode, for linking later.
+  assembly,  ///< AMD or host assembly, or PTX.
+};
+
+struct Request {
+  std::string source;
+  std::string name;  ///< The source's file name in diagnostics.
+  std::vector<NamedText> headers;
+  Strings options;           ///< In hipRTC's, Clang's or NVRTC's spelling; no architecture.
+  Strings name_expressions;  ///< Kernels and variables to instantiate and find the symbols of.
+  std::string target;
+  OutputKind output = OutputKind::code;
+  std::vector<NamedText> link_inputs;  ///< If any, these are linked and `source` is unused.
+
+  static auto fields(auto& self) {
+    return std::tie(self.source, self.name, self.headers, self.options, self.name_expressions,
+                    self.target, self.output, self.link_inputs);
+  }
+};
+
+struct Artifact {
+  bool succeeded = false;
+  std::string code;
+  std::string log;        ///< Warnings, or why it failed.
+  Strings lowered_names;  ///< One symbol for each name expression, in their order.
+
+  static auto fields(auto& self) {
+    return std::tie(self.succeeded, self.code, self.log, self.lowered_names);
+  }
+};
+
+}  // namespace hipjit

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace hipjit {
+
+/// The variable's value. An empty one counts as unset.
+std::optional<std::string> environment(const char* name);
+
+/// A positive whole number, optionally with K, M, G or T (powers of 1024). Throws if malformed.
+std::optional<std::uint64_t> environment_quantity(const char* name);
+
+/// Parses as environment_quantity does; `what` names the text's origin in the error.
+std::uint64_t parse_quantity(const std::string& value, const std::string& what);
+
+/// The number of cores this process may run on.
+unsigned usable_cores();
+
+}  // namespace hipjit

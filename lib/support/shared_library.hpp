@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+namespace hipjit {
+
+/// A vendor library loaded on demand. It is never unloaded: such libraries start threads.
+class SharedLibrary {
+ public:
+  /// `name` is a path or a name for the loader to search. Test the result, then read error().
+  explicit SharedLibrary(const std::string& name);
+
+  explicit operator bool() const { return m_handle != nullptr; }
+  const std::string& error() const { return m_error; }
+
+  /// The symbol's address, or null.
+  void* find(const char* symbol) const;
+
+  /// Points `function` at the symbol; throws if there is none.
+  template <class Function>
+  void bind(Function*& function, const char* symbol) const {
+    function = reinterpret_cast<Function*>(require(symbol));
+  }
+
+ private:
+  void* require(const char* symbol) const;
+
+  std::string m_name;
+  void* m_handle;
+  std::string m_error;
+};
+
+}  // namespace hipjit

@@ -1,0 +1,3 @@
+#include <hipjit/version.h>
+
+const char* hipjit_version() { return HIPJIT_VERSION; }

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Runs clang-format and clang-tidy on the given files, or on all of the project's. Needs build/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if (($# == 0)); then
+  mapfile -t files < <(git ls-files '*.c' '*.cpp' '*.cu' '*.h' '*.hpp')
+else
+  files=("$@")
+fi
+clang-format-22 --dry-run --Werror "${files[@]}"
+
+# Headers are checked through the sources that include them.
+for file in "${files[@]}"; do
+  if [[ $file == *.c || $file == *.cpp ]] && grep -qF "$PWD/$file\"" build/compile_commands.json; then
+    printf '%s\0' "$file"
+  fi
+done | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet \
+  --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-error
