@@ -1,0 +1,49 @@
+find_package(Boost REQUIRED)
+
+add_library(bench_harness STATIC harness/report.cpp harness/suite.cpp)
+target_include_directories(bench_harness PUBLIC .)
+target_link_libraries(bench_harness PRIVATE Boost::headers cxxopts::cxxopts fmt::fmt-header-only
+                                            nlohmann_json::nlohmann_json)
+target_compile_options(bench_harness PRIVATE -O0)
+
+find_package(CUDAToolkit QUIET)
+if(NOT CUDAToolkit_NVCC_EXECUTABLE)
+  message(STATUS "hipjit-bench-gpu is left out: it needs nvcc for CUB and Thrust")
+  return()
+endif()
+set(HIPJIT_BENCH_CUDA_ARCH 90 CACHE STRING "Compute capability for which the peers are built")
+
+# bench_add_peer(<name> [<header>...]) compiles peers/<name>.cu into hipjit-bench-gpu. Peers take
+# long to build, so each depends only on the headers named, and none on hipjit.
+function(bench_add_peer name)
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+  set(inputs ${name}.cu cuda.hpp device.hpp ${ARGN})
+  list(TRANSFORM inputs PREPEND peers/)
+  add_custom_command(
+    OUTPUT "${object}"
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2
+            -gencode arch=compute_${HIPJIT_BENCH_CUDA_ARCH},code=sm_${HIPJIT_BENCH_CUDA_ARCH}
+            -c peers/${name}.cu -o "${object}"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    DEPENDS ${inputs}
+    VERBATIM)
+  target_sources(hipjit-bench-gpu PRIVATE "${object}")
+endfunction()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/torch_peer.py)
+file(READ gpu/torch_peer.py torch_script)
+file(CONFIGURE OUTPUT torch_script.hpp
+     CONTENT "inline constexpr const char* k_torch_script = R\"py(@torch_script@)py\";\n" @ONLY)
+
+add_executable(hipjit-bench-gpu
+  gpu/main.cpp
+  gpu/torch_peer.cpp)
+target_include_directories(hipjit-bench-gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(hipjit-bench-gpu PRIVATE bench_harness hipjit::hipjit Boost::headers
+                                               fmt::fmt-header-only CUDA::cudart_static)
+add_dependencies(benchmarks hipjit-bench-gpu)
+
+bench_add_peer(device)
+bench_add_peer(merge_sort sort.hpp)
+bench_add_peer(radix_sort sort.hpp caching_allocator.hpp)
+bench_add_peer(segmented_sort sort.hpp)

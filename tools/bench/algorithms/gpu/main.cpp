@@ -1,0 +1,28 @@
+// hipjit's algorithms beside CUB, Thrust and PyTorch, on the first NVIDIA GPU.
+
+#include "gpu/rows.hpp"
+#include "gpu/torch_peer.hpp"
+#include "peers/device.hpp"
+
+namespace bench {
+namespace {
+
+double copy_bandwidth() {
+  const auto from = filled<std::uint32_t>(1U << 28);
+  const Buffer<std::uint32_t> to(from.size());
+  Trial trial;
+  trial.time("copy", device_clock, [&] { to.copy_from(from); });
+  return 2 * static_cast<double>(from.bytes()) / trial.timings().front().seconds;
+}
+
+void describe(Suite& suite) {
+  suite.platform = device_properties();
+  suite.name = "hipjit on " + suite.platform["device"];
+  start_torch();
+  suite.copy_bandwidth = copy_bandwidth();
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) { return bench::run_suite(argc, argv, bench::describe); }

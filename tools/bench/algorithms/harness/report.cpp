@@ -1,0 +1,214 @@
+#include "harness/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#define BOOST_BIND_GLOBAL_PLACEHOLDERS
+#include <boost/property_tree/xml_parser.hpp>
+#include <cmath>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+namespace bench {
+namespace {
+
+using boost::property_tree::ptree;
+using Figure = std::optional<double>;
+
+Figure own_seconds(const Case& entry) {
+  const auto& timings = entry.trial.timings();
+  const auto own = std::ranges::find(timings, k_hipjit, &Timing::contender);
+  return own == timings.end() ? Figure() : own->seconds;
+}
+
+/// The best peer's time over hipjit's. A wrong result has none.
+Figure speedup(const Case& entry) {
+  const Figure own = own_seconds(entry);
+  if (!own || !entry.trial.failure().empty()) return {};
+  Figure least;
+  for (const Timing& timing : entry.trial.timings()) {
+    if (timing.contender == k_hipjit) continue;
+    least = std::min(least.value_or(HUGE_VAL), timing.seconds / *own);
+  }
+  return least;
+}
+
+template <class Range, class Measure>
+Figure geometric_mean(const Range& range, Measure measure) {
+  double sum = 0;
+  int count = 0;
+  for (const auto& element : range) {
+    if (const Figure figure = measure(element)) {
+      sum += std::log(*figure);
+      ++count;
+    }
+  }
+  return count == 0 ? Figure() : std::exp(sum / count);
+}
+
+Figure row_speedup(const Row& row) { return geometric_mean(row.cases, speedup); }
+
+Figure headline(const Suite& suite) {
+  return geometric_mean(suite.rows, [](const Row& row) {
+    return row.weight == Weight::headline ? row_speedup(row) : Figure();
+  });
+}
+
+std::string ratio_text(Figure ratio) { return ratio ? fmt::format("{:.2f}x", *ratio) : "-"; }
+
+nlohmann::ordered_json json_of(Figure figure) {
+  return figure ? nlohmann::ordered_json(*figure) : nullptr;
+}
+
+nlohmann::ordered_json json_report(const Suite& suite) {
+  nlohmann::ordered_json report = {{"name", suite.name},
+                                   {"platform", suite.platform},
+                                   {"copy_bytes_per_second", suite.copy_bandwidth},
+                                   {"headline", json_of(headline(suite))}};
+  for (const Row& row : suite.rows) {
+    nlohmann::ordered_json cases;
+    for (const Case& entry : row.cases) {
+      nlohmann::ordered_json seconds;
+      for (const Timing& timing : entry.trial.timings()) seconds[timing.contender] = timing.seconds;
+      cases.push_back({{"name", entry.shape.name},
+                       {"type", entry.shape.type},
+                       {"items", entry.shape.items},
+                       {"bytes", entry.shape.bytes},
+                       {"seconds", seconds},
+                       {"speedup", json_of(speedup(entry))},
+                       {"failure", entry.trial.failure()}});
+    }
+    report["rows"].push_back({{"id", row.id},
+                              {"title", row.title},
+                              {"in_headline", row.weight == Weight::headline},
+                              {"speedup", json_of(row_speedup(row))},
+                              {"cases", cases}});
+  }
+  return report;
+}
+
+ptree& add_element(ptree& parent, const std::string& tag,
+                   const std::map<std::string, std::string>& attributes) {
+  ptree& element = parent.add(tag, "");
+  for (const auto& [name, value] : attributes) element.put("<xmlattr>." + name, value);
+  return element;
+}
+
+/// The format of Thrust's performance tests.
+ptree xml_report(const Suite& suite) {
+  ptree document;
+  ptree& root = add_element(document, "testsuite", {{"name", suite.name}});
+  ptree& platform = add_element(root, "platform", {});
+  for (const auto& [name, value] : suite.platform) {
+    add_element(platform, "property", {{"name", name}, {"value", value}});
+  }
+  for (const Row& row : suite.rows) {
+    for (const Case& entry : row.cases) {
+      const Shape& shape = entry.shape;
+      ptree& test = add_element(root, "test", {{"name", label(shape)}});
+      add_element(test, "variable", {{"name", "InputType"}, {"value", shape.type}});
+      add_element(test, "variable",
+                  {{"name", "InputSize"}, {"value", std::to_string(shape.items)}});
+      const auto add_result = [&](const char* name, double value, const char* units) {
+        add_element(test, "result",
+                    {{"name", name}, {"value", fmt::format("{:g}", value)}, {"units", units}});
+      };
+      if (const Figure seconds = own_seconds(entry)) {
+        add_result("Time", *seconds, "seconds");
+        add_result("Throughput", static_cast<double>(shape.items) / *seconds / 1e9, "GOp/s");
+        add_result("Bandwidth", static_cast<double>(shape.bytes) / *seconds / 1e9, "GBytes/s");
+      }
+      const std::string failure = entry.trial.failure();
+      add_element(test, "status",
+                  {{"result", failure.empty() ? "Success" : "Failure"}, {"message", failure}});
+    }
+  }
+  return document;
+}
+
+/// One bar a row, on a logarithmic scale that starts at the best peer.
+ptree chart(const Suite& suite) {
+  constexpr double k_line = 26;
+  constexpr double k_axis = 520;
+  constexpr double k_doubling = 80;
+  const auto number = [](double value) { return fmt::format("{:.1f}", value); };
+
+  ptree document;
+  ptree& svg = add_element(document, "svg",
+                           {{"xmlns", "http://www.w3.org/2000/svg"},
+                            {"width", "960"},
+                            {"height", number(k_line * static_cast<double>(suite.rows.size() + 3))},
+                            {"style", "font: 13px sans-serif; background: white"}});
+  double y = k_line;
+  const auto add_text = [&](double x, const std::string& words) {
+    add_element(svg, "text", {{"x", number(x)}, {"y", number(y)}}).put_value(words);
+  };
+  const auto add_bar = [&](const std::string& title, Figure ratio, const char* colour) {
+    y += k_line;
+    const double length = k_doubling * std::log2(ratio.value_or(1));
+    add_text(10, title);
+    add_element(svg, "rect",
+                {{"x", number(k_axis + std::min(length, 0.0))},
+                 {"y", number(y - 14)},
+                 {"width", number(std::max(std::abs(length), 1.0))},
+                 {"height", "18"},
+                 {"fill", length < 0 ? "#c0504d" : colour}});
+    add_text(k_axis + std::max(length, 0.0) + 6, ratio_text(ratio));
+  };
+  add_text(10, suite.name + ": speed relative to the best peer, logarithmic");
+  for (const Row& row : suite.rows) {
+    add_bar(row.title, row_speedup(row), row.weight == Weight::headline ? "#4f81bd" : "#a6a6a6");
+  }
+  add_bar("Geometric mean of the blue rows", headline(suite), "#1f497d");
+  return document;
+}
+
+}  // namespace
+
+std::string label(const Shape& shape) { return shape.name + ", " + count_text(shape.items); }
+
+void print_platform(const Suite& suite) {
+  for (const auto& [name, value] : suite.platform) fmt::print("{}: {}\n", name, value);
+  fmt::print("copy: {:.0f} GB/s\n", suite.copy_bandwidth / 1e9);
+}
+
+void print_heading(const Row& row) { fmt::print("\n[{}] {}\n", row.id, row.title); }
+
+void print_case(const Suite& suite, const Case& entry) {
+  fmt::print("  {:<46} {:>7}", label(entry.shape), ratio_text(speedup(entry)));
+  const Figure own = own_seconds(entry);
+  if (own) {
+    const double bandwidth = static_cast<double>(entry.shape.bytes) / *own;
+    fmt::print(" {:>10.1f} us {:>4.0f}% of copy", *own * 1e6,
+               100 * bandwidth / suite.copy_bandwidth);
+  }
+  for (const Timing& timing : entry.trial.timings()) {
+    if (timing.contender == k_hipjit) continue;
+    fmt::print(" | {} {:.1f} us", timing.contender, timing.seconds * 1e6);
+  }
+  const std::string failure = entry.trial.failure();
+  fmt::print("{}\n", failure.empty() ? "" : " | FAILED: " + failure);
+  std::fflush(stdout);
+}
+
+void print_summary(const Suite& suite) {
+  fmt::print("\nGeometric means of the speed relative to the best peer\n");
+  for (const Row& row : suite.rows) {
+    fmt::print("  {:>7}  {}{}\n", ratio_text(row_speedup(row)), row.title,
+               row.weight == Weight::headline ? "" : " (not in the headline)");
+  }
+  fmt::print("  {:>7}  Headline, over {} rows\n", ratio_text(headline(suite)),
+             std::ranges::count(suite.rows, Weight::headline, &Row::weight));
+}
+
+void write_reports(const Suite& suite, const std::string& prefix) {
+  std::ofstream json(prefix + ".json");
+  json << json_report(suite).dump(1) << '\n' << std::flush;
+  if (!json) throw std::runtime_error("cannot write " + prefix + ".json");
+  const auto indented = boost::property_tree::xml_writer_make_settings<std::string>(' ', 1);
+  write_xml(prefix + ".xml", xml_report(suite), std::locale(), indented);
+  write_xml(prefix + ".svg", chart(suite), std::locale(), indented);
+}
+
+}  // namespace bench
