@@ -1,0 +1,87 @@
+// Complex numbers of half, float and double, for host and device code.
+#pragma once
+
+#include <hipjit/portable/floats.hpp>
+
+namespace hipjit {
+
+/// Laid out as std::complex is, but aligned to its size, so that one access moves it.
+template <class T>
+class alignas(2 * sizeof(T)) complex {
+ public:
+  using value_type = T;
+
+  complex() = default;
+  HIPJIT_PORTABLE constexpr complex(T real, T imag) : m_real(real), m_imag(imag) {}
+  template <class U, meta::Require<meta::is_arithmetic<U> || meta::is_float<U>> = 0>
+  HIPJIT_PORTABLE constexpr complex(U real) : m_real(static_cast<T>(real)), m_imag() {}
+  /// From any complex type, std::complex included.
+  template <class Other, class = decltype(meta::declval<const Other&>().imag())>
+  HIPJIT_PORTABLE constexpr complex(const Other& other)
+      : m_real(static_cast<T>(other.real())), m_imag(static_cast<T>(other.imag())) {}
+
+  HIPJIT_PORTABLE constexpr T real() const { return m_real; }
+  HIPJIT_PORTABLE constexpr T imag() const { return m_imag; }
+  HIPJIT_PORTABLE constexpr void real(T value) { m_real = value; }
+  HIPJIT_PORTABLE constexpr void imag(T value) { m_imag = value; }
+
+  HIPJIT_PORTABLE constexpr complex operator-() const { return {-m_real, -m_imag}; }
+
+  friend HIPJIT_PORTABLE constexpr complex operator+(const complex& a, const complex& b) {
+    return {a.m_real + b.m_real, a.m_imag + b.m_imag};
+  }
+  friend HIPJIT_PORTABLE constexpr complex operator-(const complex& a, const complex& b) {
+    return {a.m_real - b.m_real, a.m_imag - b.m_imag};
+  }
+  friend HIPJIT_PORTABLE constexpr complex operator*(const complex& a, const complex& b) {
+    const Wide p = a.m_real, q = a.m_imag, r = b.m_real, s = b.m_imag;
+    return {T(p * r - q * s), T(p * s + q * r)};
+  }
+  /// Smith's method, which does not overflow where the quotient fits.
+  friend HIPJIT_PORTABLE constexpr complex operator/(const complex& a, const complex& b) {
+    const Wide p = a.m_real, q = a.m_imag, r = b.m_real, s = b.m_imag;
+    if ((r < 0 ? -r : r) >= (s < 0 ? -s : s)) {
+      const Wide ratio = s == 0 ? s : s / r, scale = r + s * ratio;
+      return {T((p + q * ratio) / scale), T((q - p * ratio) / scale)};
+    }
+    const Wide ratio = r / s, scale = r * ratio + s;
+    return {T((p * ratio + q) / scale), T((q * ratio - p) / scale)};
+  }
+  friend HIPJIT_PORTABLE constexpr bool operator==(const complex& a, const complex& b) {
+    return a.m_real == b.m_real && a.m_imag == b.m_imag;
+  }
+  friend HIPJIT_PORTABLE constexpr bool operator!=(const complex& a, const complex& b) { return !(a == b); }
+
+  HIPJIT_PORTABLE constexpr complex& operator+=(const complex& other) { return *this = *this + other; }
+  HIPJIT_PORTABLE constexpr complex& operator-=(const complex& other) { return *this = *this - other; }
+  HIPJIT_PORTABLE constexpr complex& operator*=(const complex& other) { return *this = *this * other; }
+  HIPJIT_PORTABLE constexpr complex& operator/=(const complex& other) { return *this = *this / other; }
+
+ private:
+  using Wide = meta::If<meta::is_small_float<T>, float, T>;
+
+  T m_real;
+  T m_imag;
+};
+
+template <class T>
+HIPJIT_PORTABLE constexpr T real(const complex<T>& z) { return z.real(); }
+template <class T>
+HIPJIT_PORTABLE constexpr T imag(const complex<T>& z) { return z.imag(); }
+template <class T>
+HIPJIT_PORTABLE constexpr complex<T> conj(const complex<T>& z) { return {z.real(), -z.imag()}; }
+
+/// The squared magnitude.
+template <class T>
+HIPJIT_PORTABLE constexpr T norm(const complex<T>& z) { return (z * conj(z)).real(); }
+
+template <class T>
+HIPJIT_PORTABLE T abs(const complex<T>& z) {
+#ifdef __HIPCC_RTC__
+  return T(::hypot(double(z.real()), double(z.imag())));
+#else
+  return T(__builtin_hypot(z.real(), z.imag()));
+#endif
+}
+
+}  // namespace hipjit

@@ -1,0 +1,177 @@
+// pair, tuple and array: trivially copyable, and laid out as a struct of their parts.
+#pragma once
+
+#include <hipjit/portable/traits.hpp>
+
+namespace hipjit {
+
+template <class A, class B>
+struct pair {
+  using first_type = A;
+  using second_type = B;
+
+  A first;
+  B second;
+
+  pair() = default;
+  HIPJIT_PORTABLE constexpr pair(const A& a, const B& b) : first(a), second(b) {}
+  /// From any pair, std::pair included.
+  template <class Other, class = typename Other::second_type>
+  HIPJIT_PORTABLE constexpr pair(const Other& other) : first(other.first), second(other.second) {}
+};
+
+template <class T, meta::Size count>
+struct array {
+  using value_type = T;
+
+  T items[count];
+
+  HIPJIT_PORTABLE constexpr T& operator[](meta::Size index) { return items[index]; }
+  HIPJIT_PORTABLE constexpr const T& operator[](meta::Size index) const { return items[index]; }
+  HIPJIT_PORTABLE constexpr T* begin() { return items; }
+  HIPJIT_PORTABLE constexpr const T* begin() const { return items; }
+  HIPJIT_PORTABLE constexpr T* end() { return items + count; }
+  HIPJIT_PORTABLE constexpr const T* end() const { return items + count; }
+  static HIPJIT_PORTABLE constexpr meta::Size size() { return count; }
+};
+
+namespace detail {
+
+template <meta::Size index, class T>
+struct TupleSlot {
+  T value;
+};
+
+template <class Indices, class... Ts>
+struct TupleSlots;
+
+template <meta::Size... indices, class... Ts>
+struct TupleSlots<meta::Indices<indices...>, Ts...> : TupleSlot<indices, Ts>... {
+  TupleSlots() = default;
+  HIPJIT_PORTABLE constexpr explicit TupleSlots(const Ts&... values) : TupleSlot<indices, Ts>{values}... {}
+  template <class... Us>
+  HIPJIT_PORTABLE constexpr explicit TupleSlots(const TupleSlots<meta::Indices<indices...>, Us...>& other)
+      : TupleSlot<indices, Ts>{static_cast<Ts>(static_cast<const TupleSlot<indices, Us>&>(other).value)}... {}
+
+  template <class... Us>
+  HIPJIT_PORTABLE constexpr void assign(const TupleSlots<meta::Indices<indices...>, Us...>& other) {
+    ((static_cast<TupleSlot<indices, Ts>&>(*this).value = static_cast<const TupleSlot<indices, Us>&>(other).value), ...);
+  }
+};
+
+}  // namespace detail
+
+template <class... Ts>
+struct tuple : detail::TupleSlots<meta::IndicesBelow<sizeof...(Ts)>, Ts...> {
+  using Slots = detail::TupleSlots<meta::IndicesBelow<sizeof...(Ts)>, Ts...>;
+
+  tuple() = default;
+  HIPJIT_PORTABLE constexpr tuple(const Ts&... values) : Slots(values...) {}
+  template <class... Us, meta::Require<sizeof...(Us) == sizeof...(Ts)> = 0>
+  HIPJIT_PORTABLE constexpr tuple(const tuple<Us...>& other) : Slots(other) {}
+  template <class A, class B, meta::Require<sizeof...(Ts) == 2 && sizeof(A) != 0> = 0>
+  HIPJIT_PORTABLE constexpr tuple(const pair<A, B>& other) : tuple(tuple<A, B>(other.first, other.second)) {}
+
+  /// Assigns part by part, and so writes through a tuple of references.
+  template <class... Us>
+  HIPJIT_PORTABLE constexpr tuple& operator=(const tuple<Us...>& other) {
+    this->assign(other);
+    return *this;
+  }
+};
+
+template <meta::Size index, class T>
+HIPJIT_PORTABLE constexpr T& get(detail::TupleSlot<index, T>& slot) { return slot.value; }
+template <meta::Size index, class T>
+HIPJIT_PORTABLE constexpr const T& get(const detail::TupleSlot<index, T>& slot) { return slot.value; }
+
+template <meta::Size index, class A, class B>
+HIPJIT_PORTABLE constexpr auto& get(pair<A, B>& both) {
+  if constexpr (index == 0) return both.first;
+  if constexpr (index == 1) return both.second;
+}
+template <meta::Size index, class A, class B>
+HIPJIT_PORTABLE constexpr const auto& get(const pair<A, B>& both) {
+  return get<index>(const_cast<pair<A, B>&>(both));
+}
+template <meta::Size index, class T, meta::Size count>
+HIPJIT_PORTABLE constexpr T& get(array<T, count>& items) { return items[index]; }
+template <meta::Size index, class T, meta::Size count>
+HIPJIT_PORTABLE constexpr const T& get(const array<T, count>& items) { return items[index]; }
+
+template <class A, class B>
+HIPJIT_PORTABLE constexpr pair<A, B> make_pair(A a, B b) { return {a, b}; }
+template <class... Ts>
+HIPJIT_PORTABLE constexpr tuple<Ts...> make_tuple(Ts... values) { return {values...}; }
+template <class... Ts>
+HIPJIT_PORTABLE constexpr tuple<Ts&...> tie(Ts&... values) { return {values...}; }
+
+namespace meta {
+
+/// The number of parts of a pair, tuple or array; 0 for any other type.
+template <class T>
+inline constexpr Size part_count = 0;
+template <class A, class B>
+inline constexpr Size part_count<pair<A, B>> = 2;
+template <class... Ts>
+inline constexpr Size part_count<tuple<Ts...>> = sizeof...(Ts);
+template <class T, Size count>
+inline constexpr Size part_count<array<T, count>> = count;
+
+template <class T>
+inline constexpr bool is_array = false;
+template <class T, Size count>
+inline constexpr bool is_array<array<T, count>> = true;
+
+template <class A, class B>
+using Comparable = Require<part_count<A> != 0 && part_count<A> == part_count<B>>;
+
+}  // namespace meta
+
+namespace detail {
+
+/// Calls `decides(x, y)` on the parts in order until it returns true; says whether it did.
+template <meta::Size index = 0, class A, class B, class Decides>
+HIPJIT_PORTABLE constexpr bool any_part(const A& a, const B& b, Decides decides) {
+  if constexpr (meta::is_array<A>) {
+    for (meta::Size i = 0; i < meta::part_count<A>; ++i) {
+      if (decides(a[i], b[i])) return true;
+    }
+    return false;
+  } else if constexpr (index < meta::part_count<A>) {
+    return decides(hipjit::get<index>(a), hipjit::get<index>(b)) || any_part<index + 1>(a, b, decides);
+  } else {
+    return false;
+  }
+}
+
+template <class A, class B, class Less>
+HIPJIT_PORTABLE constexpr bool lexicographic(const A& a, const B& b, Less less) {
+  bool result = false;
+  any_part(a, b, [&](const auto& x, const auto& y) {
+    result = less(x, y);
+    return result || less(y, x);
+  });
+  return result;
+}
+
+}  // namespace detail
+
+template <class A, class B, meta::Comparable<A, B> = 0>
+HIPJIT_PORTABLE constexpr bool operator!=(const A& a, const B& b) {
+  return detail::any_part(a, b, [](const auto& x, const auto& y) { return !(x == y); });
+}
+template <class A, class B, meta::Comparable<A, B> = 0>
+HIPJIT_PORTABLE constexpr bool operator==(const A& a, const B& b) { return !(a != b); }
+template <class A, class B, meta::Comparable<A, B> = 0>
+HIPJIT_PORTABLE constexpr bool operator<(const A& a, const B& b) {
+  return detail::lexicographic(a, b, [](const auto& x, const auto& y) { return x < y; });
+}
+template <class A, class B, meta::Comparable<A, B> = 0>
+HIPJIT_PORTABLE constexpr bool operator>(const A& a, const B& b) { return b < a; }
+template <class A, class B, meta::Comparable<A, B> = 0>
+HIPJIT_PORTABLE constexpr bool operator<=(const A& a, const B& b) { return !(b < a); }
+template <class A, class B, meta::Comparable<A, B> = 0>
+HIPJIT_PORTABLE constexpr bool operator>=(const A& a, const B& b) { return !(a < b); }
+
+}  // namespace hipjit

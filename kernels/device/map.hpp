@@ -1,0 +1,35 @@
+// The indexed map. With transform and zip iterators, a copy is every elementwise algorithm.
+#pragma once
+
+#include <hipjit/kernels/operands/pointer.hpp>
+
+namespace hipjit::kernels {
+
+/// output[i] = input[i]. Each item is loaded exactly once, so operators may have side effects.
+template <class Config, class Input, class Output>
+HIPJIT_INLINE void map(const Input& input, const Output& output, Index count) {
+  constexpr int tile = Config::threads * Config::items;
+  const Index base = block_id() * tile;
+  if (count - base >= tile) {
+    const auto share = striped_share<Config::run, Config::threads>(base, tile);
+    typename Input::Value items[Config::items];
+    input.load(share, items);
+    output.store(share, items);
+  } else {
+#pragma unroll 1
+    for (Index i = base + thread_id(); i < count; i += Config::threads) output.store(i, input.load(i));
+  }
+}
+
+/// op(items[i]), with a reference that it may write through.
+template <class Config, class Items, class Op>
+HIPJIT_INLINE void for_each(const Items& items, const Op& op, Index count) {
+  const Index first = block_id() * Config::threads * Config::items + thread_id();
+#pragma unroll 4
+  for (int slot = 0; slot < Config::items; ++slot) {
+    const Index i = first + slot * Config::threads;
+    if (i < count) op(items.at(i));
+  }
+}
+
+}  // namespace hipjit::kernels

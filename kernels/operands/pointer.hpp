@@ -1,0 +1,115 @@
+// The iterator over memory, and the interface that every iterator in device code has:
+//
+//   Value                       the type that loads give
+//   load(index)                 one item
+//   store(index, value)         one item, converted
+//   at(index)                   a reference, or a tuple of them, where there is one; else a value
+//   load(share, items)          a thread's share of a tile, with the widest accesses possible
+//   store(share, items)         the same, converted
+#pragma once
+
+#include <hipjit/kernels/block/share.hpp>
+
+namespace hipjit::kernels {
+
+template <class T>
+struct Pointer {
+  using Value = meta::Plain<T>;
+
+  T* address;
+
+  HIPJIT_INLINE Value load(Index index) const { return address[index]; }
+  HIPJIT_INLINE T& at(Index index) const { return address[index]; }
+  template <class From>
+  HIPJIT_INLINE void store(Index index, const From& value) const { address[index] = static_cast<Value>(value); }
+
+  template <int run, bool backward, int size>
+  HIPJIT_INLINE void load(const Share<run, backward>& share, Value (&items)[size]) const {
+    using Run = Bundle<run>;
+    T* const origin = address + share.base;
+    if constexpr (Run::width <= alignof(T) || sizeof(T) > 4 * k_unrolled_words) {
+#pragma unroll
+      for (int slot = 0; slot < size; ++slot) items[slot] = load(share.index(slot));
+    } else {
+      // Both branches yield words, so narrow items stay packed in registers until they are used.
+      Run runs[size / run];
+      if (is_wide(share)) {
+#pragma unroll
+        for (int r = 0; r < size / run; ++r) {
+          const int offset = lesser(share.offset(r * run), share.count - run);
+          runs[r] = *reinterpret_cast<const Run*>(backward ? origin - offset - (run - 1) : origin + offset);
+        }
+      } else {
+#pragma unroll
+        for (int r = 0; r < size / run; ++r) {
+          Value values[run];
+#pragma unroll
+          for (int i = 0; i < run; ++i) {
+            const int offset = lesser(share.offset(r * run + i), share.count - 1);
+            values[backward ? run - 1 - i : i] = origin[backward ? -offset : offset];
+          }
+          copy_bytes(&runs[r], values, sizeof(Run));
+        }
+      }
+#pragma unroll
+      for (int r = 0; r < size / run; ++r) {
+        Value values[run];
+        copy_bytes(values, &runs[r], sizeof(Run));
+#pragma unroll
+        for (int i = 0; i < run; ++i) items[r * run + i] = values[backward ? run - 1 - i : i];
+      }
+    }
+  }
+
+  template <int run, bool backward, class From, int size>
+  HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
+    using Run = Bundle<run>;
+    T* const origin = address + share.base;
+    if constexpr (Run::width > alignof(T) && sizeof(T) <= 4 * k_unrolled_words) {
+      if (is_wide(share)) {
+#pragma unroll
+        for (int r = 0; r < size / run; ++r) {
+          Value values[run];
+#pragma unroll
+          for (int i = 0; i < run; ++i) values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
+          Run packed;
+          copy_bytes(&packed, values, sizeof(Run));
+          const int offset = share.offset(r * run);
+          if (offset < share.count) *reinterpret_cast<Run*>(backward ? origin - offset - (run - 1) : origin + offset) = packed;
+        }
+        return;
+      }
+    }
+#pragma unroll
+    for (int slot = 0; slot < size; ++slot) {
+      const int offset = share.offset(slot);
+      if (offset < share.count) origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
+    }
+  }
+
+ private:
+  template <int run>
+  struct __attribute__((may_alias)) Bundle {
+    static constexpr unsigned width = access_width(sizeof(T) * run);
+    Access<width> accesses[sizeof(T) * run / width];
+  };
+
+  /// Whether every run is whole and aligned. The answer is the same for all who share the tile.
+  template <int run, bool backward>
+  HIPJIT_INLINE bool is_wide(const Share<run, backward>& share) const {
+    const auto edge = reinterpret_cast<meta::Size>(address + share.base + (backward ? 1 : 0));
+    return edge % Bundle<run>::width == 0 && share.count % run == 0;
+  }
+};
+
+template <class T>
+HIPJIT_INLINE Pointer<T> make_pointer(T* address) { return {address}; }
+
+/// An operand that a call does not have, such as the values of a keys-only sort.
+struct None {};
+HIPJIT_INLINE None make_none() { return {}; }
+
+template <class T>
+inline constexpr bool is_none = meta::same<meta::Plain<T>, None>;
+
+}  // namespace hipjit::kernels

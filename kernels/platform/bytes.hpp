@@ -1,0 +1,68 @@
+// Any value as raw words: for wide accesses, shuffles and shared memory.
+#pragma once
+
+#include <hipjit/kernels/platform/wave.hpp>
+
+namespace hipjit::kernels {
+
+template <class T>
+HIPJIT_INLINE constexpr T lesser(T a, T b) { return b < a ? b : a; }
+template <class T>
+HIPJIT_INLINE constexpr T greater_of(T a, T b) { return a < b ? b : a; }
+template <class T, class U>
+HIPJIT_INLINE constexpr T divide_up(T amount, U step) { return (amount + step - 1) / step; }
+
+HIPJIT_INLINE void copy_bytes(void* to, const void* from, meta::Size bytes) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  memcpy(to, from, bytes);
+#else
+  __builtin_memcpy(to, from, bytes);
+#endif
+}
+
+/// The widest access, up to 16 bytes, that divides `bytes`.
+HIPJIT_INLINE constexpr int access_width(meta::Size bytes) {
+  return bytes % 16 == 0 ? 16 : static_cast<int>(bytes & (0 - bytes));
+}
+
+/// What one instruction of that width moves. It may alias any type.
+template <int width>
+struct alignas(width) __attribute__((may_alias)) Access {
+  meta::Unsigned<(width < 4 ? width : 4)> parts[(width + 3) / 4];
+};
+
+/// Loops over at most this many words are unrolled; larger values stay in memory.
+inline constexpr int k_unrolled_words = 32;
+
+/// A value's bytes, padded to whole 32-bit words.
+template <class T>
+struct Words {
+  static constexpr int count = (sizeof(T) + 3) / 4;
+  static constexpr int unroll = count <= k_unrolled_words ? count : 1;
+
+  unsigned words[count];
+
+  static HIPJIT_INLINE Words of(const T& value) {
+    Words result;
+    result.words[count - 1] = 0;
+    copy_bytes(result.words, &value, sizeof(T));
+    return result;
+  }
+
+  HIPJIT_INLINE T value() const {
+    T result;
+    copy_bytes(&result, words, sizeof(T));
+    return result;
+  }
+};
+
+/// Room for `count` values that runs no constructor, as `__shared__` requires.
+template <class T, int count>
+struct alignas(alignof(T) < 16 ? 16 : alignof(T)) Uninitialized {
+  unsigned char bytes[sizeof(T) * count];
+
+  HIPJIT_INLINE T* data() { return reinterpret_cast<T*>(bytes); }
+  HIPJIT_INLINE T& operator[](int index) { return data()[index]; }
+};
+
+}  // namespace hipjit::kernels

@@ -1,0 +1,73 @@
+// How blocks of one launch talk through device memory.
+//
+// A relaxed access is atomic and bypasses the caches that compute units do not share, but orders
+// nothing else. So keep a flag in the same word as its data: a device fence is slow on gfx942.
+#pragma once
+
+#include <hipjit/kernels/platform/wave.hpp>
+
+namespace hipjit::kernels {
+
+/// `Word` is unsigned or unsigned long.
+template <class Word>
+HIPJIT_INLINE Word load_relaxed(const Word* address) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  Word word;
+  if constexpr (sizeof(Word) == 8) {
+    asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
+  } else {
+    asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
+  }
+  return word;
+#elif defined(HIPJIT_PLATFORM_CPU)
+  return __atomic_load_n(address, __ATOMIC_RELAXED);
+#else
+  return __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+#endif
+}
+
+template <class Word>
+HIPJIT_INLINE void store_relaxed(Word* address, typename meta::Identity<Word>::Type word) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  if constexpr (sizeof(Word) == 8) {
+    asm volatile("st.relaxed.gpu.u64 [%0], %1;" : : "l"(address), "l"(word) : "memory");
+  } else {
+    asm volatile("st.relaxed.gpu.u32 [%0], %1;" : : "l"(address), "r"(word) : "memory");
+  }
+#elif defined(HIPJIT_PLATFORM_CPU)
+  __atomic_store_n(address, word, __ATOMIC_RELAXED);
+#else
+  __hip_atomic_store(address, word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+#endif
+}
+
+/// A relaxed addition in device or shared memory; returns the old value.
+HIPJIT_INLINE unsigned fetch_add(unsigned* address, unsigned amount) { return atomicAdd(address, amount); }
+HIPJIT_INLINE unsigned long fetch_add(unsigned long* address, unsigned long amount) {
+  return atomicAdd(reinterpret_cast<unsigned long long*>(address), static_cast<unsigned long long>(amount));
+}
+
+/// Releases this thread's writes to the whole device, and acquires those that others released.
+HIPJIT_INLINE void device_fence() { __threadfence(); }
+
+/// Belongs in every polling loop: early gfx908 hangs without it, and a CPU may be oversubscribed.
+HIPJIT_INLINE void pause() {
+#if defined(HIPJIT_PLATFORM_CPU)
+  extern int yield_to_other_threads() asm("sched_yield");
+  yield_to_other_threads();
+#elif !defined(__HIP_PLATFORM_NVIDIA__)
+  __builtin_amdgcn_s_sleep(1);
+#endif
+}
+
+/// Makes the optimiser forget where a word came from, so that it keeps the word in a register
+/// and not the many values that it once derived from it.
+HIPJIT_INLINE void forget([[maybe_unused]] unsigned& word) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  asm volatile("" : "+r"(word));
+#elif !defined(HIPJIT_PLATFORM_CPU)
+  asm volatile("" : "+v"(word));
+#endif
+}
+
+}  // namespace hipjit::kernels
