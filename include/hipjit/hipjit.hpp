@@ -6,3 +6,8 @@
 #include <hipjit/device_ptr.hpp>
 #include <hipjit/device_vector.hpp>
 #include <hipjit/error.hpp>
+#include <hipjit/execution.hpp>
+#include <hipjit/iterators.hpp>
+#include <hipjit/operators.hpp>
+#include <hipjit/transform.hpp>
+#include <hipjit/type.hpp>

@@ -17,7 +17,8 @@ HIPJIT_INLINE void map(const Input& input, const Output& output, Index count) {
     output.store(share, items);
   } else {
 #pragma unroll 1
-    for (Index i = base + thread_id(); i < count; i += Config::threads) output.store(i, input.load(i));
+    for (Index i = base + thread_id(); i < count; i += Config::threads)
+      output.store(i, input.load(i));
   }
 }
 

@@ -38,7 +38,8 @@ struct Discard {
 
 template <class Base, class Op>
 struct Transform {
-  using Value = meta::Plain<decltype(meta::declval<const Op&>()(meta::declval<const typename Base::Value&>()))>;
+  using Value = meta::Plain<decltype(meta::declval<const Op&>()(
+      meta::declval<const typename Base::Value&>()))>;
 
   Base base;
   Op op;
@@ -53,7 +54,8 @@ struct Transform {
     typename Base::Value inputs[size];
     base.load(share, inputs);
 #pragma unroll
-    for (int slot = 0; slot < size; ++slot) items[slot] = op(static_cast<const typename Base::Value&>(inputs[slot]));
+    for (int slot = 0; slot < size; ++slot)
+      items[slot] = op(static_cast<const typename Base::Value&>(inputs[slot]));
   }
 };
 
@@ -63,7 +65,9 @@ struct TransformOutput {
   Op op;
 
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const { base.store(index, op(value)); }
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    base.store(index, op(value));
+  }
   template <int run, bool backward, class From, int size>
   HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
     meta::Plain<decltype(op(items[0]))> outputs[size] = {};
@@ -79,7 +83,8 @@ struct TransformOutput {
 template <class Iterator, class = void>
 struct ValueOf : meta::Identity<None> {};
 template <class Iterator>
-struct ValueOf<Iterator, decltype(void(sizeof(typename Iterator::Value)))> : meta::Identity<typename Iterator::Value> {};
+struct ValueOf<Iterator, decltype(void(sizeof(typename Iterator::Value)))>
+    : meta::Identity<typename Iterator::Value> {};
 
 template <class Base, class Indices>
 struct Permutation {
@@ -88,17 +93,24 @@ struct Permutation {
   Base base;
   Indices indices;
 
-  HIPJIT_INLINE Value load(Index index) const { return base.load(static_cast<Index>(indices.load(index))); }
-  HIPJIT_INLINE decltype(auto) at(Index index) const { return base.at(static_cast<Index>(indices.load(index))); }
+  HIPJIT_INLINE Value load(Index index) const {
+    return base.load(static_cast<Index>(indices.load(index)));
+  }
+  HIPJIT_INLINE decltype(auto) at(Index index) const {
+    return base.at(static_cast<Index>(indices.load(index)));
+  }
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const { base.store(static_cast<Index>(indices.load(index)), value); }
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    base.store(static_cast<Index>(indices.load(index)), value);
+  }
 
   template <class Part, int size>
   HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
     typename Indices::Value places[size];
     indices.load(share, places);
 #pragma unroll
-    for (int slot = 0; slot < size; ++slot) items[slot] = base.load(static_cast<Index>(places[slot]));
+    for (int slot = 0; slot < size; ++slot)
+      items[slot] = base.load(static_cast<Index>(places[slot]));
   }
   template <int run, bool backward, class From, int size>
   HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
@@ -121,11 +133,17 @@ struct Reverse {
   HIPJIT_INLINE Value load(Index index) const { return base.load(-1 - index); }
   HIPJIT_INLINE decltype(auto) at(Index index) const { return base.at(-1 - index); }
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const { base.store(-1 - index, value); }
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    base.store(-1 - index, value);
+  }
   template <class Part, int size>
-  HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const { base.load(share.mirrored(), items); }
+  HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
+    base.load(share.mirrored(), items);
+  }
   template <int run, bool backward, class From, int size>
-  HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const { base.store(share.mirrored(), items); }
+  HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
+    base.store(share.mirrored(), items);
+  }
 };
 
 template <class Positions, class... Bases>
@@ -142,11 +160,17 @@ struct Zip<meta::Indices<parts...>, Bases...> {
     return tuple<decltype(get<parts>(bases).at(index))...>(get<parts>(bases).at(index)...);
   }
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const { (get<parts>(bases).store(index, hipjit::get<parts>(value)), ...); }
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    (get<parts>(bases).store(index, hipjit::get<parts>(value)), ...);
+  }
   template <class Part, int size>
-  HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const { (load_part<parts>(share, items), ...); }
+  HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
+    (load_part<parts>(share, items), ...);
+  }
   template <int run, bool backward, class From, int size>
-  HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const { (store_part<parts>(share, items), ...); }
+  HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
+    (store_part<parts>(share, items), ...);
+  }
 
  private:
   template <meta::Size part, class Part, int size>
@@ -167,19 +191,34 @@ struct Zip<meta::Indices<parts...>, Bases...> {
 
 // Generated code builds each operand with these.
 template <class T>
-HIPJIT_INLINE Counting<T> make_counting(T start) { return {{}, start}; }
+HIPJIT_INLINE Counting<T> make_counting(T start) {
+  return {{}, start};
+}
 template <class T>
-HIPJIT_INLINE Constant<T> make_constant(const T& value) { return {{}, value}; }
+HIPJIT_INLINE Constant<T> make_constant(const T& value) {
+  return {{}, value};
+}
 HIPJIT_INLINE Discard make_discard() { return {}; }
 template <class Base, class Op>
-HIPJIT_INLINE Transform<Base, Op> make_transform(const Base& base, const Op& op) { return {base, op}; }
+HIPJIT_INLINE Transform<Base, Op> make_transform(const Base& base, const Op& op) {
+  return {base, op};
+}
 template <class Base, class Op>
-HIPJIT_INLINE TransformOutput<Base, Op> make_transform_output(const Base& base, const Op& op) { return {base, op}; }
+HIPJIT_INLINE TransformOutput<Base, Op> make_transform_output(const Base& base, const Op& op) {
+  return {base, op};
+}
 template <class Base, class Indices>
-HIPJIT_INLINE Permutation<Base, Indices> make_permutation(const Base& base, const Indices& indices) { return {base, indices}; }
+HIPJIT_INLINE Permutation<Base, Indices> make_permutation(const Base& base,
+                                                          const Indices& indices) {
+  return {base, indices};
+}
 template <class Base>
-HIPJIT_INLINE Reverse<Base> make_reverse(const Base& base) { return {base}; }
+HIPJIT_INLINE Reverse<Base> make_reverse(const Base& base) {
+  return {base};
+}
 template <class... Bases>
-HIPJIT_INLINE Zip<meta::IndicesBelow<sizeof...(Bases)>, Bases...> make_zip(const Bases&... bases) { return {{bases...}}; }
+HIPJIT_INLINE Zip<meta::IndicesBelow<sizeof...(Bases)>, Bases...> make_zip(const Bases&... bases) {
+  return {{bases...}};
+}
 
 }  // namespace hipjit::kernels

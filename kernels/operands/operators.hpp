@@ -51,12 +51,20 @@ struct By {
 };
 
 template <class Op>
-HIPJIT_INLINE ZipFunction<Op> make_zip_function(const Op& op) { return {op}; }
+HIPJIT_INLINE ZipFunction<Op> make_zip_function(const Op& op) {
+  return {op};
+}
 template <class Op>
-HIPJIT_INLINE SortKey<Op, false> make_ascending(const Op& key) { return {key}; }
+HIPJIT_INLINE SortKey<Op, false> make_ascending(const Op& key) {
+  return {key};
+}
 template <class Op>
-HIPJIT_INLINE SortKey<Op, true> make_descending(const Op& key) { return {key}; }
+HIPJIT_INLINE SortKey<Op, true> make_descending(const Op& key) {
+  return {key};
+}
 template <class... Keys>
-HIPJIT_INLINE By<Keys...> make_by(const Keys&... keys) { return {{keys...}}; }
+HIPJIT_INLINE By<Keys...> make_by(const Keys&... keys) {
+  return {{keys...}};
+}
 
 }  // namespace hipjit::kernels

@@ -21,7 +21,9 @@ struct Pointer {
   HIPJIT_INLINE Value load(Index index) const { return address[index]; }
   HIPJIT_INLINE T& at(Index index) const { return address[index]; }
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const { address[index] = static_cast<Value>(value); }
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    address[index] = static_cast<Value>(value);
+  }
 
   template <int run, bool backward, int size>
   HIPJIT_INLINE void load(const Share<run, backward>& share, Value (&items)[size]) const {
@@ -37,7 +39,8 @@ struct Pointer {
 #pragma unroll
         for (int r = 0; r < size / run; ++r) {
           const int offset = lesser(share.offset(r * run), share.count - run);
-          runs[r] = *reinterpret_cast<const Run*>(backward ? origin - offset - (run - 1) : origin + offset);
+          runs[r] = *reinterpret_cast<const Run*>(backward ? origin - offset - (run - 1)
+                                                           : origin + offset);
         }
       } else {
 #pragma unroll
@@ -71,11 +74,14 @@ struct Pointer {
         for (int r = 0; r < size / run; ++r) {
           Value values[run];
 #pragma unroll
-          for (int i = 0; i < run; ++i) values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
+          for (int i = 0; i < run; ++i)
+            values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
           Run packed;
           copy_bytes(&packed, values, sizeof(Run));
           const int offset = share.offset(r * run);
-          if (offset < share.count) *reinterpret_cast<Run*>(backward ? origin - offset - (run - 1) : origin + offset) = packed;
+          if (offset < share.count)
+            *reinterpret_cast<Run*>(backward ? origin - offset - (run - 1) : origin + offset) =
+                packed;
         }
         return;
       }
@@ -83,7 +89,8 @@ struct Pointer {
 #pragma unroll
     for (int slot = 0; slot < size; ++slot) {
       const int offset = share.offset(slot);
-      if (offset < share.count) origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
+      if (offset < share.count)
+        origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
     }
   }
 
@@ -103,7 +110,9 @@ struct Pointer {
 };
 
 template <class T>
-HIPJIT_INLINE Pointer<T> make_pointer(T* address) { return {address}; }
+HIPJIT_INLINE Pointer<T> make_pointer(T* address) {
+  return {address};
+}
 
 /// An operand that a call does not have, such as the values of a keys-only sort.
 struct None {};
@@ -111,5 +120,10 @@ HIPJIT_INLINE None make_none() { return {}; }
 
 template <class T>
 inline constexpr bool is_none = meta::same<meta::Plain<T>, None>;
+
+template <class Iterator>
+inline constexpr bool is_pointer = false;
+template <class T>
+inline constexpr bool is_pointer<Pointer<T>> = true;
 
 }  // namespace hipjit::kernels

@@ -6,11 +6,17 @@
 namespace hipjit::kernels {
 
 template <class T>
-HIPJIT_INLINE constexpr T lesser(T a, T b) { return b < a ? b : a; }
+HIPJIT_INLINE constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
 template <class T>
-HIPJIT_INLINE constexpr T greater_of(T a, T b) { return a < b ? b : a; }
+HIPJIT_INLINE constexpr T greater_of(T a, T b) {
+  return a < b ? b : a;
+}
 template <class T, class U>
-HIPJIT_INLINE constexpr T divide_up(T amount, U step) { return (amount + step - 1) / step; }
+HIPJIT_INLINE constexpr T divide_up(T amount, U step) {
+  return (amount + step - 1) / step;
+}
 
 HIPJIT_INLINE void copy_bytes(void* to, const void* from, meta::Size bytes) {
 #if defined(__HIP_PLATFORM_NVIDIA__)

@@ -42,9 +42,12 @@ HIPJIT_INLINE void store_relaxed(Word* address, typename meta::Identity<Word>::T
 }
 
 /// A relaxed addition in device or shared memory; returns the old value.
-HIPJIT_INLINE unsigned fetch_add(unsigned* address, unsigned amount) { return atomicAdd(address, amount); }
+HIPJIT_INLINE unsigned fetch_add(unsigned* address, unsigned amount) {
+  return atomicAdd(address, amount);
+}
 HIPJIT_INLINE unsigned long fetch_add(unsigned long* address, unsigned long amount) {
-  return atomicAdd(reinterpret_cast<unsigned long long*>(address), static_cast<unsigned long long>(amount));
+  return atomicAdd(reinterpret_cast<unsigned long long*>(address),
+                   static_cast<unsigned long long>(amount));
 }
 
 /// Releases this thread's writes to the whole device, and acquires those that others released.
@@ -53,8 +56,7 @@ HIPJIT_INLINE void device_fence() { __threadfence(); }
 /// Belongs in every polling loop: early gfx908 hangs without it, and a CPU may be oversubscribed.
 HIPJIT_INLINE void pause() {
 #if defined(HIPJIT_PLATFORM_CPU)
-  extern int yield_to_other_threads() asm("sched_yield");
-  yield_to_other_threads();
+  __nanosleep(0);
 #elif !defined(__HIP_PLATFORM_NVIDIA__)
   __builtin_amdgcn_s_sleep(1);
 #endif

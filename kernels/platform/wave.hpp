@@ -26,6 +26,7 @@ inline constexpr int wave_size = __AMDGCN_WAVEFRONT_SIZE;
 
 /// One bit for each lane, and no more.
 using LaneMask = meta::If<wave_size == 64, unsigned long, unsigned>;
+inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
 // Blocks and grids are one-dimensional.
 HIPJIT_INLINE int thread_id() { return static_cast<int>(threadIdx.x); }
@@ -40,36 +41,56 @@ HIPJIT_INLINE int count_ones(unsigned bits) { return __popc(bits); }
 HIPJIT_INLINE int count_ones(unsigned long bits) { return __popcll(bits); }
 /// The position of the highest set bit, or -1.
 HIPJIT_INLINE int highest_bit(unsigned bits) { return 31 - __clz(static_cast<int>(bits)); }
-HIPJIT_INLINE int highest_bit(unsigned long bits) { return 63 - __clzll(static_cast<long long>(bits)); }
+HIPJIT_INLINE int highest_bit(unsigned long bits) {
+  return 63 - __clzll(static_cast<long long>(bits));
+}
 /// The position of the lowest set bit, or -1.
-HIPJIT_INLINE int lowest_bit(unsigned bits) { return static_cast<int>(__ffs(static_cast<int>(bits))) - 1; }
-HIPJIT_INLINE int lowest_bit(unsigned long bits) { return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1; }
+HIPJIT_INLINE int lowest_bit(unsigned bits) {
+  return static_cast<int>(__ffs(static_cast<int>(bits))) - 1;
+}
+HIPJIT_INLINE int lowest_bit(unsigned long bits) {
+  return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1;
+}
 
 // shuffle_word_up and _down leave a lane whose source is outside the wave with its own word.
-#if defined(__HIP_PLATFORM_NVIDIA__)
+#if defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
 
-HIPJIT_INLINE LaneMask ballot(bool vote) { return __ballot_sync(~0U, vote); }
-HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) { return __shfl_sync(~0U, word, lane); }
-HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int by) { return __shfl_up_sync(~0U, word, by); }
-HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int by) { return __shfl_down_sync(~0U, word, by); }
-HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int mask) { return __shfl_xor_sync(~0U, word, mask); }
+HIPJIT_INLINE LaneMask ballot(bool vote) { return __ballot_sync(all_lanes, vote); }
+HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) {
+  return __shfl_sync(all_lanes, word, lane);
+}
+HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int by) {
+  return __shfl_up_sync(all_lanes, word, by);
+}
+HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int by) {
+  return __shfl_down_sync(all_lanes, word, by);
+}
+HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int mask) {
+  return __shfl_xor_sync(all_lanes, word, mask);
+}
 
 #else
 
 HIPJIT_INLINE LaneMask ballot(bool vote) { return static_cast<LaneMask>(__ballot(vote)); }
-HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) { return __shfl(word, lane, wave_size); }
-HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int by) { return __shfl_up(word, by, wave_size); }
-HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int by) { return __shfl_down(word, by, wave_size); }
-HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int mask) { return __shfl_xor(word, mask, wave_size); }
+HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) {
+  return __shfl(word, lane, wave_size);
+}
+HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int by) {
+  return __shfl_up(word, by, wave_size);
+}
+HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int by) {
+  return __shfl_down(word, by, wave_size);
+}
+HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int mask) {
+  return __shfl_xor(word, mask, wave_size);
+}
 
 #endif
 
 /// Orders the shared-memory accesses of one wave's lanes.
 HIPJIT_INLINE void wave_barrier() {
-#if defined(__HIP_PLATFORM_NVIDIA__)
+#if defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
   __syncwarp();
-#elif defined(HIPJIT_PLATFORM_CPU)
-  ballot(true);
 #else
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();

@@ -10,7 +10,7 @@ enum class Shuffle { from, up, down, butterfly };
 template <Shuffle kind, class T>
 HIPJIT_INLINE T shuffle_as(const T& value, int operand) {
   auto moved = Words<T>::of(value);
-#pragma unroll Words<T>::unroll
+#pragma unroll Words < T> ::unroll
   for (int i = 0; i < Words<T>::count; ++i) {
     unsigned& word = moved.words[i];
     if constexpr (kind == Shuffle::from) word = shuffle_word(word, operand);
@@ -22,12 +22,20 @@ HIPJIT_INLINE T shuffle_as(const T& value, int operand) {
 }
 
 template <class T>
-HIPJIT_INLINE T shuffle(const T& value, int lane) { return shuffle_as<Shuffle::from>(value, lane); }
+HIPJIT_INLINE T shuffle(const T& value, int lane) {
+  return shuffle_as<Shuffle::from>(value, lane);
+}
 template <class T>
-HIPJIT_INLINE T shuffle_up(const T& value, int by) { return shuffle_as<Shuffle::up>(value, by); }
+HIPJIT_INLINE T shuffle_up(const T& value, int by) {
+  return shuffle_as<Shuffle::up>(value, by);
+}
 template <class T>
-HIPJIT_INLINE T shuffle_down(const T& value, int by) { return shuffle_as<Shuffle::down>(value, by); }
+HIPJIT_INLINE T shuffle_down(const T& value, int by) {
+  return shuffle_as<Shuffle::down>(value, by);
+}
 template <class T>
-HIPJIT_INLINE T shuffle_xor(const T& value, int mask) { return shuffle_as<Shuffle::butterfly>(value, mask); }
+HIPJIT_INLINE T shuffle_xor(const T& value, int mask) {
+  return shuffle_as<Shuffle::butterfly>(value, mask);
+}
 
 }  // namespace hipjit::kernels

@@ -50,12 +50,22 @@ class alignas(2 * sizeof(T)) complex {
   friend HIPJIT_PORTABLE constexpr bool operator==(const complex& a, const complex& b) {
     return a.m_real == b.m_real && a.m_imag == b.m_imag;
   }
-  friend HIPJIT_PORTABLE constexpr bool operator!=(const complex& a, const complex& b) { return !(a == b); }
+  friend HIPJIT_PORTABLE constexpr bool operator!=(const complex& a, const complex& b) {
+    return !(a == b);
+  }
 
-  HIPJIT_PORTABLE constexpr complex& operator+=(const complex& other) { return *this = *this + other; }
-  HIPJIT_PORTABLE constexpr complex& operator-=(const complex& other) { return *this = *this - other; }
-  HIPJIT_PORTABLE constexpr complex& operator*=(const complex& other) { return *this = *this * other; }
-  HIPJIT_PORTABLE constexpr complex& operator/=(const complex& other) { return *this = *this / other; }
+  HIPJIT_PORTABLE constexpr complex& operator+=(const complex& other) {
+    return *this = *this + other;
+  }
+  HIPJIT_PORTABLE constexpr complex& operator-=(const complex& other) {
+    return *this = *this - other;
+  }
+  HIPJIT_PORTABLE constexpr complex& operator*=(const complex& other) {
+    return *this = *this * other;
+  }
+  HIPJIT_PORTABLE constexpr complex& operator/=(const complex& other) {
+    return *this = *this / other;
+  }
 
  private:
   using Wide = meta::If<meta::is_small_float<T>, float, T>;
@@ -65,15 +75,23 @@ class alignas(2 * sizeof(T)) complex {
 };
 
 template <class T>
-HIPJIT_PORTABLE constexpr T real(const complex<T>& z) { return z.real(); }
+HIPJIT_PORTABLE constexpr T real(const complex<T>& z) {
+  return z.real();
+}
 template <class T>
-HIPJIT_PORTABLE constexpr T imag(const complex<T>& z) { return z.imag(); }
+HIPJIT_PORTABLE constexpr T imag(const complex<T>& z) {
+  return z.imag();
+}
 template <class T>
-HIPJIT_PORTABLE constexpr complex<T> conj(const complex<T>& z) { return {z.real(), -z.imag()}; }
+HIPJIT_PORTABLE constexpr complex<T> conj(const complex<T>& z) {
+  return {z.real(), -z.imag()};
+}
 
 /// The squared magnitude.
 template <class T>
-HIPJIT_PORTABLE constexpr T norm(const complex<T>& z) { return (z * conj(z)).real(); }
+HIPJIT_PORTABLE constexpr T norm(const complex<T>& z) {
+  return (z * conj(z)).real();
+}
 
 template <class T>
 HIPJIT_PORTABLE T abs(const complex<T>& z) {

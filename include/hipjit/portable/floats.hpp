@@ -85,7 +85,8 @@ struct SmallFloat {
     if (exponent_bits < 8 && magnitude < k_rebias + (1U << 23)) {
       // The addition shifts the subnormal's digits to the bottom of a float, and rounds them.
       constexpr unsigned k_shifter = k_rebias + ((k_dropped + 1U) << 23);
-      result = bit_cast<unsigned>(bit_cast<float>(magnitude) + bit_cast<float>(+k_shifter)) - k_shifter;
+      result =
+          bit_cast<unsigned>(bit_cast<float>(magnitude) + bit_cast<float>(+k_shifter)) - k_shifter;
     }
     if (result > k_greatest) result = infinities ? k_greatest : k_nan;
     if (magnitude > 0x7f800000) result = k_nan;
@@ -100,13 +101,21 @@ using float8_e5m2 = SmallFloat<5, 2, true>;
 
 // As templates these match two equal types only; mixed operands meet as floats.
 template <int e, int m, bool i>
-HIPJIT_PORTABLE SmallFloat<e, m, i> operator+(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) { return a += b; }
+HIPJIT_PORTABLE SmallFloat<e, m, i> operator+(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) {
+  return a += b;
+}
 template <int e, int m, bool i>
-HIPJIT_PORTABLE SmallFloat<e, m, i> operator-(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) { return a -= b; }
+HIPJIT_PORTABLE SmallFloat<e, m, i> operator-(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) {
+  return a -= b;
+}
 template <int e, int m, bool i>
-HIPJIT_PORTABLE SmallFloat<e, m, i> operator*(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) { return a *= b; }
+HIPJIT_PORTABLE SmallFloat<e, m, i> operator*(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) {
+  return a *= b;
+}
 template <int e, int m, bool i>
-HIPJIT_PORTABLE SmallFloat<e, m, i> operator/(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) { return a /= b; }
+HIPJIT_PORTABLE SmallFloat<e, m, i> operator/(SmallFloat<e, m, i> a, SmallFloat<e, m, i> b) {
+  return a /= b;
+}
 
 namespace meta {
 

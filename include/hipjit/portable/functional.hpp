@@ -11,7 +11,8 @@ namespace hipjit {
 template <class A, class B>
 HIPJIT_PORTABLE constexpr bool ordered_before(const A& a, const B& b) {
   if constexpr (meta::part_count<A> != 0) {
-    return detail::lexicographic(a, b, [](const auto& x, const auto& y) { return ordered_before(x, y); });
+    return detail::lexicographic(a, b,
+                                 [](const auto& x, const auto& y) { return ordered_before(x, y); });
   } else {
     return a < b || (is_nan(b) && !is_nan(a));
   }
@@ -19,9 +20,13 @@ HIPJIT_PORTABLE constexpr bool ordered_before(const A& a, const B& b) {
 
 /// The lesser operand, or `a` if they are equal. A NaN in either is the result.
 template <class T>
-HIPJIT_PORTABLE constexpr T min(const T& a, const T& b) { return b < a || is_nan(b) ? b : a; }
+HIPJIT_PORTABLE constexpr T min(const T& a, const T& b) {
+  return b < a || is_nan(b) ? b : a;
+}
 template <class T>
-HIPJIT_PORTABLE constexpr T max(const T& a, const T& b) { return a < b || is_nan(b) ? b : a; }
+HIPJIT_PORTABLE constexpr T max(const T& a, const T& b) {
+  return a < b || is_nan(b) ? b : a;
+}
 
 namespace detail {
 
@@ -40,21 +45,27 @@ using Common = meta::Plain<decltype(true ? meta::declval<A>() : meta::declval<B>
 }  // namespace detail
 
 // `Result` is T where the functor returns its operands' type, and bool for a predicate.
-#define HIPJIT_FUNCTOR(name, Result, ...)                                        \
-  template <class T = void>                                                      \
-  struct name {                                                                  \
-    using Operand = T;                                                           \
-    static constexpr const char* builtin_name() { return #name; }                \
-    template <class... Xs>                                                       \
-    HIPJIT_PORTABLE constexpr auto operator()(const Xs&... xs) const {           \
-      return detail::operand_as<Result>(apply(detail::operand_as<T>(xs)...));    \
-    }                                                                            \
-    __VA_ARGS__                                                                  \
+#define HIPJIT_FUNCTOR(name, Result, ...)                                     \
+  template <class T = void>                                                   \
+  struct name {                                                               \
+    using Operand = T;                                                        \
+    static constexpr const char* builtin_name() { return #name; }             \
+    template <class... Xs>                                                    \
+    HIPJIT_PORTABLE constexpr auto operator()(const Xs&... xs) const {        \
+      return detail::operand_as<Result>(apply(detail::operand_as<T>(xs)...)); \
+    }                                                                         \
+    __VA_ARGS__                                                               \
   }
-#define HIPJIT_UNARY_FUNCTOR(name, Result, ...) \
-  HIPJIT_FUNCTOR(name, Result, template <class A> static HIPJIT_PORTABLE constexpr auto apply(const A& a) { return __VA_ARGS__; })
+#define HIPJIT_UNARY_FUNCTOR(name, Result, ...)                                                  \
+  HIPJIT_FUNCTOR(                                                                                \
+      name, Result, template <class A> static HIPJIT_PORTABLE constexpr auto apply(const A& a) { \
+        return __VA_ARGS__;                                                                      \
+      })
 #define HIPJIT_BINARY_FUNCTOR(name, Result, ...) \
-  HIPJIT_FUNCTOR(name, Result, template <class A, class B> static HIPJIT_PORTABLE constexpr auto apply(const A& a, const B& b) { return __VA_ARGS__; })
+  HIPJIT_FUNCTOR(                                \
+      name, Result,                              \
+      template <class A, class B>                \
+      static HIPJIT_PORTABLE constexpr auto apply(const A& a, const B& b) { return __VA_ARGS__; })
 
 // clang-format off
 HIPJIT_BINARY_FUNCTOR(plus, T, a + b);

@@ -60,8 +60,9 @@ template <class T>
 HIPJIT_PORTABLE T&& declval();
 
 template <class T>
-inline constexpr bool is_signed_integer = one_of<T, signed char, short, int, long, long long, int128> ||
-                                          (same<T, char> && static_cast<char>(-1) < 0);
+inline constexpr bool is_signed_integer =
+    one_of<T, signed char, short, int, long, long long, int128> ||
+    (same<T, char> && static_cast<char>(-1) < 0);
 template <class T>
 inline constexpr bool is_integer =
     is_signed_integer<T> || one_of<T, bool, char, unsigned char, unsigned short, unsigned,
@@ -70,9 +71,9 @@ template <class T>
 inline constexpr bool is_arithmetic = is_integer<T> || one_of<T, float, double>;
 
 template <Size bytes>
-using Unsigned =
-    If<bytes == 1, unsigned char,
-       If<bytes == 2, unsigned short, If<bytes == 4, unsigned, If<bytes == 8, unsigned long, uint128>>>>;
+using Unsigned = If<bytes == 1, unsigned char,
+                    If<bytes == 2, unsigned short,
+                       If<bytes == 4, unsigned, If<bytes == 8, unsigned long, uint128>>>>;
 
 template <Size... indices>
 struct Indices {};

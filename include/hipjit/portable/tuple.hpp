@@ -48,14 +48,19 @@ struct TupleSlots;
 template <meta::Size... indices, class... Ts>
 struct TupleSlots<meta::Indices<indices...>, Ts...> : TupleSlot<indices, Ts>... {
   TupleSlots() = default;
-  HIPJIT_PORTABLE constexpr explicit TupleSlots(const Ts&... values) : TupleSlot<indices, Ts>{values}... {}
+  HIPJIT_PORTABLE constexpr explicit TupleSlots(const Ts&... values)
+      : TupleSlot<indices, Ts>{values}... {}
   template <class... Us>
-  HIPJIT_PORTABLE constexpr explicit TupleSlots(const TupleSlots<meta::Indices<indices...>, Us...>& other)
-      : TupleSlot<indices, Ts>{static_cast<Ts>(static_cast<const TupleSlot<indices, Us>&>(other).value)}... {}
+  HIPJIT_PORTABLE constexpr explicit TupleSlots(
+      const TupleSlots<meta::Indices<indices...>, Us...>& other)
+      : TupleSlot<indices, Ts>{
+            static_cast<Ts>(static_cast<const TupleSlot<indices, Us>&>(other).value)}... {}
 
   template <class... Us>
   HIPJIT_PORTABLE constexpr void assign(const TupleSlots<meta::Indices<indices...>, Us...>& other) {
-    ((static_cast<TupleSlot<indices, Ts>&>(*this).value = static_cast<const TupleSlot<indices, Us>&>(other).value), ...);
+    ((static_cast<TupleSlot<indices, Ts>&>(*this).value =
+          static_cast<const TupleSlot<indices, Us>&>(other).value),
+     ...);
   }
 };
 
@@ -70,7 +75,8 @@ struct tuple : detail::TupleSlots<meta::IndicesBelow<sizeof...(Ts)>, Ts...> {
   template <class... Us, meta::Require<sizeof...(Us) == sizeof...(Ts)> = 0>
   HIPJIT_PORTABLE constexpr tuple(const tuple<Us...>& other) : Slots(other) {}
   template <class A, class B, meta::Require<sizeof...(Ts) == 2 && sizeof(A) != 0> = 0>
-  HIPJIT_PORTABLE constexpr tuple(const pair<A, B>& other) : tuple(tuple<A, B>(other.first, other.second)) {}
+  HIPJIT_PORTABLE constexpr tuple(const pair<A, B>& other)
+      : tuple(tuple<A, B>(other.first, other.second)) {}
 
   /// Assigns part by part, and so writes through a tuple of references.
   template <class... Us>
@@ -81,9 +87,13 @@ struct tuple : detail::TupleSlots<meta::IndicesBelow<sizeof...(Ts)>, Ts...> {
 };
 
 template <meta::Size index, class T>
-HIPJIT_PORTABLE constexpr T& get(detail::TupleSlot<index, T>& slot) { return slot.value; }
+HIPJIT_PORTABLE constexpr T& get(detail::TupleSlot<index, T>& slot) {
+  return slot.value;
+}
 template <meta::Size index, class T>
-HIPJIT_PORTABLE constexpr const T& get(const detail::TupleSlot<index, T>& slot) { return slot.value; }
+HIPJIT_PORTABLE constexpr const T& get(const detail::TupleSlot<index, T>& slot) {
+  return slot.value;
+}
 
 template <meta::Size index, class A, class B>
 HIPJIT_PORTABLE constexpr auto& get(pair<A, B>& both) {
@@ -95,16 +105,26 @@ HIPJIT_PORTABLE constexpr const auto& get(const pair<A, B>& both) {
   return get<index>(const_cast<pair<A, B>&>(both));
 }
 template <meta::Size index, class T, meta::Size count>
-HIPJIT_PORTABLE constexpr T& get(array<T, count>& items) { return items[index]; }
+HIPJIT_PORTABLE constexpr T& get(array<T, count>& items) {
+  return items[index];
+}
 template <meta::Size index, class T, meta::Size count>
-HIPJIT_PORTABLE constexpr const T& get(const array<T, count>& items) { return items[index]; }
+HIPJIT_PORTABLE constexpr const T& get(const array<T, count>& items) {
+  return items[index];
+}
 
 template <class A, class B>
-HIPJIT_PORTABLE constexpr pair<A, B> make_pair(A a, B b) { return {a, b}; }
+HIPJIT_PORTABLE constexpr pair<A, B> make_pair(A a, B b) {
+  return {a, b};
+}
 template <class... Ts>
-HIPJIT_PORTABLE constexpr tuple<Ts...> make_tuple(Ts... values) { return {values...}; }
+HIPJIT_PORTABLE constexpr tuple<Ts...> make_tuple(Ts... values) {
+  return {values...};
+}
 template <class... Ts>
-HIPJIT_PORTABLE constexpr tuple<Ts&...> tie(Ts&... values) { return {values...}; }
+HIPJIT_PORTABLE constexpr tuple<Ts&...> tie(Ts&... values) {
+  return {values...};
+}
 
 namespace meta {
 
@@ -139,7 +159,8 @@ HIPJIT_PORTABLE constexpr bool any_part(const A& a, const B& b, Decides decides)
     }
     return false;
   } else if constexpr (index < meta::part_count<A>) {
-    return decides(hipjit::get<index>(a), hipjit::get<index>(b)) || any_part<index + 1>(a, b, decides);
+    return decides(hipjit::get<index>(a), hipjit::get<index>(b)) ||
+           any_part<index + 1>(a, b, decides);
   } else {
     return false;
   }
@@ -162,16 +183,24 @@ HIPJIT_PORTABLE constexpr bool operator!=(const A& a, const B& b) {
   return detail::any_part(a, b, [](const auto& x, const auto& y) { return !(x == y); });
 }
 template <class A, class B, meta::Comparable<A, B> = 0>
-HIPJIT_PORTABLE constexpr bool operator==(const A& a, const B& b) { return !(a != b); }
+HIPJIT_PORTABLE constexpr bool operator==(const A& a, const B& b) {
+  return !(a != b);
+}
 template <class A, class B, meta::Comparable<A, B> = 0>
 HIPJIT_PORTABLE constexpr bool operator<(const A& a, const B& b) {
   return detail::lexicographic(a, b, [](const auto& x, const auto& y) { return x < y; });
 }
 template <class A, class B, meta::Comparable<A, B> = 0>
-HIPJIT_PORTABLE constexpr bool operator>(const A& a, const B& b) { return b < a; }
+HIPJIT_PORTABLE constexpr bool operator>(const A& a, const B& b) {
+  return b < a;
+}
 template <class A, class B, meta::Comparable<A, B> = 0>
-HIPJIT_PORTABLE constexpr bool operator<=(const A& a, const B& b) { return !(b < a); }
+HIPJIT_PORTABLE constexpr bool operator<=(const A& a, const B& b) {
+  return !(b < a);
+}
 template <class A, class B, meta::Comparable<A, B> = 0>
-HIPJIT_PORTABLE constexpr bool operator>=(const A& a, const B& b) { return !(a < b); }
+HIPJIT_PORTABLE constexpr bool operator>=(const A& a, const B& b) {
+  return !(a < b);
+}
 
 }  // namespace hipjit

@@ -1,0 +1,231 @@
+// How a call describes its iterators, operators and values to the library.
+//
+// An operand is a tree, stored parent first. Its nodes say what code to generate, and so choose the
+// kernel. Its words are the values, which become kernel arguments and compile nothing.
+#pragma once
+
+#include <hipjit/device_ptr.hpp>
+#include <hipjit/portable/functional.hpp>
+#include <hipjit/type.hpp>
+
+#include <cstdint>
+#include <functional>
+
+namespace hipjit::detail {
+
+/// The one copy of `text`, which lives forever: equal texts compare equal as pointers.
+HIPJIT_API const char* intern(std::string_view text);
+
+enum class Role : std::uint16_t {
+  value,       ///< A kernel argument of `type`.
+  address,     ///< A kernel argument that points to `type`; `number` is 1 if to const.
+  apply,       ///< kernels::make_<text><type>(children...); `type` may be null.
+  builtin,     ///< hipjit::<text><type>{}.
+  expression,  ///< The user's `text`, over a, b and c, whose result is converted to `type` if any.
+  lambda,      ///< The user's `text`: a parameter list and a body.
+  // The children of an expression or a lambda:
+  state,      ///< Its child is visible by the name `text`.
+  helper,     ///< `text` is code that precedes the operator.
+  alias,      ///< `type` is visible by the name `text`.
+  parameter,  ///< The `type` of a lambda's parameter `number`, or with -1 of its result.
+  // Anywhere:
+  include,   ///< Generates nothing but #include <hipjit/`text`>.
+  constant,  ///< A kernel's Config::`text`, which is `type` if there is one, or else `number`.
+};
+
+struct Node {
+  const char* text;  ///< Interned, or a literal in the library.
+  const Type* type;
+  Role role;
+  std::uint16_t children;
+  std::int32_t number;
+};
+
+/// Memory that an operand points to; it decides which device runs the call.
+struct Place {
+  const void* address;
+  Backend* backend;  ///< Null if it has to be looked up.
+  const Type* type;
+  /// 1 if item i is address[i], -1 if address[-1 - i], 0 if it could be anywhere.
+  std::ptrdiff_t direction;
+};
+
+/// A vector of trivial values that allocates only when it outgrows `inline_count`.
+template <class T, std::uint32_t inline_count>
+class SmallList {
+ public:
+  SmallList() {}  // NOLINT(modernize-use-equals-default): leaves the storage uninitialised.
+  SmallList(const SmallList& other) { append(other.begin(), other.size()); }
+  SmallList& operator=(const SmallList& other) {
+    if (this != &other) {
+      m_size = 0;
+      append(other.begin(), other.size());
+    }
+    return *this;
+  }
+  ~SmallList() { delete[] m_heap; }
+
+  std::uint32_t size() const { return m_size; }
+  T* begin() { return m_heap ? m_heap : m_inline; }
+  const T* begin() const { return m_heap ? m_heap : m_inline; }
+  T* end() { return begin() + m_size; }
+  const T* end() const { return begin() + m_size; }
+
+  /// Adds `count` uninitialised values and returns the first.
+  T* grow(std::uint32_t count) {
+    if (m_size + count > m_capacity) {
+      m_capacity = 2 * (m_size + count);
+      T* const larger = new T[m_capacity];
+      __builtin_memcpy(larger, begin(), m_size * sizeof(T));
+      delete[] std::exchange(m_heap, larger);
+    }
+    return begin() + std::exchange(m_size, m_size + count);
+  }
+  void append(const T* values, std::uint32_t count) {
+    T* const to = grow(count);
+    for (std::uint32_t i = 0; i < count; ++i) to[i] = values[i];
+  }
+
+ private:
+  T* m_heap = nullptr;
+  std::uint32_t m_size = 0;
+  std::uint32_t m_capacity = inline_count;
+  T m_inline[inline_count];
+};
+
+class HIPJIT_API Operand {
+ public:
+  Operand();
+  Operand(const Operand& other);
+  Operand& operator=(const Operand& other);
+  ~Operand();
+
+  /// A value of `type`, copied from `bytes`.
+  static Operand value(const Type& type, const void* bytes);
+  /// A raw pointer, as an operator's state.
+  static Operand address(const Type& type, const void* pointer, bool is_const,
+                         Backend* backend = nullptr);
+  /// The iterator over memory.
+  static Operand pointer(const Type& type, const void* pointer, Backend* backend = nullptr);
+  /// kernels::make_<name>(children...), to which add() appends the children. `item` is the type
+  /// that it yields if it is an iterator.
+  static Operand apply(const char* name, const Type* item = nullptr);
+  static Operand leaf(const Node& node);
+
+  /// Appends a child to the root.
+  Operand& add(const Operand& child);
+  /// Says that this iterator's items are used in reverse (-1) or in any order (0).
+  Operand& redirect(int direction);
+
+  bool empty() const { return m_nodes.size() == 0; }
+  const Node& root() const { return *m_nodes.begin(); }
+  /// Whether the root has that role and text: `op.is(Role::builtin, "plus")`.
+  bool is(Role role, std::string_view text) const;
+  /// A copy of one of the root's children, which knows no item type or places.
+  Operand child(unsigned index) const;
+
+  /// What an iterator yields; null for one that takes any type, and for other operands.
+  const Type* item() const { return m_item; }
+  Operand& set_item(const Type* item);
+  /// Where a plain iterator over memory points; null for any other operand.
+  void* contiguous() const;
+
+  const SmallList<Node, 28>& nodes() const { return m_nodes; }
+  const SmallList<std::uint64_t, 20>& words() const { return m_words; }
+  const SmallList<Place, 4>& places() const { return m_places; }
+
+ private:
+  SmallList<Node, 28> m_nodes;
+  SmallList<std::uint64_t, 20> m_words;
+  SmallList<Place, 4> m_places;
+  const Type* m_item = nullptr;
+};
+
+/// A plain value; a pointer or device_ptr arrives as a raw pointer.
+template <class T>
+Operand value_operand(const T& value) {
+  return Operand::value(type_of<T>(), &value);
+}
+template <class T>
+Operand value_operand(T* pointer) {
+  if constexpr (std::is_void_v<T>) {
+    return Operand::address(named_type("void"), pointer, std::is_const_v<T>);
+  } else {
+    return Operand::address(type_of<T>(), pointer, std::is_const_v<T>);
+  }
+}
+template <class T>
+Operand value_operand(const device_ptr<T>& pointer) {
+  return Operand::address(type_of<T>(), pointer.get(), std::is_const_v<T>, pointer.known_backend());
+}
+
+template <class T>
+Operand builtin_operand(const char* name) {
+  const Type* type = nullptr;
+  if constexpr (!std::is_void_v<T>) type = &type_of<T>();
+  return Operand::leaf({name, type, Role::builtin, 0, 0});
+}
+
+/// Specialise this, or give a class `Operand operand() const`, to make it an iterator or operator.
+template <class T, class = void>
+struct Describe {
+  static_assert(
+      sizeof(T) == 0,
+      "hipjit cannot see inside this iterator or functor: pass a device_ptr or raw pointer, "
+      "one of hipjit's iterators or functors, hipjit::op(\"...\") or HIPJIT_LAMBDA(...)");
+};
+
+template <class T>
+decltype(auto) describe(const T& object) {
+  return Describe<std::decay_t<const T>>::operand(object);
+}
+
+template <class T>
+struct Describe<T, std::void_t<decltype(std::declval<const T&>().operand())>> {
+  static decltype(auto) operand(const T& object) { return object.operand(); }
+};
+template <class T>
+struct Describe<T*> {
+  static Operand operand(T* pointer) { return Operand::pointer(type_of<T>(), pointer); }
+};
+template <class T>
+struct Describe<device_ptr<T>> {
+  static Operand operand(const device_ptr<T>& pointer) {
+    return Operand::pointer(type_of<T>(), pointer.get(), pointer.known_backend());
+  }
+};
+template <class T>
+struct Describe<T, std::void_t<decltype(T::builtin_name())>> {
+  static Operand operand(const T&) {
+    static const char* const name = intern(T::builtin_name());
+    return builtin_operand<typename T::Operand>(name);
+  }
+};
+
+#define HIPJIT_STANDARD_FUNCTOR(unused, name)                                           \
+  template <class T>                                                                    \
+  struct Describe<std::name<T>> {                                                       \
+    static Operand operand(const std::name<T>&) { return describe(hipjit::name<T>{}); } \
+  };
+HIPJIT_FOR_EACH(HIPJIT_STANDARD_FUNCTOR, , plus, minus, multiplies, divides, modulus, negate,
+                bit_and, bit_or, bit_xor, logical_and, logical_or, logical_not, equal_to,
+                not_equal_to, less, greater, less_equal, greater_equal)
+#undef HIPJIT_STANDARD_FUNCTOR
+
+/// kernels::make_<name>(parts...), where each part is an iterator or an operator.
+template <class Item, class... Parts>
+Operand compose(const char* name, const Parts&... parts) {
+  Operand result = Operand::apply(intern(name));
+  if constexpr (!std::is_void_v<Item>) result.set_item(&type_of<Item>());
+  (result.add(describe(parts)), ...);
+  return result;
+}
+template <>
+struct Describe<Operand> {
+  static const Operand& operand(const Operand& itself) { return itself; }
+};
+
+template <class Iterator>
+using ValueOf = typename std::iterator_traits<Iterator>::value_type;
+
+}  // namespace hipjit::detail

@@ -1,0 +1,67 @@
+// Where and how an algorithm runs.
+#pragma once
+
+#include <hipjit/detail/operand.hpp>
+
+namespace hipjit {
+
+/// Start from `par` or `par_nosync`; each member returns a changed copy.
+struct Policy {
+  bool waits = true;
+  Backend* backend = nullptr;  ///< Null leaves the choice to the data.
+  void* stream = nullptr;
+  void* scratch = nullptr;
+  std::size_t scratch_bytes = 0;
+  std::size_t* scratch_needed = nullptr;
+  const char* target = nullptr;
+  const char* tuning = nullptr;
+
+  Policy on(const Stream& where) const { return on(where.device()).on(where.native()); }
+  Policy on(Device device) const { return changed(&Policy::backend, &device.backend()); }
+  /// The caller's own hipStream_t or cudaStream_t.
+  Policy on(void* native_stream) const { return changed(&Policy::stream, native_stream); }
+
+  /// Takes temporary memory from the caller's device buffer instead of hipjit's pool.
+  Policy with_scratch(void* buffer, std::size_t bytes) const {
+    return changed(&Policy::scratch, buffer).changed(&Policy::scratch_bytes, bytes);
+  }
+
+  /// Runs nothing, but sets `bytes` to the size that with_scratch() needs for the same call.
+  Policy measuring_scratch(std::size_t& bytes) const {
+    return changed(&Policy::scratch_needed, &bytes);
+  }
+
+  /// Runs nothing and needs no device, but compiles the call's kernels for an architecture, into
+  /// the cache. The call's pointers may be null.
+  Policy compiling_for(std::string_view architecture) const {
+    return changed(&Policy::target, detail::intern(architecture));
+  }
+
+  /// Overrides tunings: "scan.threads=128 scan.runs=4".
+  Policy tuned(std::string_view settings) const {
+    return changed(&Policy::tuning, detail::intern(settings));
+  }
+
+ private:
+  template <class Member>
+  Policy changed(Member Policy::* member, Member value) const {
+    Policy copy = *this;
+    copy.*member = value;
+    return copy;
+  }
+};
+
+/// The call has finished when it returns.
+inline constexpr Policy par;
+/// The call only enqueues its work, unless it returns a value to the host.
+inline constexpr Policy par_nosync{false};
+
+}  // namespace hipjit
+
+/// Follows an algorithm's overloads, which take a policy first, and adds those that do not.
+#define HIPJIT_POLICY_IS_OPTIONAL(algorithm)                                                       \
+  template <class First, class... Rest, std::enable_if_t<!std::is_same_v<First, Policy>, int> = 0> \
+  decltype(auto) algorithm(First first, Rest&&... rest) {                                          \
+    return ::hipjit::algorithm(par, first, rest...);                                               \
+  }                                                                                                \
+  static_assert(true)

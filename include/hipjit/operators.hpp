@@ -1,0 +1,218 @@
+// Operators and comparators that are compiled at run time.
+#pragma once
+
+#include <hipjit/detail/operand.hpp>
+
+#include <optional>
+
+/// A lambda that the host compiler checks, the host can call, and the device compiles:
+///
+///   HIPJIT_LAMBDA((float a, float b) { return a + b; })
+///   HIPJIT_LAMBDA(s, table, (T a, int b) { return a + s * table[b]; })   // captures s and table
+///
+/// Captures are kernel arguments. The type names in its parameter list are visible in its body.
+#define HIPJIT_LAMBDA(...)                                                  \
+  ::hipjit::detail::make_lambda(                                            \
+      [HIPJIT_FOR_EACH(HIPJIT_CAPTURE, , __VA_ARGS__) hipjit_captures_end = \
+              0] HIPJIT_FROM_PARENTHESIS(__VA_ARGS__),                      \
+      HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__)))                   \
+      HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
+
+#define HIPJIT_CAPTURE(unused, name) name = name,
+#define HIPJIT_WITH(unused, name) .with(#name, name)
+
+namespace hipjit {
+namespace detail {
+
+/// What operators made of text have in common. Each call returns a changed copy.
+template <class Self>
+class UserCode {
+ public:
+  /// Makes `value` visible by `name`. It is a kernel argument, so changing it compiles nothing.
+  template <class T>
+  Self with(std::string_view name, const T& value) const {
+    return adding(
+        Operand::leaf({intern(name), nullptr, Role::state, 0, 0}).add(value_operand(value)));
+  }
+
+  /// Makes the host's type T visible by `name`.
+  template <class T>
+  Self with_type(std::string_view name) const {
+    return adding(Operand::leaf({intern(name), &type_of<T>(), Role::alias, 0, 0}));
+  }
+
+  /// Adds functions, types or constants for the operator to use. They need no `__device__`.
+  Self with_code(std::string_view code) const {
+    return adding(Operand::leaf({intern(code), nullptr, Role::helper, 0, 0}));
+  }
+
+  const Operand& operand() const { return m_operand; }
+
+ protected:
+  UserCode(Role role, std::string_view text, const Type* result)
+      : m_operand(Operand::leaf({intern(text), result, role, 0, 0})) {}
+
+  Operand m_operand;
+
+ private:
+  Self adding(const Operand& child) const {
+    Self copy = static_cast<const Self&>(*this);
+    copy.m_operand.add(child);
+    return copy;
+  }
+};
+
+template <class T>
+const Type* type_if_any() {
+  if constexpr (std::is_void_v<T>) {
+    return nullptr;
+  } else {
+    return &type_of<T>();
+  }
+}
+
+}  // namespace detail
+
+/// Source text over the operands a, b, c and d: an expression, or statements that return.
+template <class Result = void>
+class Operator : public detail::UserCode<Operator<Result>> {
+ public:
+  using result_type = Result;
+
+  explicit Operator(std::string_view text)
+      : detail::UserCode<Operator>(detail::Role::expression, text, detail::type_if_any<Result>()) {}
+};
+
+/// `op<R>` converts its result to R, which tells a transform iterator its value type.
+template <class Result = void>
+Operator<Result> op(std::string_view text) {
+  return Operator<Result>(text);
+}
+
+/// What HIPJIT_LAMBDA makes.
+template <class Closure>
+class Lambda : public detail::UserCode<Lambda<Closure>> {
+ public:
+  Lambda(const Closure& closure, std::string_view text)
+      : detail::UserCode<Lambda>(detail::Role::lambda, text, nullptr), m_closure(closure) {
+    if constexpr (detail::is_valid<CallOperator, Closure>) add_signature(&Closure::operator());
+  }
+  Lambda(const Lambda&) = default;
+  Lambda& operator=(const Lambda& other) {
+    if (this == &other) return *this;
+    this->m_operand = other.m_operand;
+    m_closure.emplace(*other.m_closure);
+    return *this;
+  }
+
+  template <class... Arguments>
+  auto operator()(Arguments&&... arguments) const
+      -> std::invoke_result_t<const Closure&, Arguments...> {
+    return (*m_closure)(std::forward<Arguments>(arguments)...);
+  }
+
+ private:
+  template <class T>
+  using CallOperator = decltype(&T::operator());
+
+  template <class Result, class... Parameters>
+  void add_signature(Result (Closure::*)(Parameters...) const) {
+    int number = -1;
+    for (const Type* type : {detail::type_if_any<Result>(), &type_of<Parameters>()...}) {
+      this->m_operand.add(
+          detail::Operand::leaf({nullptr, type, detail::Role::parameter, 0, number++}));
+    }
+  }
+
+  std::optional<Closure> m_closure;  // A closure cannot be assigned, but an iterator must be.
+};
+
+/// Calls `function` with the parts of a tuple, such as a zip iterator's.
+template <class Function>
+class zip_function {
+ public:
+  explicit zip_function(Function function) : m_function(std::move(function)) {}
+
+  template <class... Ts>
+  auto operator()(const tuple<Ts...>& parts) const
+      -> std::invoke_result_t<const Function&, const Ts&...> {
+    return spread(parts, std::index_sequence_for<Ts...>{});
+  }
+
+  detail::Operand operand() const { return detail::compose<void>("zip_function", m_function); }
+
+ private:
+  template <class Tuple, std::size_t... indices>
+  decltype(auto) spread(const Tuple& parts, std::index_sequence<indices...>) const {
+    return m_function(get<indices>(parts)...);
+  }
+
+  Function m_function;
+};
+
+template <class Function>
+zip_function<Function> make_zip_function(Function function) {
+  return zip_function<Function>(std::move(function));
+}
+
+/// One key of by(), or at the next level all of them.
+template <int level>
+struct Keys {
+  detail::Operand description;
+  const detail::Operand& operand() const { return description; }
+};
+using SortKey = Keys<0>;
+using SortKeys = Keys<1>;
+
+namespace detail {
+
+template <class Closure>
+Lambda<Closure> make_lambda(const Closure& closure, std::string_view text) {
+  return {closure, text};
+}
+
+template <class Key>
+SortKey sort_key(const char* direction, const Key& key) {
+  if constexpr (std::is_same_v<Key, SortKey>) {
+    return key;
+  } else if constexpr (std::is_convertible_v<const Key&, std::string_view>) {
+    return {compose<void>(direction, op(key))};
+  } else {
+    return {compose<void>(direction, key)};
+  }
+}
+
+/// What `Function` returns for an Input. Text that names no result type is taken to keep its type,
+/// or that of a tuple's first part; the device still computes with the expression's own type.
+template <class Function, class Input, class = void>
+struct ResultOf : meta::Identity<Input> {};
+template <class Function, class Input>
+struct ResultOf<Function, Input, std::void_t<std::invoke_result_t<const Function&, const Input&>>>
+    : meta::Identity<std::decay_t<std::invoke_result_t<const Function&, const Input&>>> {};
+template <class Result, class Input>
+struct ResultOf<Operator<Result>, Input>
+    : std::conditional_t<std::is_void_v<Result>, meta::Identity<Input>, meta::Identity<Result>> {};
+template <class Result, class First, class... Rest>
+struct ResultOf<zip_function<Operator<Result>>, tuple<First, Rest...>>
+    : ResultOf<Operator<Result>, First> {};
+
+}  // namespace detail
+
+/// A key is text over `a`, such as "a.id", or any unary operator.
+template <class Key>
+SortKey ascending(const Key& key) {
+  return detail::sort_key("ascending", key);
+}
+template <class Key>
+SortKey descending(const Key& key) {
+  return detail::sort_key("descending", key);
+}
+
+/// The comparator that orders by each key in turn. Sorts take a faster path for it than for any
+/// other.
+template <class First, class... Rest>
+SortKeys by(const First& first, const Rest&... rest) {
+  return {detail::compose<void>("by", ascending(first), ascending(rest)...)};
+}
+
+}  // namespace hipjit

@@ -1,0 +1,41 @@
+// Elementwise algorithms, on the indexed map.
+#pragma once
+
+#include <hipjit/execution.hpp>
+#include <hipjit/iterators.hpp>
+
+namespace hipjit {
+namespace detail {
+
+/// output[i] = input[i]
+HIPJIT_API void map(const Policy& policy, const Operand& input, std::int64_t count,
+                    const Operand& output);
+/// op(items[i])
+HIPJIT_API void for_each(const Policy& policy, const Operand& items, std::int64_t count,
+                         const Operand& op);
+
+}  // namespace detail
+
+template <class Input, class Output, class Op>
+Output transform(const Policy& policy, Input first, Input last, Output result, const Op& op) {
+  detail::map(policy, detail::compose<detail::ValueOf<Input>>("transform", first, op), last - first,
+              detail::describe(result));
+  return result + (last - first);
+}
+
+template <class Input, class Second, class Output, class Op>
+Output transform(const Policy& policy, Input first, Input last, Second second, Output result,
+                 const Op& op) {
+  const auto pairs = make_zip_iterator(first, second);
+  return hipjit::transform(policy, pairs, pairs + (last - first), result, zip_function<Op>(op));
+}
+HIPJIT_POLICY_IS_OPTIONAL(transform);
+
+template <class Items, class Op>
+Items for_each(const Policy& policy, Items first, Items last, const Op& op) {
+  detail::for_each(policy, detail::describe(first), last - first, detail::describe(op));
+  return last;
+}
+HIPJIT_POLICY_IS_OPTIONAL(for_each);
+
+}  // namespace hipjit

@@ -1,0 +1,170 @@
+// Describes host types to the device compiler.
+#pragma once
+
+#include <hipjit/export.h>
+#include <hipjit/detail/macros.hpp>
+#include <hipjit/portable/complex.hpp>
+#include <hipjit/portable/tuple.hpp>
+
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+/// Lets operators name a struct's fields: HIPJIT_STRUCT(Hit, t, id). List every field, at namespace
+/// scope, in the struct's own namespace or the global one. Without it, a struct is opaque bytes.
+#define HIPJIT_STRUCT(Struct, ...)                                                                \
+  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Struct>) {            \
+    const auto has_more = [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{  \
+                                             HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) { \
+    };                                                                                            \
+    return ::hipjit::detail::struct_type(                                                         \
+        #Struct, sizeof(Struct), alignof(Struct),                                                 \
+        {HIPJIT_FOR_EACH(HIPJIT_FIELD, Struct, __VA_ARGS__)},                                     \
+        std::is_aggregate_v<Struct> && std::is_invocable_v<decltype(has_more), Struct*>);         \
+  }                                                                                               \
+  static_assert(std::is_trivially_copyable_v<Struct>, #Struct " must be trivially copyable")
+
+/// Lets operators name an enum's values: HIPJIT_ENUM(Color, red, green). Without it, device code
+/// sees the underlying integer.
+#define HIPJIT_ENUM(Enum, ...)                                                                   \
+  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Enum>) {             \
+    return ::hipjit::detail::enum_type(#Enum, ::hipjit::type_of<std::underlying_type_t<Enum>>(), \
+                                       {HIPJIT_FOR_EACH(HIPJIT_ENUMERATOR, Enum, __VA_ARGS__)}); \
+  }                                                                                              \
+  static_assert(std::is_enum_v<Enum>)
+
+#define HIPJIT_BRACES(unused, field) {},
+#define HIPJIT_FIELD(Struct, field) \
+  {#field, &::hipjit::type_of<decltype(Struct::field)>(), offsetof(Struct, field)},
+#define HIPJIT_ENUMERATOR(Enum, name) {#name, static_cast<long long>(Enum::name)},
+
+/// Global, so that argument-dependent lookup searches there as well as in T's namespace.
+template <class T>
+struct HipjitTag {};
+
+namespace hipjit {
+
+/// A type as device code knows it. Equal descriptions are one object, which lives forever.
+struct Type;
+
+template <class T>
+const Type& type_of();
+
+namespace detail {
+
+struct FieldDescription {
+  std::string_view name;
+  const Type* type;
+  std::size_t offset;
+};
+
+struct Enumerator {
+  std::string_view name;
+  long long value;
+};
+
+/// From a name such as "int32", "bfloat16" or "complex64".
+HIPJIT_API const Type& named_type(std::string_view name);
+HIPJIT_API const Type& integer_type(std::size_t size, bool is_signed);
+HIPJIT_API const Type& complex_type(const Type& part);
+HIPJIT_API const Type& pointer_type(const Type& pointee, bool is_const);
+/// hipjit::array, or with `is_plain` a field's `T[count]`.
+HIPJIT_API const Type& array_type(const Type& element, std::size_t count, bool is_plain = false);
+HIPJIT_API const Type& pair_type(const Type& first, const Type& second);
+HIPJIT_API const Type& tuple_type(std::initializer_list<const Type*> parts);
+HIPJIT_API const Type& opaque_type(std::size_t size, std::size_t alignment);
+HIPJIT_API const Type& enum_type(std::string_view name, const Type& underlying,
+                                 std::initializer_list<Enumerator> values);
+HIPJIT_API const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
+                                   std::initializer_list<FieldDescription> fields,
+                                   bool has_more_fields = false);
+/// A type that host and device both take from a header under hipjit/portable/.
+HIPJIT_API const Type& portable_type(std::string_view spelling, std::string_view header,
+                                     std::size_t size, std::size_t alignment);
+
+template <class T>
+using Describable = decltype(hipjit_describe(HipjitTag<T>{}));
+template <class T>
+using ComplexLike = std::enable_if_t<meta::is_float<typename T::value_type> &&
+                                     sizeof(T) == 2 * sizeof(meta::declval<T>().imag())>;
+
+template <template <class> class Expression, class T, class = void>
+inline constexpr bool is_valid = false;
+template <template <class> class Expression, class T>
+inline constexpr bool is_valid<Expression, T, std::void_t<Expression<T>>> = true;
+
+template <class T>
+const Type& describe_type(HipjitTag<T>) {
+  if constexpr (is_valid<Describable, T>) {
+    return hipjit_describe(HipjitTag<T>{});
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return named_type("bool");
+  } else if constexpr (meta::is_integer<T>) {
+    return integer_type(sizeof(T), meta::is_signed_integer<T>);
+  } else if constexpr (std::is_integral_v<T>) {
+    return integer_type(sizeof(T), std::is_signed_v<T>);
+  } else if constexpr (meta::is_float<T>) {
+    return named_type(std::is_same_v<T, float>         ? "float32"
+                      : std::is_same_v<T, double>      ? "float64"
+                      : std::is_same_v<T, half>        ? "float16"
+                      : std::is_same_v<T, bfloat16>    ? "bfloat16"
+                      : std::is_same_v<T, float8_e4m3> ? "float8_e4m3"
+                                                       : "float8_e5m2");
+  } else if constexpr (std::is_enum_v<T>) {
+    return type_of<std::underlying_type_t<T>>();
+  } else if constexpr (is_valid<ComplexLike, T>) {
+    return complex_type(type_of<typename T::value_type>());
+  } else {
+    static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>,
+                  "hipjit moves values as bytes, so their type must be trivially copyable");
+    return opaque_type(sizeof(T), alignof(T));
+  }
+}
+
+template <class T>
+const Type& describe_type(HipjitTag<T*>) {
+  // A struct may point to itself, so a field that points to any struct is a void* on the device.
+  if constexpr (std::is_void_v<T> || std::is_class_v<T>) {
+    return pointer_type(named_type("void"), std::is_const_v<T>);
+  } else {
+    return pointer_type(type_of<T>(), std::is_const_v<T>);
+  }
+}
+template <class T, std::size_t count>
+const Type& describe_type(HipjitTag<T[count]>) {
+  return array_type(type_of<T>(), count, true);
+}
+template <class T, std::size_t count>
+const Type& describe_type(HipjitTag<array<T, count>>) {
+  return array_type(type_of<T>(), count);
+}
+template <class T, std::size_t count>
+const Type& describe_type(HipjitTag<std::array<T, count>>) {
+  return array_type(type_of<T>(), count);
+}
+template <class A, class B>
+const Type& describe_type(HipjitTag<pair<A, B>>) {
+  return pair_type(type_of<A>(), type_of<B>());
+}
+template <class A, class B>
+const Type& describe_type(HipjitTag<std::pair<A, B>>) {
+  return pair_type(type_of<A>(), type_of<B>());
+}
+template <class... Ts>
+const Type& describe_type(HipjitTag<tuple<Ts...>>) {
+  return tuple_type({&type_of<Ts>()...});
+}
+
+}  // namespace detail
+
+template <class T>
+const Type& type_of() {
+  static const Type& type =
+      detail::describe_type(HipjitTag<std::remove_cv_t<std::remove_reference_t<T>>>{});
+  return type;
+}
+
+}  // namespace hipjit

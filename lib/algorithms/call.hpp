@@ -1,0 +1,93 @@
+// One call of an algorithm: its device, stream, scratch memory and launches.
+//
+// A policy may ask only to measure scratch or to compile. An algorithm need not care: it gets null
+// pointers, and its launches do nothing.
+#pragma once
+
+#include <hipjit/execution.hpp>
+
+#include <boost/container/small_vector.hpp>
+
+#include "algorithms/kernel.hpp"
+#include "algorithms/tuning.hpp"
+#include "runtime/backend.hpp"
+
+namespace hipjit {
+
+/// An operand of the caller's, and how many of its items the call uses.
+struct Use {
+  Use(const Operand& used, std::int64_t items = 0) : operand(&used), count(items) {}
+
+  const Operand* operand;
+  std::int64_t count;
+};
+
+/// For amounts that are not negative.
+constexpr std::int64_t divide_up(std::int64_t amount, std::int64_t step) {
+  return (amount + step - 1) / step;
+}
+
+class Call {
+ public:
+  /// Finds the device from the policy and the data. Throws if they disagree, or a count is
+  /// negative.
+  Call(const Policy& policy, std::initializer_list<Use> uses);
+
+  /// Typical ones, if the call only compiles.
+  const DeviceProperties& properties() const { return *m_properties; }
+  /// Whether this is the plain `cpu` device, whose kernels have blocks of one thread.
+  bool is_host_shaped() const { return m_is_host_shaped; }
+  /// False if the call only measures or compiles. Then nothing may be read back.
+  bool runs() const { return !m_policy.target && !m_policy.scratch_needed; }
+
+  const Tuning& tuning(const char* family, std::size_t item_bytes) const;
+
+  /// Memory until the call's work ends, aligned to 256 bytes.
+  template <class T = void>
+  T* scratch(std::size_t bytes) {
+    return static_cast<T*>(take(bytes, ScratchKind::device));
+  }
+  /// The same, all zero. The call's kernels must leave it so.
+  template <class T = void>
+  T* zeroed(std::size_t bytes) {
+    return static_cast<T*>(take(bytes, ScratchKind::zeroed));
+  }
+  /// Scratch memory for `count` items, as an iterator.
+  Operand buffer(const Type& type, std::int64_t count);
+  /// An iterator over `count` items that finish() copies to `destination` on the host.
+  Operand result(const Type& type, void* destination, std::size_t count = 1);
+
+  void zero(void* pointer, std::size_t bytes);
+  void copy(void* to, const void* from, std::size_t bytes);
+
+  /// Compiles those of the kernels that are new, in parallel. Optional.
+  void prepare(std::initializer_list<const Kernel*> kernels);
+  /// Compiles the kernel if it is new, and enqueues it, unless there are no blocks.
+  void launch(const Kernel& kernel, std::int64_t blocks, std::size_t shared_bytes = 0);
+
+  /// The type that `op` returns for operands of these types, which the device compiler is asked
+  /// once. Anything but a built-in number comes back as an opaque type of its size.
+  const Type& result_type(const Operand& op, std::initializer_list<const Type*> operands) const;
+
+  /// Waits, if the policy or a result asks for it, and delivers the results. Every call ends so.
+  void finish();
+
+ private:
+  struct Result {
+    const void* mapped;
+    void* destination;
+    std::size_t bytes;
+  };
+
+  void* take(std::size_t bytes, ScratchKind kind);
+
+  const Policy m_policy;
+  Backend* m_backend = nullptr;
+  const DeviceProperties* m_properties = nullptr;
+  bool m_is_host_shaped = false;
+  std::size_t m_scratch_used = 0;
+  boost::container::small_vector<Scratch, 4> m_blocks;
+  boost::container::small_vector<Result, 2> m_results;
+};
+
+}  // namespace hipjit

@@ -1,0 +1,47 @@
+// One specialisation of a kernel template, with its arguments.
+#pragma once
+
+#include "algorithms/operands.hpp"
+
+namespace hipjit {
+
+/// Names `template <class Config, ...> HIPJIT_INLINE void function(operands...)` in namespace
+/// hipjit::kernels. Both are literals.
+struct KernelTemplate {
+  const char* header;  ///< Beneath hipjit/: "kernels/device/map.hpp".
+  const char* function;
+};
+
+/// Cheap to build on every call: it allocates nothing, and generates no text until it is compiled.
+class Kernel {
+ public:
+  /// `threads` is the block size, and Config::threads.
+  Kernel(const KernelTemplate& source, int threads);
+
+  /// Adds `static constexpr int name` or `using name` to Config. `name` is a literal. The constant
+  /// "resident_blocks" also caps registers, so that so many blocks fit a multiprocessor.
+  Kernel& set(const char* name, int value);
+  Kernel& set(const char* name, const Type& type);
+
+  /// Appends the function's parameters: Operands, numbers, or pointers, which arrive raw.
+  template <class... Arguments>
+  Kernel& pass(const Arguments&... arguments) {
+    (pass_one(arguments), ...);
+    return *this;
+  }
+
+  int threads() const { return m_tree.root().number; }
+  /// The root's text is the function; its children are the include, constants and parameters.
+  const Operand& tree() const { return m_tree; }
+
+ private:
+  void pass_one(const Operand& operand) { m_tree.add(operand); }
+  template <class T>
+  void pass_one(const T& value) {
+    m_tree.add(detail::value_operand(value));
+  }
+
+  Operand m_tree;
+};
+
+}  // namespace hipjit

@@ -1,0 +1,51 @@
+#include "algorithms/map.hpp"
+
+#include <hipjit/transform.hpp>
+
+#include <algorithm>
+
+namespace hipjit {
+namespace {
+
+constexpr KernelTemplate k_map{"kernels/device/map.hpp", "map"};
+constexpr KernelTemplate k_host_map{"kernels/host/map.hpp", "host_map"};
+constexpr KernelTemplate k_for_each{"kernels/device/map.hpp", "for_each"};
+
+}  // namespace
+
+void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Operand& output) {
+  const std::size_t size = std::max(item_bytes(input).widest, item_bytes(output).widest);
+  const Tuning& tuning = call.tuning("map", size);
+  const int threads = tuning["threads"];
+  const int run = run_length(size);
+  const int items = run * tuning["runs"];
+  Kernel kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
+  kernel.set("run", run).set("items", items).pass(input, output, count);
+  call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
+}
+
+void detail::map(const Policy& policy, const Operand& input, std::int64_t count,
+                 const Operand& output) {
+  Call call(policy, {{input, count}, {output, count}});
+  enqueue_map(call, input, count, output);
+  call.finish();
+}
+
+void detail::for_each(const Policy& policy, const Operand& items, std::int64_t count,
+                      const Operand& op) {
+  Call call(policy, {{items, count}, op});
+  const Tuning& tuning = call.tuning("map", item_bytes(items).widest);
+  const int threads = tuning["threads"];
+  const int each = tuning["visits"];
+  call.launch(Kernel(k_for_each, threads).set("items", each).pass(items, op, count),
+              divide_up(count, std::int64_t{threads} * each));
+  call.finish();
+}
+
+void detail::read_item(const Operand& iterator, const Type& type, void* result) {
+  Call call(par, {{iterator, 1}});
+  enqueue_map(call, iterator, 1, call.result(type, result));
+  call.finish();
+}
+
+}  // namespace hipjit

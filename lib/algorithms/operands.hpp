@@ -1,0 +1,52 @@
+// Operands that the algorithms build for themselves, and questions about the caller's.
+#pragma once
+
+#include <hipjit/detail/operand.hpp>
+
+#include "algorithms/types.hpp"
+
+namespace hipjit {
+
+using detail::Node;
+using detail::Operand;
+using detail::Role;
+
+/// kernels::make_<name>(children...). `name` is a literal.
+template <class... Children>
+Operand applied(const char* name, const Type* item, const Children&... children) {
+  Operand result = Operand::apply(name, item);
+  (result.add(children), ...);
+  return result;
+}
+
+inline Operand builtin(const char* name) {
+  return Operand::leaf({name, nullptr, Role::builtin, 0, 0});
+}
+/// Arrives as kernels::None.
+inline Operand none() { return Operand::apply("none"); }
+inline Operand or_none(const Operand& operand) { return operand.empty() ? none() : operand; }
+/// 0, 1, 2... as `type`, an integer.
+Operand counting(const Type& type);
+/// Converts each item of an iterator to `type`.
+Operand converted(const Operand& iterator, const Type& type);
+
+/// The type that an input iterator yields. Throws for one that only stores.
+const Type& item_type(const Operand& iterator);
+
+/// The bytes that loading or storing one item moves in the iterator's widest and narrowest arrays.
+/// Both are the item's own size if it has no array.
+struct ItemBytes {
+  std::size_t widest, narrowest, total;
+};
+ItemBytes item_bytes(const Operand& iterator);
+
+/// How many consecutive items of `size` bytes make whole 16-byte accesses; 1 if too many.
+int run_length(std::size_t size);
+
+/// Refuses, by the type's name, a built-in operator that needs an order or arithmetic it lacks.
+void check_operator(const Operand& op, const Type& type);
+
+/// Whether a built-in operator gives the same result for any order of its operands.
+bool is_commutative(const Operand& op, const Type& type);
+
+}  // namespace hipjit
