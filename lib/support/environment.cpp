@@ -1,5 +1,6 @@
 #include "support/environment.hpp"
 
+#include <cpuid.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -40,6 +41,17 @@ std::optional<std::uint64_t> environment_quantity(const char* name) {
   const auto value = environment(name);
   if (!value) return std::nullopt;
   return parse_quantity(*value, name);
+}
+
+const std::array<unsigned, 6>& processor_features() {
+  static const auto features = [] {
+    unsigned unused = 0;
+    std::array<unsigned, 6> words{};
+    __get_cpuid(1, words.data(), &unused, &words[1], &words[2]);
+    __get_cpuid_count(7, 0, &unused, &words[3], &words[4], &words[5]);
+    return words;
+  }();
+  return features;
 }
 
 unsigned usable_cores() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,5 +18,8 @@ std::uint64_t parse_quantity(const std::string& value, const std::string& what);
 
 /// The number of cores this process may run on.
 unsigned usable_cores();
+
+/// Differs between processors that code tuned for one may not run on.
+const std::array<unsigned, 6>& processor_features();
 
 }  // namespace hipjit

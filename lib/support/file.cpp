@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <cstdint>
 
 #include "support/error.hpp"
@@ -59,6 +61,12 @@ std::string read_file(const std::string& path) {
 }
 
 void write_file_atomically(const std::string& path, std::string_view bytes, unsigned mode) {
+  // A device or pipe, such as /dev/null, must be written to rather than replaced.
+  if (struct stat status{}; stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    const Descriptor target(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!target || !write_all(target.get(), bytes)) fail_with_errno("cannot write '{}'", path);
+    return;
+  }
   // Process IDs repeat across the nodes that share a file system.
   std::uint64_t unique = 0;
   if (getrandom(&unique, sizeof unique, 0) < 0) fail_with_errno("cannot write '{}'", path);
@@ -81,6 +89,26 @@ Descriptor memory_file(const char* label, std::string_view contents) {
     fail_with_errno("cannot create the in-memory file '{}'", label);
   }
   return file;
+}
+
+std::string take_contents(int descriptor) {
+  lseek(descriptor, 0, SEEK_SET);
+  auto contents = read_to_end(descriptor);
+  if (!contents || ftruncate(descriptor, 0) != 0) fail_with_errno("cannot read a tool's output");
+  lseek(descriptor, 0, SEEK_SET);
+  return std::move(*contents);
+}
+
+Descriptor duplicate_high(int descriptor) {
+  constexpr int k_lowest = 5;
+  Descriptor copy(fcntl(descriptor, F_DUPFD_CLOEXEC, k_lowest));
+  if (!copy) fail_with_errno("cannot duplicate a file descriptor");
+  return copy;
+}
+
+std::string working_directory() {
+  std::array<char, PATH_MAX> path;
+  return getcwd(path.data(), path.size()) != nullptr ? path.data() : "/";
 }
 
 bool is_file(const std::string& path) {

@@ -44,6 +44,15 @@ void write_file_atomically(const std::string& path, std::string_view bytes, unsi
 /// An anonymous file in memory, closed on exec. It needs no writable or executable folder.
 Descriptor memory_file(const char* label, std::string_view contents = {});
 
+/// Returns all of an in-memory file and empties it.
+std::string take_contents(int descriptor);
+
+/// A copy whose number is clear of the low ones that child processes are given.
+Descriptor duplicate_high(int descriptor);
+
+/// The working directory, or "/" if it has been deleted.
+std::string working_directory();
+
 bool is_file(const std::string& path);
 bool is_directory(const std::string& path);
 

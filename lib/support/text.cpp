@@ -43,6 +43,23 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
+std::vector<const char*> c_strings(const Strings& strings) {
+  std::vector<const char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& string : strings) pointers.push_back(string.c_str());
+  return pointers;
+}
+
+std::string_view leading_identifier(std::string_view text) {
+  return text.substr(0, std::ranges::find_if_not(text, is_identifier_character) - text.begin());
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
 std::string c_string_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
