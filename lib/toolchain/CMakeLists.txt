@@ -1,0 +1,1 @@
+hipjit_add_module(toolchain SOURCES driver_output.cpp locate.cpp probe.cpp DEPENDS hipjit_support)

@@ -1,0 +1,37 @@
+#include "toolchain/driver_output.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+namespace hipjit {
+
+DriverOutput parse_driver_output(std::string_view output) {
+  DriverOutput parsed;
+  while (!output.empty()) {
+    const std::string_view line = take_line(output);
+    if (line.starts_with(" \"")) {
+      Strings command;
+      std::istringstream words{std::string(line)};
+      for (std::string word; words >> std::quoted(word);) command.push_back(word);
+      if (parsed.frontend.empty() && command.size() > 1 && command[1] == "-cc1") {
+        parsed.frontend = std::move(command);
+      }
+    } else if (contains(line, "error: ") || contains(line, "warning: ")) {
+      parsed.diagnostics.append(line).append("\n");
+      parsed.has_error = parsed.has_error || contains(line, "error: ");
+    } else if (contains(line, "clang version ")) {
+      parsed.version = line;
+    }
+  }
+  return parsed;
+}
+
+Strings values_after(const Strings& arguments, std::string_view flag) {
+  Strings values;
+  for (size_t i = 1; i < arguments.size(); ++i) {
+    if (arguments[i - 1] == flag) values.push_back(arguments[i]);
+  }
+  return values;
+}
+
+}  // namespace hipjit
