@@ -1,0 +1,160 @@
+#include "compile/engines/advice.hpp"
+
+#include <numeric>
+
+#include "support/format.hpp"
+#include "support/process.hpp"
+
+namespace hipjit {
+namespace {
+
+struct Replacement {
+  std::string_view ptx;
+  std::string_view portable;
+};
+
+constexpr Replacement k_ptx_replacements[] = {
+    {"ld.global.nc", "__ldg(p)"},
+    {"ld.volatile", "a load through a volatile pointer"},
+    {"st.volatile", "a store through a volatile pointer"},
+    {"ld.global", "a plain load"},
+    {"st.global", "a plain store"},
+    {"laneid", "__lane_id()"},
+    {"lanemask_lt", "(1ull << __lane_id()) - 1"},
+    {"%clock", "clock64()"},
+    {"%smid", "__smid()"},
+    {"%tid.", "threadIdx"},
+    {"%ctaid.", "blockIdx"},
+    {"shfl.", "__shfl, __shfl_up, __shfl_down or __shfl_xor"},
+    {"vote.", "__ballot, __any or __all"},
+    {"activemask.", "__ballot(1)"},
+    {"bar.sync", "__syncthreads()"},
+    {"bar.warp.sync", "__syncwarp()"},
+    {"membar.", "__threadfence()"},
+    {"atom.", "atomicAdd, atomicCAS and the like"},
+    {"red.global", "atomicAdd and the like"},
+    {"bfe.", "shifts and masks"},
+    {"bfi.", "shifts and masks"},
+    {"prmt.", "__byte_perm"},
+    {"popc.", "__popc"},
+    {"brev.", "__brev"},
+    {"clz.", "__clz"},
+    {"mul.hi", "__umulhi"},
+    {"fma.rn", "fma"},
+    {"rsqrt.approx", "rsqrtf"},
+    {"ex2.approx", "exp2f"},
+    {"lg2.approx", "__log2f"},
+    {"rcp.approx", "__frcp_rn"},
+    {"cvt.rn.f16", "__float2half"},
+    {"cvt.f32.f16", "__half2float"},
+    {"mov.b32", "memcpy, or shifts"},
+    {"mov.b64", "memcpy, or shifts"},
+    {"trap;", "__builtin_trap()"},
+};
+
+// PTX names a type after a dot; AMD's instructions use an underscore.
+constexpr std::string_view k_ptx_marks =
+    ".u16 .u32 .u64 .s32 .s64 .b16 .b32 .b64 .f16 .f32 .f64 .pred .sync .aligned cp.async";
+
+constexpr std::string_view k_released_processors =
+    "gfx900 gfx906 gfx908 gfx90a gfx90c gfx940 gfx941 gfx942 gfx950 gfx1010 gfx1012 gfx1030 "
+    "gfx1031 "
+    "gfx1032 gfx1035 gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "
+    "gfx1200 gfx1201";
+
+// The log, and the source around each line of the program that it names: a statement may span
+// lines.
+std::string text_near_errors(const std::string& log, const Request& request) {
+  std::string near = log;
+  std::string_view source = request.source;
+  Strings lines;
+  while (!source.empty()) lines.emplace_back(take_line(source));
+  for (size_t number = 1; number <= lines.size(); ++number) {
+    if (!contains(lines[number - 1], "asm")) continue;
+    std::string statement;
+    bool is_named = false;
+    for (size_t at = number; at <= lines.size() && !trim(statement).ends_with(");"); ++at) {
+      statement += lines[at - 1];
+      is_named = is_named || contains(log, text(":{}:", at));
+    }
+    if (is_named) near += statement;
+  }
+  return near;
+}
+
+std::string ptx_advice(const std::string& log, const Job& job) {
+  const bool about_assembly = contains(log, "in asm") || contains(log, "inline asm") ||
+                              contains(log, "invalid instruction");
+  if (!about_assembly) return {};
+  const std::string near = text_near_errors(log, job.request);
+  const auto* known = std::ranges::find_if(k_ptx_replacements, [&](const Replacement& replacement) {
+    return contains(near, replacement.ptx);
+  });
+  const bool is_known = known != std::end(k_ptx_replacements);
+  if (!is_known && std::ranges::none_of(split(k_ptx_marks, " "),
+                                        [&](auto& mark) { return contains(near, mark); }))
+    return {};
+  return text("note: this inline assembly is PTX, which only NVIDIA GPUs run; {}\n",
+              is_known
+                  ? text("the portable replacement for '{}' is {}", known->ptx, known->portable)
+                  : "write it in HIP, or keep it under #ifdef __HIP_PLATFORM_NVIDIA__");
+}
+
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t best =
+          std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[j], best);
+    }
+  }
+  return row.back();
+}
+
+std::string architecture_advice(const std::string& log, const Job& job) {
+  const Toolchain& toolchain = job.toolchain;
+  const bool about_target = contains(log, "invalid target ID") || contains(log, "gpu architecture");
+  if (toolchain.clang.empty() || !about_target) return {};
+  const std::string& target = job.request.target;
+  if (contains(target, ",")) return "note: a program is compiled for one architecture at a time\n";
+
+  const std::string processor = target.substr(0, std::min<size_t>(target.find(':'), 64));
+  Strings supported = split(output_of({{toolchain.clang, "--target=amdgcn-amd-amdhsa", "-nogpulib",
+                                        "--print-supported-cpus"}}),
+                            " \t\n");
+  std::erase_if(supported, [](const std::string& name) { return !name.starts_with("gfx"); });
+  if (has(supported, processor)) {
+    return text(
+        "note: {} exists, but not with the features in '{}'; only some processors take :xnack or "
+        ":sramecc, each with + or -\n",
+        processor, target);
+  }
+  if (has(split(k_released_processors, " "), processor)) {
+    return text(
+        "note: the toolchain chosen by {} ({}) is too old for {}; point HIP_PATH at a newer ROCm\n",
+        toolchain.location.reason, toolchain.clang_version, processor);
+  }
+  std::ranges::stable_sort(supported, {},
+                           [&](const std::string& name) { return edit_distance(processor, name); });
+  const auto is_far = [&](const std::string& name) {
+    return edit_distance(processor, name) > edit_distance(processor, supported[0]);
+  };
+  supported.erase(std::ranges::find_if(supported, is_far), supported.end());
+  return text("note: this toolchain knows no processor '{}'; the nearest are {}\n", processor,
+              join(supported, ", "));
+}
+
+}  // namespace
+
+std::string with_advice(std::string log, const Job& job) {
+  if (log.empty()) log = "error: the compiler failed without saying why\n";
+  const Platform platform = platform_of(job.request.target);
+  if (platform != Platform::nvidia) log += ptx_advice(log, job);
+  if (platform == Platform::amd) log += architecture_advice(log, job);
+  return log;
+}
+
+}  // namespace hipjit

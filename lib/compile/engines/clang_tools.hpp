@@ -1,0 +1,58 @@
+// The two tools that the resident and the command engine have, each in its own way.
+#pragma once
+
+#include <unistd.h>
+
+#include <memory>
+#include <optional>
+
+#include "compile/engines/virtual_files.hpp"
+#include "support/dependencies.hpp"
+#include "support/file.hpp"
+#include "support/text.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace hipjit {
+
+struct FrontendCall {
+  Strings arguments;  ///< Those after -cc1. The output goes to "-".
+  const VirtualFiles* files = nullptr;
+
+  /// An AMD object is wanted with no unusual flags, so the tools may produce it their own way.
+  bool is_plain = false;
+  /// HIP 5.2's hipRTC optimises once before it links the device libraries, and once after.
+  bool optimises_twice = false;
+  /// Parsing again costs less than opening the whole device libraries.
+  bool is_small = false;
+  unsigned threads = 1;
+};
+
+struct ToolResult {
+  bool succeeded = false;
+  Strings outputs;  ///< One, or several objects to be linked together.
+  std::string log;
+  /// After precompiling: every identifier that the preprocessor met, if the tools can tell.
+  std::optional<Strings> identifiers;
+};
+
+class ClangTools {
+ public:
+  virtual ~ClangTools() = default;
+
+  /// Files that every call sees. Their contents outlive the tools.
+  virtual void set_permanent_files(const VirtualFiles& files) = 0;
+  virtual ToolResult run_frontend(const FrontendCall& call, DependencyRecorder& recorder) = 0;
+
+  /// Runs ld.lld on `inputs`, which come before `arguments`. The output goes to "-".
+  virtual ToolResult run_linker(const Strings& inputs, const Strings& arguments) = 0;
+};
+
+/// The result of a tool that wrote to the worker's standard output and error.
+inline ToolResult collect_result(bool succeeded) {
+  return {succeeded, {take_contents(STDOUT_FILENO)}, take_contents(STDERR_FILENO)};
+}
+
+std::unique_ptr<ClangTools> make_command_tools(const Toolchain& toolchain);
+std::unique_ptr<ClangTools> make_resident_tools();
+
+}  // namespace hipjit

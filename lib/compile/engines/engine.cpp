@@ -1,0 +1,41 @@
+#include "compile/engines/engine.hpp"
+
+#include <unistd.h>
+
+#include "compile/engines/advice.hpp"
+#include "support/error.hpp"
+
+namespace hipjit {
+namespace {
+
+// VkFFT reads the log into 100,000 bytes without asking for its size.
+constexpr size_t k_most_log_bytes = 64 << 10;
+
+}  // namespace
+
+Reply run_job(Engine& engine, const Job& job) {
+  const Request& request = job.request;
+  Artifact artifact;
+  DependencyRecorder files;
+  files.scan(request.source);
+  for (const NamedText& header : request.headers) files.scan(header.text);
+  for (const std::string& option : request.options) files.scan(option);
+  try {
+    // Relative paths must not resolve against an earlier job's directory.
+    if (chdir(job.working_directory.c_str()) != 0 && chdir("/") != 0)
+      fail_with_errno("cannot change directory");
+    engine.compile(job, artifact, files);
+  } catch (const std::exception& error) {
+    artifact = {.log = artifact.log + text("error: {}\n", error.what())};
+  }
+
+  if (artifact.log.size() > k_most_log_bytes) {
+    artifact.log.resize(artifact.log.rfind('\n', k_most_log_bytes) + 1);
+    artifact.log += "note: the log is cut off here\n";
+  }
+  if (!artifact.succeeded) artifact = {.log = with_advice(artifact.log, job)};
+  const bool cacheable = artifact.succeeded && files.complete();
+  return {std::move(artifact), files.list(), cacheable};
+}
+
+}  // namespace hipjit

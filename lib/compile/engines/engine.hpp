@@ -1,0 +1,32 @@
+// Everything in this folder runs in a worker, one job at a time. A worker's standard output and
+// error are in-memory files: tools write their product and their log there.
+#pragma once
+
+#include <memory>
+
+#include "compile/job.hpp"
+#include "compile/options.hpp"
+
+namespace hipjit {
+
+constexpr const char* k_default_program_name = "default_program";
+
+inline std::string program_name(const Request& request) {
+  return request.name.empty() ? k_default_program_name : request.name;
+}
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Fills in `artifact`, and records in `files` whatever it looked at.
+  virtual void compile(const Job& job, Artifact& artifact, DependencyRecorder& files) = 0;
+};
+
+/// Defined by each worker program, for the engines that it holds. `greeting` must outlive it.
+std::unique_ptr<Engine> make_engine(const Job& job, const Greeting& greeting);
+
+/// Runs a job to its reply: errors become its log, which is bounded and given advice.
+Reply run_job(Engine& engine, const Job& job);
+
+}  // namespace hipjit

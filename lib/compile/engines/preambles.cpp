@@ -1,0 +1,116 @@
+#include "compile/engines/preambles.hpp"
+
+#include "cache/disk_store.hpp"
+#include "compile/engines/pch_pruning.hpp"
+#include "support/environment.hpp"
+#include "support/process.hpp"
+#include "support/serialize.hpp"
+#include "toolchain/driver_output.hpp"
+
+namespace hipjit {
+namespace {
+
+FrontendFlags ask_driver(const Toolchain& toolchain, const Strings& driver_arguments) {
+  Command command{{toolchain.clang, "--driver-mode=g++", "-###", "-c", "-fno-color-diagnostics",
+                   "-fdebug-compilation-dir=."}};
+  append(command.arguments, driver_arguments);
+  command.arguments.emplace_back("/dev/null");
+  const std::string output = output_of(command);
+  const DriverOutput answer = parse_driver_output(output);
+
+  FrontendFlags flags{.log = answer.diagnostics,
+                      .accepted = !answer.has_error && !answer.frontend.empty()};
+  if (!flags.accepted && flags.log.empty()) flags.log = output;
+  const Strings& words = answer.frontend;
+  for (size_t i = 2; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word == "-x" && i + 2 < words.size()) {
+      flags.language = words[i + 1];
+      i += 2;
+    } else if (word == "-o" || word == "-main-file-name") {
+      ++i;
+    } else if (!has({"-emit-obj", "-emit-llvm-bc", "-emit-llvm", "-S", "-E", "-fsyntax-only",
+                     "-disable-free"},
+                    word) &&
+               !word.starts_with("-fcoverage-compilation-dir")) {
+      flags.arguments.push_back(word);
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+void Preamble::add_dependencies_to(DependencyRecorder& recorder) const {
+  for (const Dependency& dependency : entry->dependencies) recorder.add(dependency);
+  if (!complete) recorder.mark_incomplete();
+}
+
+Preambles::Preambles(const Job& job, const Greeting& greeting)
+    : m_scope(encode(greeting.build, job.engine, job.toolchain.fingerprint, job.toolchain.clang)) {}
+
+std::shared_ptr<const Entry> Preambles::get_or_make(
+    const Job& job, std::string_view description,
+    const std::function<std::pair<Entry, bool>()>& make) {
+  const Digest key = digest_of(encode(m_scope, description));
+  if (auto entry = m_memory.get_current(key)) return entry;
+  DiskStore disk(job.cache);
+  auto entry = disk.get_current(key);
+  const DiskStore::Claim claim = entry ? DiskStore::Claim() : disk.claim(key);
+  if (!entry) entry = disk.get_current(key);
+  if (!entry) {
+    auto [made, keep] = make();
+    entry = std::make_shared<const Entry>(std::move(made));
+    if (!keep) return entry;
+    disk.put(key, entry);
+  }
+  m_memory.put(key, entry);
+  return entry;
+}
+
+FrontendFlags Preambles::frontend_flags(const Job& job, const Strings& driver_arguments) {
+  Encoder description;
+  description.put(driver_arguments);
+  if (has(driver_arguments, "-march=native")) description.put(processor_features());
+  const bool reads_files = std::ranges::any_of(driver_arguments, [](const std::string& argument) {
+    return argument.starts_with('@') || argument.starts_with("--config");
+  });
+  if (reads_files)
+    fail(ErrorKind::invalid_argument,
+         "options cannot come from a file (@ or --config); pass them directly");
+  return decode<FrontendFlags>(get_or_make(job, description.take(), [&] {
+                                 const FrontendFlags flags =
+                                     ask_driver(job.toolchain, driver_arguments);
+                                 return std::pair(Entry{{}, encode(flags)}, flags.accepted);
+                               })->value);
+}
+
+Preamble Preambles::get_or_build(const Job& job, std::string_view description,
+                                 const Builder& build) {
+  auto entry = get_or_make(job, description, [&] {
+    DependencyRecorder recorder;
+    ToolResult result = build(recorder);
+    std::string pch = result.succeeded ? std::move(result.outputs[0]) : "";
+    prune_deferred_diagnostics(pch);
+    const std::string identifiers =
+        "\n" + join(result.identifiers.value_or(Strings{}), "\n") + "\n";
+    Preamble preamble{pch, result.log, digest_of(pch), {}, recorder.complete()};
+    if (result.identifiers) preamble.identifiers = identifiers;
+    const bool crashed = contains(result.log, "the compiler crashed");
+    return std::pair(Entry{recorder.list(), encode(preamble)}, recorder.complete() && !crashed);
+  });
+  auto preamble = decode<Preamble>(entry->value);
+  preamble.entry = std::move(entry);
+  return preamble;
+}
+
+bool Preambles::has_recurred(const Job& job, std::string_view description) {
+  bool is_new = false;
+  get_or_make(job, encode(std::string_view("seen"), description), [&] {
+    is_new = true;
+    return std::pair(Entry{}, true);
+  });
+  return !is_new;
+}
+
+}  // namespace hipjit

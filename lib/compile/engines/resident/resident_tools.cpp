@@ -1,0 +1,226 @@
+// Clang and LLD as libraries, kept warm in the worker.
+#include <clang/Basic/DiagnosticOptions.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/FrontendTool/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <lld/Common/CommonLinkerContext.h>
+#include <lld/Common/Driver.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include "compile/engines/clang_tools.hpp"
+#include "compile/engines/resident/device_libraries.hpp"
+#include "compile/engines/resident/file_system.hpp"
+#include "compile/engines/resident/gpu_backend.hpp"
+#include "toolchain/driver_output.hpp"
+
+#if LLVM_VERSION_MAJOR >= 17
+LLD_HAS_DRIVER(elf)
+#endif
+
+namespace hipjit {
+namespace {
+
+const std::string k_work_item_library = k_prelude_folder + "/work-items.bc";
+
+// Back-end options are global, and LLD resets them, so they are set anew for each use.
+void set_backend_options(const Strings& options) {
+  llvm::cl::ResetAllOptionOccurrences();
+  std::vector<const char*> arguments = c_strings(options);
+  arguments.insert(arguments.begin(), "clang (LLVM option parsing)");
+  llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data());
+}
+
+std::unique_ptr<clang::CompilerInstance> make_compiler(const Strings& arguments,
+                                                       const FileSystemPointer& files) {
+  auto compiler = std::make_unique<clang::CompilerInstance>();
+  auto* pending = new clang::TextDiagnosticBuffer;
+  clang::DiagnosticsEngine early(new clang::DiagnosticIDs, new clang::DiagnosticOptions, pending);
+  clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), c_strings(arguments), early);
+#if LLVM_VERSION_MAJOR >= 20
+  compiler->createDiagnostics(*files);
+#else
+  compiler->createDiagnostics();
+#endif
+  pending->FlushDiagnostics(compiler->getDiagnostics());
+  compiler->createFileManager(files);
+  return compiler;
+}
+
+BackendSettings settings_of(const clang::CompilerInstance& compiler) {
+  const clang::CodeGenOptions& code = compiler.getCodeGenOpts();
+  const clang::LangOptions& language = compiler.getLangOpts();
+  return {compiler.getTargetOpts().CPU,
+          join(compiler.getTargetOpts().Features, ","),
+          static_cast<std::uint8_t>(code.OptimizationLevel),
+          code.UnrollLoops != 0,
+          code.VectorizeLoop != 0,
+          code.VectorizeSLP != 0,
+          language.getDefaultFPContractMode() == clang::LangOptions::FPM_Fast,
+          language.UnsafeFPMath != 0,
+          language.NoHonorInfs != 0 && language.NoHonorNaNs != 0,
+          language.ApproxFunc != 0};
+}
+
+class PrecompileAction : public clang::GeneratePCHAction {
+ public:
+  Strings identifiers;
+
+ protected:
+  void EndSourceFileAction() override {
+    for (const auto& identifier : getCompilerInstance().getPreprocessor().getIdentifierTable()) {
+      identifiers.emplace_back(identifier.getKey());
+    }
+  }
+};
+
+/// Notes that the back end has something to say, which Clang is better at saying.
+struct DiagnosticFlag : llvm::DiagnosticHandler {
+  bool raised = false;
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
+    raised =
+        raised || info.getSeverity() == llvm::DS_Error || info.getSeverity() == llvm::DS_Warning;
+    return true;
+  }
+};
+
+class ResidentTools : public ClangTools {
+ public:
+  ResidentTools() {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser();
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+  }
+
+  void set_permanent_files(const VirtualFiles& files) override {
+    m_permanent = make_memory_file_system(files);
+  }
+
+  ToolResult run_frontend(const FrontendCall& call, DependencyRecorder& recorder) override {
+    auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+        make_recording_file_system(recorder));
+    files->pushOverlay(m_permanent);
+    files->pushOverlay(make_memory_file_system(*call.files));
+    if (call.is_plain) {
+      if (auto result = compile_plain(call, files)) return std::move(*result);
+    }
+
+    const auto compiler = make_compiler(call.arguments, files);
+    if (compiler->getDiagnostics().hasErrorOccurred()) return collect_result(false);
+    set_backend_options(compiler->getFrontendOpts().LLVMArgs);
+    if (compiler->getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) {
+      const auto action = clang::CreateFrontendAction(*compiler);
+      return collect_result(action && compiler->ExecuteAction(*action));
+    }
+    PrecompileAction action;
+    ToolResult result = collect_result(compiler->ExecuteAction(action));
+    result.identifiers = std::move(action.identifiers);
+    return result;
+  }
+
+  ToolResult run_linker(const Strings& inputs, const Strings& arguments) override {
+    std::vector<Descriptor> files;
+    Strings command = {"ld.lld", "--threads=1", "-o", "-"};
+    for (const std::string& input : inputs)
+      command.push_back(files.emplace_back(memory_file("object", input)).path());
+    append(command, arguments);
+    const bool succeeded = lld::elf::link(c_strings(command), llvm::outs(), llvm::errs(),
+                                          /*exitEarly=*/false, /*disableOutput=*/false);
+    lld::CommonLinkerContext::destroy();
+    llvm::outs().flush();
+    return collect_result(succeeded);
+  }
+
+ private:
+  enum class Libraries : std::uint8_t { none, work_items, all };
+
+  struct Parsed {
+    std::unique_ptr<llvm::Module> module;  ///< Null after an error.
+    BackendSettings settings;
+  };
+
+  static Parsed parse(const FrontendCall& call, const FileSystemPointer& files, Libraries libraries,
+                      llvm::LLVMContext& context) {
+    const auto compiler = make_compiler(call.arguments, files);
+    if (compiler->getDiagnostics().hasErrorOccurred()) return {};
+    clang::CodeGenOptions& code = compiler->getCodeGenOpts();
+    code.DisableLLVMPasses = true;
+    if (libraries != Libraries::all && !code.LinkBitcodeFiles.empty()) {
+      code.LinkBitcodeFiles.resize(libraries == Libraries::none ? 0 : 1);
+      if (libraries == Libraries::work_items)
+        code.LinkBitcodeFiles[0].Filename = k_work_item_library;
+    }
+    clang::EmitLLVMOnlyAction action(&context);
+    if (!compiler->ExecuteAction(action)) return {};
+    Parsed parsed{action.takeModule(), settings_of(*compiler)};
+    if (parsed.module) erase_unreachable_functions(*parsed.module);
+    return parsed;
+  }
+
+  /// Nothing if the back end has diagnostics; Clang then does the whole compile.
+  std::optional<ToolResult> compile_plain(
+      const FrontendCall& call,
+      const llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem>& files) {
+    const Strings backend_options = values_after(call.arguments, "-mllvm");
+    const Strings libraries = values_after(call.arguments, "-mlink-builtin-bitcode");
+    Strings first_options = backend_options;
+    if (call.optimises_twice) first_options.emplace_back("-amdgpu-prelink");
+    set_backend_options(first_options);
+
+    auto context = std::make_unique<llvm::LLVMContext>();
+    Parsed parsed;
+    if (call.optimises_twice) {
+      parsed = parse(call, files, Libraries::none, *context);
+    } else if (call.is_small) {
+      VirtualFiles library;
+      library.refer(k_work_item_library, m_libraries.work_item_library(libraries));
+      files->pushOverlay(make_memory_file_system(library));
+      parsed = parse(call, files, Libraries::work_items, *context);
+      if (parsed.module && has_undefined_symbols(*parsed.module)) {
+        collect_result(false);
+        parsed = {};
+        context = std::make_unique<llvm::LLVMContext>();
+        parsed = parse(call, files, Libraries::all, *context);
+      }
+    } else {
+      parsed = parse(call, files, Libraries::all, *context);
+    }
+    if (!parsed.module) return collect_result(false);
+
+    context->setDiagnosticHandler(std::make_unique<DiagnosticFlag>());
+    m_backend.optimise(*parsed.module, parsed.settings);
+    if (call.optimises_twice) {
+      m_libraries.link_into(*parsed.module, libraries);
+      set_backend_options(backend_options);
+      // The second pass knows nothing of the user's options beyond what the module records.
+      parsed.settings = {parsed.settings.processor, parsed.settings.features};
+      m_backend.optimise(*parsed.module, parsed.settings);
+    }
+    Strings objects = m_backend.generate_code(*parsed.module, parsed.settings, call.threads);
+    ToolResult result = collect_result(true);
+    if (static_cast<const DiagnosticFlag*>(context->getDiagHandlerPtr())->raised)
+      return std::nullopt;
+    result.outputs = std::move(objects);
+    return result;
+  }
+
+  FileSystemPointer m_permanent;
+  DeviceLibraries m_libraries;
+  GpuBackend m_backend;
+};
+
+}  // namespace
+
+std::unique_ptr<ClangTools> make_resident_tools() { return std::make_unique<ResidentTools>(); }
+
+}  // namespace hipjit

@@ -1,0 +1,64 @@
+// The messages between the library and a worker: one Greeting, then a Reply to each Job.
+#pragma once
+
+#include "cache/settings.hpp"
+#include "compile/request.hpp"
+#include "support/dependencies.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace hipjit {
+
+struct FileView {
+  std::string_view name;
+  std::string_view text;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.text); }
+};
+
+struct Greeting {
+  std::int32_t application = 0;           ///< The process that the worker must not outlive.
+  std::string build;                      ///< Identifies the library, for cache keys.
+  std::vector<FileView> builtin_headers;  ///< Named as they are included.
+
+  static auto fields(auto& self) {
+    return std::tie(self.application, self.build, self.builtin_headers);
+  }
+};
+
+enum class EngineKind : std::uint8_t { resident, command, vendor };
+
+struct Limits {
+  std::uint64_t seconds = 600;
+  std::uint64_t memory_bytes = std::uint64_t{8} << 30;
+
+  static auto fields(auto& self) { return std::tie(self.seconds, self.memory_bytes); }
+};
+
+struct Job {
+  Request request;
+  Toolchain toolchain;
+  EngineKind engine = EngineKind::command;
+  std::string working_directory;
+  CacheSettings cache;
+  Limits limits;
+  std::uint32_t threads = 1;  ///< How many the job may use; never affects the output.
+
+  static auto fields(auto& self) {
+    return std::tie(self.request, self.toolchain, self.engine, self.working_directory, self.cache,
+                    self.limits, self.threads);
+  }
+};
+
+struct Reply {
+  Artifact artifact;
+  Dependencies dependencies;
+  bool cacheable = false;
+
+  static auto fields(auto& self) {
+    return std::tie(self.artifact, self.dependencies, self.cacheable);
+  }
+};
+
+inline Reply failed_reply(std::string log) { return {.artifact = {.log = std::move(log)}}; }
+
+}  // namespace hipjit

@@ -1,0 +1,47 @@
+// Users spell options as for hipRTC, Clang or NVRTC. Each engine gets them in its own dialect.
+#pragma once
+
+#include <optional>
+
+#include "compile/request.hpp"
+
+namespace hipjit {
+
+enum class Dialect : std::uint8_t { clang, nvrtc };
+
+/// A -D or -U.
+struct Macro {
+  std::string name;
+  std::optional<std::string> definition;  ///< As typed after -D; nothing for -U.
+
+  std::string as_option() const;
+  std::string as_directive() const;
+};
+
+struct Options {
+  std::vector<Macro> macros;
+  Strings search_path;  ///< Pairs such as "-I", "folder".
+  Strings forced_includes;
+  Strings flags;  ///< All others, in the dialect asked for.
+  bool default_device = false;
+  bool builtin_header = true;
+  unsigned max_registers = 0;
+  std::string warnings;  ///< Log lines about what cannot be honoured.
+};
+
+/// Throws if an option lacks its value or has a malformed one.
+Options parse_options(const Strings& options, Dialect dialect);
+
+/// Removes the options that name an architecture and returns the distinct targets.
+Strings extract_targets(Strings& options);
+
+/// Whether the options ask for relocatable device code.
+bool asks_for_bitcode(const Strings& options);
+
+/// Whether an include option is relative to the working directory.
+bool names_relative_path(const Strings& options);
+
+/// Folds in the variables that hipRTC and Clang read, so that they are part of the request.
+void add_options_from_environment(Request& request);
+
+}  // namespace hipjit

@@ -1,0 +1,54 @@
+#include "compile/toolchains.hpp"
+
+#include "cache/disk_store.hpp"
+#include "cache/memory_store.hpp"
+#include "compile/embedded.hpp"
+#include "support/log.hpp"
+#include "support/per_process.hpp"
+#include "support/serialize.hpp"
+
+namespace hipjit {
+namespace {
+
+struct KnownToolchains {
+  MemoryStore memory{size_t{1} << 20};
+  std::mutex probing;
+};
+
+std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
+                                           const CacheSettings& cache) {
+  // The stamps give each node of a cluster, with its own copy of the toolchain, its own entry.
+  const Digest key = digest_of(encode(std::string_view("toolchain"), embedded_workers().digest,
+                                      location, stamp_of(location.hipcc), stamp_of(location.clang),
+                                      stamp_of(location.root + "/lib")));
+  DiskStore disk(cache);
+  if (auto entry = disk.get_current(key)) return entry;
+  const DiskStore::Claim claim = disk.claim(key);
+  if (auto entry = disk.get_current(key)) return entry;
+
+  log::info("probing the toolchain chosen by {}", location.reason);
+  Toolchain toolchain = probe(location);
+  Dependencies pins = std::exchange(toolchain.pins, {});
+  auto entry = std::make_shared<const Entry>(Entry{std::move(pins), encode(toolchain)});
+  disk.put(key, entry);
+  return entry;
+}
+
+}  // namespace
+
+Toolchain toolchain_for(Platform platform, const CacheSettings& cache) {
+  const ToolchainLocation location =
+      locate(platform == Platform::nvidia ? Vendor::nvidia : Vendor::amd);
+  const Digest key = digest_of(encode(location));
+  auto& known = per_process<KnownToolchains>();
+  auto entry = known.memory.get_current(key);
+  if (!entry) {
+    const std::lock_guard lock(known.probing);
+    entry = known.memory.get_current(key);
+    if (!entry) entry = load_or_probe(location, cache);
+    known.memory.put(key, entry);
+  }
+  return decode<Toolchain>(entry->value);
+}
+
+}  // namespace hipjit

@@ -1,0 +1,134 @@
+#include "compile/worker_pool.hpp"
+
+#include <filesystem>
+
+#include "compile/embedded.hpp"
+#include "support/cancellation.hpp"
+#include "support/environment.hpp"
+#include "support/log.hpp"
+#include "support/serialize.hpp"
+
+namespace hipjit {
+namespace {
+
+const EmbeddedFile* find_worker(std::string_view name) {
+  const auto programs = embedded_workers().files;
+  const auto found = std::ranges::find(programs, name, &EmbeddedFile::name);
+  return found == programs.end() ? nullptr : &*found;
+}
+
+// Back-end options are global to a process and some survive a reset, so a worker sees only one set.
+std::string kind_of(const Job& job) {
+  Strings backend_options;
+  bool follows_mllvm = false;
+  for (const std::string& option : job.request.options) {
+    if (follows_mllvm || contains(option, "-mllvm")) backend_options.push_back(option);
+    follows_mllvm = option == "-mllvm" || (follows_mllvm && option == "-Xclang");
+  }
+  return encode(job.engine, job.toolchain.fingerprint, job.toolchain.location, backend_options);
+}
+
+std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
+  // The request carries what these variables ask for, and a preloaded drop-in must stay outside.
+  Strings variables = {"LD_PRELOAD",
+                       "CPATH",
+                       "C_INCLUDE_PATH",
+                       "CPLUS_INCLUDE_PATH",
+                       "HIPRTC_COMPILE_OPTIONS_APPEND",
+                       "HIPRTC_LINK_OPTIONS_APPEND",
+                       "HIPCC_COMPILE_FLAGS_APPEND",
+                       "CCC_OVERRIDE_OPTIONS",
+                       "GPU_ENABLE_WGP_MODE"};
+  // The toolchain's own libraries, and no others of the same name that the host may use.
+  const bool resident = job.engine == EngineKind::resident;
+  if (job.engine != EngineKind::command) {
+    const auto libraries = resident
+                               ? std::filesystem::path(job.toolchain.clang).parent_path() / "../lib"
+                               : std::filesystem::path(job.toolchain.vendor_library).parent_path();
+    const auto inherited = environment("LD_LIBRARY_PATH");
+    variables.push_back(
+        text("LD_LIBRARY_PATH={}{}", libraries.string(), inherited ? ":" + *inherited : ""));
+  }
+  log::debug("starting a worker");
+  return std::make_unique<WorkerProcess>(
+      *find_worker(resident ? job.toolchain.clang_digest : "generic"), variables);
+}
+
+}  // namespace
+
+unsigned worker_limit() {
+  constexpr unsigned k_default_most = 8;
+  constexpr std::uint64_t k_most = 1024;
+  const auto jobs = environment_quantity("HIPJIT_JOBS");
+  return jobs ? std::min(*jobs, k_most) : std::min(usable_cores(), k_default_most);
+}
+
+EngineKind choose_engine(const Toolchain& toolchain) {
+  const auto wanted = environment("HIPJIT_ENGINE");
+  if (wanted && *wanted != "command") {
+    fail(ErrorKind::invalid_argument, "HIPJIT_ENGINE is '{}', but its only value is command",
+         *wanted);
+  }
+  if (toolchain.clang.empty()) return EngineKind::vendor;
+  const bool matches = toolchain.wrapper.empty() && find_worker(toolchain.clang_digest) != nullptr;
+  return matches && !wanted ? EngineKind::resident : EngineKind::command;
+}
+
+/// One of the pool's places, with an idle worker if there is one of the right kind.
+class WorkerPool::Lease {
+ public:
+  Lease(WorkerPool& pool, std::string kind, const std::stop_token& stop)
+      : slot{std::move(kind)}, m_pool(pool) {
+    const unsigned limit = worker_limit();
+    std::unique_lock lock(pool.m_mutex);
+    pool.m_freed.wait(lock, stop, [&] { return pool.m_busy < limit; });
+    throw_if_cancelled(stop);
+    ++pool.m_busy;
+    spare_places = limit - pool.m_busy;
+    if (const auto idle = std::ranges::find(pool.m_idle, slot.kind, &Slot::kind);
+        idle != pool.m_idle.end()) {
+      slot.worker = std::move(idle->worker);
+      pool.m_idle.erase(idle);
+    }
+    while (pool.m_idle.size() > spare_places) pool.m_idle.pop_back();
+  }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+
+  ~Lease() {
+    const std::lock_guard lock(m_pool.m_mutex);
+    if (slot.worker) m_pool.m_idle.push_front(std::move(slot));
+    --m_pool.m_busy;
+    m_pool.m_freed.notify_all();
+  }
+
+  Slot slot;
+  unsigned spare_places = 0;
+
+ private:
+  WorkerPool& m_pool;
+};
+
+Reply WorkerPool::run(Job job, const std::stop_token& stop) {
+  Lease lease(*this, kind_of(job), stop);
+  job.threads = 1 + lease.spare_places;
+  const std::string message = encode(job);
+
+  // A worker that ends without a word was idle too long or was killed; the job is not at fault.
+  constexpr int k_attempts = 4;
+  for (int attempt = 0; attempt < k_attempts; ++attempt) {
+    auto worker = lease.slot.worker ? std::move(lease.slot.worker) : start_worker(job);
+    Received answer = worker->exchange(message, stop);
+    throw_if_cancelled(stop);
+    if (answer.is_message) {
+      lease.slot.worker = std::move(worker);
+      return decode<Reply>(answer.bytes);
+    }
+    if (!answer.bytes.empty()) return failed_reply(std::move(answer.bytes));
+  }
+  return failed_reply(text(
+      "error: the compile worker was killed {} times in a row; the machine may be out of memory\n",
+      k_attempts));
+}
+
+}  // namespace hipjit

@@ -1,0 +1,127 @@
+// A compile worker. The library starts it with a socket as its standard error.
+#include <fcntl.h>
+#include <malloc.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <deque>
+
+#include "compile/channel.hpp"
+#include "compile/engines/engine.hpp"
+#include "compile/engines/watchdog.hpp"
+#include "support/file.hpp"
+#include "support/serialize.hpp"
+
+namespace hipjit {
+namespace {
+
+constexpr int k_socket = 3;
+constexpr int k_idle_ms = 30'000;
+constexpr size_t k_stack_bytes = size_t{512} << 20;  // Clang recurses once for each nested term.
+constexpr std::uint64_t k_retire_above_bytes = std::uint64_t{280} << 20;
+
+void take_over_descriptors() {
+  dup2(STDERR_FILENO, k_socket);
+  closefrom(k_socket + 1);
+  fcntl(k_socket, F_SETFD, FD_CLOEXEC);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    dup2(duplicate_high(memory_file("stream").get()).get(), stream);
+  }
+}
+
+// The tools inherit these.
+void adjust_resource_limits() {
+  const auto set = [](auto resource, rlim_t wanted) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = std::min(limit.rlim_max, wanted);
+    setrlimit(resource, &limit);
+  };
+  set(RLIMIT_NOFILE, 1 << 20);
+  set(RLIMIT_STACK, k_stack_bytes);
+  set(RLIMIT_CORE, 0);
+}
+
+void* serve(void* greeting_pointer) {
+  const Greeting& greeting = *static_cast<const Greeting*>(greeting_pointer);
+  report_crashes_to(k_socket);
+  std::unique_ptr<Engine> engine;
+  pollfd incoming{k_socket, POLLIN};
+  while (TEMP_FAILURE_RETRY(poll(&incoming, 1, k_idle_ms)) > 0) {
+    const Received message = receive_message(k_socket);
+    if (!message.is_message) break;
+    const Job job = decode<Job>(message.bytes);
+    watch_job(job.limits);
+    Reply reply;
+    try {
+      if (!engine) engine = make_engine(job, greeting);
+      reply = run_job(*engine, job);
+    } catch (const Error& error) {
+      reply = failed_reply(text("error: {}\n", error.what()));
+    }
+    watch_nothing();
+    send_message(k_socket, encode(reply));
+    if (resident_bytes(getpid()) <= k_retire_above_bytes) continue;
+    malloc_trim(0);
+    if (resident_bytes(getpid()) > k_retire_above_bytes) break;
+  }
+  kill(0, SIGKILL);
+  return nullptr;
+}
+
+// Under a cap on address space, a smaller stack is better than none.
+void start_serving(Greeting& greeting) {
+  for (size_t stack = k_stack_bytes; stack >= (1 << 20); stack /= 4) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack);
+    pthread_t thread;
+    if (pthread_create(&thread, &attributes, serve, &greeting) == 0) return;
+  }
+  fail(ErrorKind::system, "cannot start a thread");
+}
+
+int run() {
+  // Leaving the application's children, and its terminal's signals.
+  const pid_t child = fork();
+  if (child < 0) fail_with_errno("cannot fork");
+  if (child > 0) _exit(0);
+  setsid();
+  prctl(PR_SET_NAME, "hipjit-worker");
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  adjust_resource_limits();
+  // Every compile needs about the same heap; giving it back in between costs page faults.
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TOP_PAD, 4 << 20);
+
+  const Received first = receive_message(STDERR_FILENO);
+  if (!first.is_message) return 1;
+  auto greeting = decode<Greeting>(first.bytes);
+  // Compilers want each file to end in a zero byte.
+  std::deque<std::string> texts;
+  for (FileView& header : greeting.builtin_headers) header.text = texts.emplace_back(header.text);
+  take_over_descriptors();
+  start_serving(greeting);
+  keep_watch(k_socket, greeting.application);
+}
+
+}  // namespace
+}  // namespace hipjit
+
+int main() {
+  try {
+    return hipjit::run();
+  } catch (const std::exception& error) {
+    const std::string words =
+        hipjit::text("error: the compile worker cannot start: {}\n", error.what());
+    hipjit::write_all(STDERR_FILENO, words);
+    hipjit::write_all(hipjit::k_socket, words);
+    return 1;
+  }
+}
