@@ -1,5 +1,8 @@
 add_subdirectory(support)
+add_subdirectory(toolchain)
+add_subdirectory(cache)
 add_subdirectory(compile)
+add_subdirectory(hiprtc)
 add_subdirectory(runtime)
 add_subdirectory(algorithms)
 

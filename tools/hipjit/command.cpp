@@ -1,0 +1,42 @@
+#include "command.hpp"
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+
+namespace hipjit::cli {
+
+std::optional<cxxopts::ParseResult> parse(cxxopts::Options& options, const Arguments& arguments,
+                                          std::string_view examples) {
+  options.set_width(100).add_options()("h,help", "Show this help");
+  std::vector<const char*> words = c_strings(arguments.own);
+  words.insert(words.begin(), "hipjit");
+  auto parsed = options.parse(static_cast<int>(words.size()), words.data());
+  if (parsed.count("help") > 0) {
+    print(text("{}\nExamples:\n{}", options.help(), examples));
+    return std::nullopt;
+  }
+  if (!parsed.unmatched().empty())
+    fail(ErrorKind::invalid_argument, "unexpected argument '{}'", parsed.unmatched()[0]);
+  return parsed;
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    fail_with_errno("cannot write to standard output");
+  }
+}
+
+void print_json(const nlohmann::ordered_json& report) {
+  print(report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+std::string human_size(std::uint64_t bytes) {
+  auto size = static_cast<double>(bytes);
+  const auto* unit = "KMGT";
+  for (size /= 1024; size >= 1024 && unit[1] != '\0'; size /= 1024) ++unit;
+  return text("{:.1f} {}iB", size, *unit);
+}
+
+}  // namespace hipjit::cli

@@ -1,0 +1,33 @@
+// What the commands of the hipjit program share.
+#pragma once
+
+#include <cxxopts.hpp>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+
+#include "support/text.hpp"
+
+namespace hipjit::cli {
+
+/// A command's words, after its name.
+struct Arguments {
+  Strings own;
+  Strings after_dashes;  ///< Those after "--", untouched.
+};
+
+/// Adds --help and parses. Nothing if help was asked for, which is then printed with `examples`.
+std::optional<cxxopts::ParseResult> parse(cxxopts::Options& options, const Arguments& arguments,
+                                          std::string_view examples);
+
+void print(std::string_view text);
+void print_json(const nlohmann::ordered_json& report);
+
+/// Such as "1.5 MiB".
+std::string human_size(std::uint64_t bytes);
+
+// Each returns the exit status, or throws.
+int run_cache(const Arguments& arguments);
+int run_compile(const Arguments& arguments);
+int run_doctor(const Arguments& arguments);
+
+}  // namespace hipjit::cli

@@ -1,0 +1,66 @@
+#include <cstdio>
+
+#include "command.hpp"
+#include "support/error.hpp"
+
+namespace hipjit::cli {
+namespace {
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  int (*run)(const Arguments&);
+};
+
+constexpr Subcommand k_subcommands[] = {
+    {"compile", "Compile HIP source ahead of time", run_compile},
+    {"cache", "Show, trim or clear the disk cache", run_cache},
+    {"doctor", "Say which toolchain and engine are used, and how to mend what is missing",
+     run_doctor},
+};
+
+constexpr int k_usage_error = 2;
+
+std::string usage() {
+  std::string page =
+      "hipjit compiles, caches and runs HIP kernels.\n\nUsage: hipjit <command> [options]\n\n";
+  for (const Subcommand& command : k_subcommands)
+    page += text("  {:<12}{}\n", command.name, command.summary);
+  return page +
+         "\nhipjit <command> --help gives a command's options and examples.\nhipjit --version "
+         "gives the version.\n";
+}
+
+int run(const Strings& words) {
+  if (words.empty()) {
+    std::fputs(usage().c_str(), stderr);
+    return k_usage_error;
+  }
+  if (has({"--help", "-h", "help", "--version"}, words[0])) {
+    print(words[0] == "--version" ? "hipjit " HIPJIT_VERSION "\n" : usage());
+    return 0;
+  }
+  const auto* command = std::ranges::find(k_subcommands, words[0], &Subcommand::name);
+  if (command == std::end(k_subcommands)) {
+    std::fputs(text("hipjit: there is no command '{}'\n\n{}", words[0], usage()).c_str(), stderr);
+    return k_usage_error;
+  }
+  const auto dashes = std::ranges::find(words, "--");
+  return command->run(
+      {{words.begin() + 1, dashes}, {dashes + (dashes == words.end() ? 0 : 1), words.end()}});
+}
+
+}  // namespace
+}  // namespace hipjit::cli
+
+int main(int argc, char** argv) {
+  try {
+    return hipjit::cli::run({argv + 1, argv + argc});
+  } catch (const cxxopts::exceptions::exception& error) {
+    std::fprintf(stderr, "hipjit: %s; see hipjit %s --help\n", error.what(), argv[1]);
+    return hipjit::cli::k_usage_error;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "hipjit: %s\n", error.what());
+    return 1;
+  }
+}
