@@ -1,0 +1,36 @@
+// Names that hipcc gives every source, and that neither NVRTC nor a host compiler has.
+#pragma once
+
+#define __HIPCC__ 1
+#define __HIP_DEVICE_COMPILE__ 1
+
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define unsafeAtomicAdd atomicAdd
+#define safeAtomicAdd atomicAdd
+
+// The engine sets this after an attempt that failed because the source defines them itself.
+#ifndef HIPJIT_NO_INTEGER_NAMES
+using int8_t = signed char;
+using int16_t = short;
+using int32_t = int;
+using int64_t = long;
+using intptr_t = long;
+using uint8_t = unsigned char;
+using uint16_t = unsigned short;
+using uint32_t = unsigned;
+using uint64_t = unsigned long;
+using uintptr_t = unsigned long;
+#endif

@@ -1,0 +1,61 @@
+// Makes HIP source compile as host C++. It includes no standard header and clashes with none, and
+// it is valid from C++11 on.
+#pragma once
+#pragma clang system_header
+
+// The section tells kernels from other functions.
+#define __global__ __attribute__((section("hipjit_kernels")))
+#define __device__
+#define __host__
+#define __constant__
+#define __managed__
+// One core runs one block at a time. The loader defines the `extern` ones.
+#define __shared__ thread_local
+#define __forceinline__ inline __attribute__((always_inline))
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+// Empty, since the standard library writes `__attribute__((__noinline__))`.
+#define __noinline__
+
+using size_t = __SIZE_TYPE__;
+using ptrdiff_t = __PTRDIFF_TYPE__;
+
+#include <hipjit/kernels/platform/common/base.hpp>
+#include <hipjit/kernels/platform/cpu/vector_types.hpp>
+
+#include <hipjit/kernels/platform/cpu/atomics.hpp>
+#include <hipjit/kernels/platform/cpu/intrinsics.hpp>
+#include <hipjit/kernels/platform/cpu/wave.hpp>
+
+#define NULL __null
+#define INFINITY (__builtin_inff ())
+#define NAN (__builtin_nanf (""))
+
+extern "C" {
+int printf(const char* __restrict, ...);
+void* memcpy(void* __restrict, const void* __restrict, size_t) noexcept;
+void* memset(void*, int, size_t) noexcept;
+void* malloc(size_t) noexcept;
+void free(void*) noexcept;
+
+// These end the launch with an error, where the C library's would end the process.
+__attribute__((noreturn)) inline void __assert_fail(const char* assertion, const char* file,
+                                                    unsigned line, const char*) noexcept {
+  hipjit::cpu::trap(assertion, file, line);
+}
+__attribute__((noreturn)) inline void abort() noexcept { hipjit::cpu::trap(nullptr, nullptr, 0); }
+}
+
+#define __builtin_trap() hipjit::cpu::trap()
+#define __trap() hipjit::cpu::trap()
+
+#ifdef NDEBUG
+#define assert(...) void(0)
+#else
+#define assert(...) ((__VA_ARGS__) ? void(0) : hipjit::cpu::trap(#__VA_ARGS__))
+#endif
+
+// The engine sets this after an attempt that failed for want of these.
+#ifdef HIPJIT_FULL_PRELUDE
+#include <hipjit/kernels/platform/common/full.hpp>
+#endif

@@ -1,0 +1,66 @@
+// Runs blocks on the calling thread, and their threads as fibers once one of them stops.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "runtime/cpu/context_switch.hpp"
+#include "runtime/cpu/stacks.hpp"
+#include "runtime/cpu/wave.hpp"
+
+namespace hipjit::cpu {
+
+constexpr unsigned k_max_block_threads = 1024;
+
+class Scheduler {
+ public:
+  /// The calling thread's.
+  static Scheduler& current();
+
+  /// Throws if a block traps or can never finish. Gives up on a waiting block once `abandoned` is
+  /// set, since what it waits for may never come.
+  void run(EntryPoint entry, const Work& work, unsigned wave_size,
+           const std::atomic<bool>& abandoned);
+
+  Resumption schedule(Word code, Word lanes, Word value, unsigned source, void* context);
+
+  /// Ends run() with the exception that is being handled.
+  Resumption leave_with_error();
+
+ private:
+  static void run_blocks(Word self);
+  static void run_thread(Word self);
+
+  void begin_fibers(unsigned rank);
+  void stop_at_barrier(unsigned rank);
+  Resumption resume_next();
+  Resumption find_next();
+  bool release_barrier();
+  void wait_a_little();
+  std::string describe(unsigned rank) const;
+  Coordinates position_of(unsigned rank) const;
+
+  EntryPoint m_entry = nullptr;
+  Work m_work{};
+  const std::atomic<bool>* m_abandoned = nullptr;
+  std::exception_ptr m_error;
+  void* m_caller = nullptr;
+
+  // Of the current block. Its first thread to stop keeps the stack of the loop over the blocks.
+  Wave* m_wave = nullptr;  ///< The running thread's; null while the block has no fibers.
+  unsigned m_wave_size = 0, m_wave_count = 0;
+  unsigned m_loop_rank = 0, m_starting_rank = 0;
+  std::optional<unsigned> m_first_at_barrier;
+  Word m_barrier_votes = 0;
+  unsigned m_spins = 0;
+  std::array<Wave, k_max_block_threads / 32> m_waves;
+  std::array<Lane, k_max_block_threads> m_lanes;
+
+  Stacks m_loop_stack{1, std::size_t{8} << 20};
+  std::unique_ptr<Stacks> m_fiber_stacks;
+};
+
+}  // namespace hipjit::cpu

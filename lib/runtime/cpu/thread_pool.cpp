@@ -1,0 +1,140 @@
+#include "runtime/cpu/thread_pool.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "support/environment.hpp"
+#include "support/log.hpp"
+
+namespace hipjit::cpu {
+namespace {
+
+// Waking a sleeping thread takes about as long as this, so it spins first.
+constexpr std::chrono::microseconds k_spin_time{100};
+constexpr std::uint64_t k_pieces_per_share = 32;
+
+/// Returns once `value` differs from `old`.
+void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
+  const auto deadline = std::chrono::steady_clock::now() + k_spin_time;
+  while (value.load() == old) {
+    if (std::chrono::steady_clock::now() > deadline) return value.wait(old);
+  }
+}
+
+class ThreadPool {
+ public:
+  ThreadPool() : m_shares(pool_size()) {
+    // The application's signals go to its own threads.
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    try {
+      for (; m_size < m_shares.size(); ++m_size) {
+        std::thread(&ThreadPool::serve, this, m_size).detach();
+      }
+    } catch (const std::system_error& error) {
+      log::warn("the CPU device has only {} threads: {}", m_size, error.what());
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  // 1. The caller describes the job and opens it, by making the epoch odd.
+  // 2. A thread counts itself as helping, and only then checks that the job is still open.
+  // 3. When no item is left to take, the caller closes the job and waits for those helping.
+  // So the caller never waits for a thread that is slow to wake.
+  void run(std::uint64_t count, RangeFunction function, void* context) {
+    const std::lock_guard turn(m_turn);
+    m_function = function;
+    m_context = context;
+    m_piece = std::max<std::uint64_t>(1, count / m_size / k_pieces_per_share);
+    const auto start_of = [&](unsigned index) {
+      return count / m_size * index + std::min<std::uint64_t>(index, count % m_size);
+    };
+    for (unsigned index = 0; index < m_size; ++index) {
+      m_shares[index].next.store(start_of(index), std::memory_order_relaxed);
+      m_shares[index].end = start_of(index + 1);
+    }
+    ++m_epoch;
+    m_epoch.notify_all();
+    work(0);
+    ++m_epoch;
+    for (std::uint32_t helping; (helping = m_helping) != 0;) await_change(m_helping, helping);
+  }
+
+ private:
+  struct alignas(64) Share {
+    std::atomic<std::uint64_t> next;
+    std::uint64_t end;
+  };
+
+  void work(unsigned own) {
+    for (unsigned step = 0; step < m_size; ++step) {
+      Share& share = m_shares[(own + step) % m_size];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const std::uint64_t first = share.next.fetch_add(m_piece, std::memory_order_relaxed);
+        if (first < share.end) m_function(m_context, first, std::min(m_piece, share.end - first));
+      }
+    }
+  }
+
+  [[noreturn]] void serve(unsigned own) {
+    pthread_setname_np(pthread_self(), "hipjit-cpu");
+    for (std::uint32_t seen = 0;;) {
+      await_change(m_epoch, seen);
+      seen = m_epoch;
+      if (seen % 2 == 0) continue;
+      ++m_helping;
+      if (m_epoch == seen) work(own);
+      if (--m_helping == 0) m_helping.notify_one();
+    }
+  }
+
+  std::mutex m_turn;
+  std::vector<Share> m_shares;
+  unsigned m_size = 1;
+  RangeFunction m_function = nullptr;
+  void* m_context = nullptr;
+  std::uint64_t m_piece = 1;
+  alignas(64) std::atomic<std::uint32_t> m_epoch = 0;
+  alignas(64) std::atomic<std::uint32_t> m_helping = 0;
+};
+
+std::atomic<ThreadPool*> pool;
+std::mutex pool_creation;
+
+ThreadPool& this_process_pool() {
+  if (ThreadPool* existing = pool.load(std::memory_order_acquire)) return *existing;
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { pool_creation.lock(); }, [] { pool_creation.unlock(); },
+                     [] {
+                       pool = nullptr;
+                       pool_creation.unlock();
+                     });
+  const std::lock_guard lock(pool_creation);
+  if (pool == nullptr) pool = new ThreadPool;
+  return *pool;
+}
+
+}  // namespace
+
+unsigned pool_size() {
+  static const auto size = static_cast<unsigned>(
+      std::min<std::uint64_t>(environment_quantity("HIPJIT_CPU_THREADS").value_or(usable_cores()),
+                              CPU_SETSIZE));
+  return size;
+}
+
+void parallel_ranges(std::uint64_t count, RangeFunction run, void* context) {
+  this_process_pool().run(count, run, context);
+}
+
+}  // namespace hipjit::cpu
