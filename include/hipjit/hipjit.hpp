@@ -6,6 +6,8 @@
 #include <hipjit/device_ptr.hpp>
 #include <hipjit/device_vector.hpp>
 #include <hipjit/error.hpp>
+#include <hipjit/module.hpp>
+#include <hipjit/template_name.hpp>
 #include <hipjit/execution.hpp>
 #include <hipjit/iterators.hpp>
 #include <hipjit/operators.hpp>

@@ -90,9 +90,9 @@ class Backend {
   /// Equal only for streams whose work runs in the order it was enqueued.
   virtual std::uint64_t queue_id(NativeStream stream) = 0;
 
-  /// Memory that belongs to the graph that `stream` is capturing.
-  virtual void* allocate_in_graph(std::size_t bytes, NativeStream stream) = 0;
-  virtual void free_in_graph(void* pointer, NativeStream stream) noexcept = 0;
+  /// Memory that belongs to the graph that `stream` is capturing, on devices that have graphs.
+  virtual void* allocate_in_graph(std::size_t /*bytes*/, NativeStream) { return nullptr; }
+  virtual void free_in_graph(void* /*pointer*/, NativeStream) noexcept {}
 
  private:
   DeviceProperties m_properties;

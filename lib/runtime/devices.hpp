@@ -1,4 +1,4 @@
-// Finds the devices. A GPU that is present but unusable is an error in each of these calls.
+// Finds the devices. A vendor's driver is loaded only when a call needs it.
 #pragma once
 
 #include <string_view>
@@ -9,13 +9,18 @@
 namespace hipjit {
 
 /// The device that HIPJIT_DEVICE names; else the calling thread's current GPU; else "cpu".
+/// Throws if there are GPUs and none is usable.
 Backend& default_backend();
 
 /// `id` is "amd:N", "nvidia:N", "cpu", "cpu:wave32" or "cpu:wave64"; "amd" and "nvidia" mean the
 /// calling thread's current GPU.
 Backend& find_backend(std::string_view id);
 
+/// The usable devices: GPUs, then CPU devices.
 std::vector<Backend*> all_backends();
+
+/// For each vendor whose GPUs are present but unusable, why.
+Strings gpu_problems();
 
 /// The GPU whose device or managed memory this is, or the cpu:wave* device that allocated it.
 /// Null for host memory, pinned or not.

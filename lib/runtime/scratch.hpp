@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -46,7 +45,6 @@ class ScratchPool {
   template <class Predicate>
   void release_if(Backend& backend, Predicate is_unwanted);
 
-  std::mutex m_mutex;
   std::vector<ScratchBlock> m_idle;
 };
 

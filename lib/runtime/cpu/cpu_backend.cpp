@@ -14,7 +14,7 @@
 #include "runtime/cpu/cpu_module.hpp"
 #include "runtime/cpu/scheduler.hpp"
 #include "runtime/cpu/thread_pool.hpp"
-#include "runtime/fork_safe_mutex.hpp"
+#include "runtime/bookkeeping.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -30,17 +30,17 @@ constexpr std::size_t k_huge_page = 2 << 20;
 class Allocations {
  public:
   void add(const void* start, std::size_t size, Backend* owner) {
-    const std::lock_guard lock(m_mutex);
+    const std::lock_guard lock(bookkeeping_mutex());
     m_ranges[address(start)] = {address(start) + size, owner};
     m_is_used = true;
   }
   void remove(const void* start) {
-    const std::lock_guard lock(m_mutex);
+    const std::lock_guard lock(bookkeeping_mutex());
     m_ranges.erase(address(start));
   }
   Backend* owner_of(const void* pointer) {
     if (!m_is_used) return nullptr;
-    const std::lock_guard lock(m_mutex);
+    const std::lock_guard lock(bookkeeping_mutex());
     auto range = m_ranges.upper_bound(address(pointer));
     if (range == m_ranges.begin()) return nullptr;
     const auto [end, owner] = (--range)->second;
@@ -52,7 +52,6 @@ class Allocations {
     return reinterpret_cast<std::uintptr_t>(pointer);
   }
 
-  ForkSafeMutex m_mutex;
   std::atomic<bool> m_is_used = false;
   std::map<std::uintptr_t, std::pair<std::uintptr_t, Backend*>> m_ranges;
 };

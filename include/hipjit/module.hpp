@@ -1,0 +1,217 @@
+// Compiling HIP source, and launching its kernels.
+#pragma once
+
+#include <hipjit/device_ptr.hpp>
+#include <hipjit/launch_shape.hpp>
+#include <hipjit/portable/parameter.hpp>
+
+#include <array>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace hipjit {
+
+namespace detail {
+
+struct KernelState;
+struct ModuleState;
+struct PendingState;
+
+struct LaunchArgument {
+  const void* value;
+  TypeCode type;
+  const Backend* owner;  ///< Of a device_ptr, if it knows.
+};
+
+template <class T>
+LaunchArgument launch_argument(const T& value) {
+  static_assert(!std::is_array_v<T>, "pass a pointer to device memory, not an array");
+  static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>,
+                "a kernel receives its arguments as bytes; for a device_vector, pass data()");
+  return {std::addressof(value), TypeCodeOf<T>::k_code, nullptr};
+}
+
+template <class T>
+LaunchArgument launch_argument(const device_ptr<T>& pointer) {
+  static_assert(std::is_standard_layout_v<device_ptr<T>>);  // So it begins with its T*.
+  return {&pointer, TypeCodeOf<T*>::k_code, pointer.known_backend()};
+}
+
+template <class T>
+LaunchArgument launch_argument(const device_reference<T>&) = delete;  // Pass get() or its address.
+
+}  // namespace detail
+
+/// A kernel, ready to launch. It keeps its module loaded.
+///
+/// A launch checks its arguments against the kernel's parameters. A number is converted as in C++,
+/// except that a fraction or a value out of range is never forced into an integer. A pointer must
+/// point at the parameter's type, and a struct must have the parameter's size.
+class HIPJIT_API Kernel {
+ public:
+  /// Enqueues the kernel on the default stream.
+  template <class... Arguments>
+  void launch(Dim3 grid, Dim3 block, const Arguments&... arguments) const {
+    enqueue({grid, block}, nullptr, arguments...);
+  }
+
+  /// With dynamic shared memory: `launch_with({grid, block, shared_bytes}, arguments...)`.
+  template <class... Arguments>
+  void launch_with(const LaunchShape& shape, const Arguments&... arguments) const {
+    enqueue(shape, nullptr, arguments...);
+  }
+
+  /// On a stream: `launch_on(stream, {grid, block, shared_bytes}, arguments...)`.
+  template <class... Arguments>
+  void launch_on(const Stream& stream, const LaunchShape& shape,
+                 const Arguments&... arguments) const {
+    enqueue(shape, &stream, arguments...);
+  }
+
+  const std::string& name() const;
+  Device device() const;
+  KernelResources resources() const;
+
+  /// How many such blocks one multiprocessor holds at once.
+  unsigned occupancy(unsigned threads, std::size_t shared_bytes = 0) const;
+
+ private:
+  friend class Module;
+  explicit Kernel(std::shared_ptr<const detail::KernelState> state) : m_state(std::move(state)) {}
+
+  template <class... Arguments>
+  void enqueue(const LaunchShape& shape, const Stream* stream,
+               const Arguments&... arguments) const {
+    constexpr std::size_t count = sizeof...(Arguments);
+    const std::array<detail::LaunchArgument, count> given{detail::launch_argument(arguments)...};
+    std::array<const void*, count> values;
+    std::array<std::uint64_t, count> converted;
+    check_and_launch(shape, stream, given.data(), count, values.data(), converted.data());
+  }
+
+  void check_and_launch(const LaunchShape& shape, const Stream* stream,
+                        const detail::LaunchArgument* given, std::size_t count, const void** values,
+                        std::uint64_t* converted) const;
+
+  std::shared_ptr<const detail::KernelState> m_state;
+};
+
+/// A `__device__` or `__constant__` variable, seen as an array of T. It keeps its module loaded.
+template <class T>
+class Variable {
+ public:
+  Variable(std::shared_ptr<const void> module, device_ptr<T> data, std::size_t size)
+      : m_module(std::move(module)), m_data(data), m_size(size) {}
+
+  device_ptr<T> data() const { return m_data; }
+  std::size_t size() const { return m_size; }
+
+  T get() const {
+    require_size(1);
+    return *m_data;
+  }
+  void set(const T& value) const {
+    require_size(1);
+    *m_data = value;
+  }
+
+  std::vector<T> to_host() const {
+    std::vector<T> values(m_size);
+    m_data.device().copy(values.data(), m_data.get(), m_size * sizeof(T));
+    return values;
+  }
+  void assign(const std::vector<T>& values) const {
+    require_size(values.size());
+    m_data.device().copy(m_data.get(), values.data(), m_size * sizeof(T));
+  }
+
+ private:
+  void require_size(std::size_t size) const {
+    if (size == m_size) return;
+    throw Error(ErrorKind::invalid_argument, "the variable has " + std::to_string(m_size) +
+                                                 " elements, not " + std::to_string(size));
+  }
+
+  std::shared_ptr<const void> m_module;
+  device_ptr<T> m_data;
+  std::size_t m_size;
+};
+
+/// Compiled source, loaded on one device with its own set of global variables.
+class HIPJIT_API Module {
+ public:
+  explicit Module(std::shared_ptr<detail::ModuleState> state) : m_state(std::move(state)) {}
+
+  /// `name` is one that was given to compile(), or that of any kernel that is not a template.
+  Kernel kernel(std::string_view name) const;
+
+  /// The names that kernel() takes.
+  std::vector<std::string> kernel_names() const;
+
+  /// T is the variable's type, or that of its elements.
+  template <class T>
+  Variable<T> variable(std::string_view name) const {
+    const auto [address, bytes] = find_variable(name, detail::TypeCodeOf<T*>::k_code, sizeof(T));
+    return {m_state, {static_cast<T*>(address), device()}, bytes / sizeof(T)};
+  }
+
+  Device device() const;
+
+  /// The compiler's warnings.
+  const std::string& log() const;
+
+  /// The code object, cubin or shared object.
+  std::string_view code() const;
+
+  /// Whether it came from a cache, with no compiler run.
+  bool was_cached() const;
+
+ private:
+  std::pair<void*, std::size_t> find_variable(std::string_view name, detail::TypeCode pointer,
+                                              std::size_t element_size) const;
+
+  std::shared_ptr<detail::ModuleState> m_state;
+};
+
+struct Header {
+  std::string name;  ///< As the source includes it.
+  std::string text;
+};
+
+struct CompileOptions {
+  Device device;
+  std::vector<std::string> options{};  ///< In hipRTC's, Clang's or NVRTC's spelling.
+  std::vector<Header> headers{};
+  std::string name{};  ///< The source's file name in diagnostics.
+};
+
+/// Compiles `source`, or finds it in the cache, and loads it. `names` lists the template kernels to
+/// instantiate, such as "saxpy<float>", and may list other kernels and variables.
+HIPJIT_API Module compile(std::string_view source, const std::vector<std::string>& names = {},
+                          const CompileOptions& options = {});
+
+/// A compile that runs in the background. Dropping the last copy of this handle cancels it.
+class HIPJIT_API PendingModule {
+ public:
+  explicit PendingModule(std::shared_ptr<detail::PendingState> state) : m_state(std::move(state)) {}
+
+  /// Waits, then gives the module or throws what compile() would. Every call gives the same one.
+  Module get() const;
+
+  /// Whether the compile has ended, waiting up to `timeout` for it.
+  bool is_ready(std::chrono::milliseconds timeout = {}) const;
+
+  /// Stops the compiler. Unless it had already finished, get() throws ErrorKind::cancelled.
+  void cancel() const;
+
+ private:
+  std::shared_ptr<detail::PendingState> m_state;
+};
+
+HIPJIT_API PendingModule compile_async(std::string_view source,
+                                       const std::vector<std::string>& names = {},
+                                       const CompileOptions& options = {});
+
+}  // namespace hipjit

@@ -1,0 +1,243 @@
+#include "runtime/gpu/gpu_backend.hpp"
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace hipjit::gpu {
+namespace {
+
+/// Calls the driver with one device current.
+class Gpu {
+ public:
+  Gpu(Driver& driver, int device) : m_driver(driver), m_device(device) {}
+
+  Driver& driver() const { return m_driver; }
+  DeviceScope scope() const { return {m_driver, m_device}; }
+
+  template <class Pointer, class... Arguments>
+  void call(const char* action, Pointer Api::* function, Arguments... arguments) const {
+    const DeviceScope current = scope();
+    m_driver.check((m_driver.api().*function)(arguments...), action);
+  }
+
+  /// False if the call gives `expected`, which is then no error.
+  template <class Pointer, class... Arguments>
+  bool call_unless(Status expected, const char* action, Pointer Api::* function,
+                   Arguments... arguments) const {
+    const DeviceScope current = scope();
+    const Status status = (m_driver.api().*function)(arguments...);
+    if (status == expected) {
+      m_driver.forget_error();
+      return false;
+    }
+    m_driver.check(status, action);
+    return true;
+  }
+
+  /// For clean-up, which fails after a fault and during exit with nothing left to be done.
+  template <class Pointer, class... Arguments>
+  void clean_up(Pointer Api::* function, Arguments... arguments) const noexcept {
+    try {
+      call("clean up", function, arguments...);
+    } catch (const Error& error) {
+      log::debug("{}", error.what());
+    }
+  }
+
+ private:
+  Driver& m_driver;
+  int m_device;
+};
+
+class GpuFunction final : public Function {
+ public:
+  GpuFunction(Gpu gpu, void* handle, std::size_t shared_limit) : m_gpu(gpu), m_handle(handle) {
+    m_resources = {attribute(FunctionAttribute::max_threads),
+                   attribute(FunctionAttribute::registers),
+                   attribute(FunctionAttribute::shared_bytes),
+                   attribute(FunctionAttribute::local_bytes)};
+    const DeviceScope current = gpu.scope();
+    const int dynamic_limit = int(shared_limit - m_resources.static_shared_bytes);
+    gpu.driver().check(gpu.driver().allow_shared_memory(handle, dynamic_limit),
+                       "allow a kernel its shared memory");
+  }
+
+  void launch(const LaunchShape& shape, NativeStream stream,
+              const void* const* arguments) const override {
+    const auto& [grid, block, shared_bytes] = shape;
+    m_gpu.call("launch a kernel", &Api::launch, m_handle, grid.x, grid.y, grid.z, block.x, block.y,
+               block.z, unsigned(shared_bytes), stream, arguments, nullptr);
+  }
+
+  unsigned occupancy(unsigned threads, std::size_t shared_bytes) const override {
+    int blocks = 0;
+    m_gpu.call("find a kernel's occupancy", &Api::occupancy, &blocks, m_handle, int(threads),
+               shared_bytes);
+    return blocks;
+  }
+
+  KernelResources resources() const override { return m_resources; }
+
+ private:
+  unsigned attribute(FunctionAttribute which) const {
+    int value = 0;
+    m_gpu.call("read a kernel's attributes", &Api::function_attribute, &value, which, m_handle);
+    return value;
+  }
+
+  Gpu m_gpu;
+  void* m_handle;
+  KernelResources m_resources;
+};
+
+class GpuModule final : public LoadedModule {
+ public:
+  GpuModule(Gpu gpu, std::string code, std::size_t shared_limit)
+      : m_gpu(gpu), m_code(std::move(code)), m_shared_limit(shared_limit) {
+    gpu.call("load a module", &Api::module_load, &m_handle, m_code.data());
+  }
+  ~GpuModule() override {
+    m_gpu.clean_up(&Api::synchronize);
+    m_gpu.clean_up(&Api::module_unload, m_handle);
+  }
+
+  std::unique_ptr<Function> function(const std::string& symbol) const override {
+    void* handle = nullptr;
+    if (!m_gpu.call_unless(Status::not_found, "load a kernel", &Api::module_function, &handle,
+                           m_handle, symbol.c_str())) {
+      fail(ErrorKind::invalid_argument, "the module has no kernel {}", symbol);
+    }
+    return std::make_unique<GpuFunction>(m_gpu, handle, m_shared_limit);
+  }
+
+  std::span<std::byte> variable(const std::string& symbol) const override {
+    void* address = nullptr;
+    std::size_t bytes = 0;
+    if (!m_gpu.call_unless(Status::not_found, "find a variable", &Api::module_variable, &address,
+                           &bytes, m_handle, symbol.c_str())) {
+      fail(ErrorKind::invalid_argument, "the module has no variable {}", symbol);
+    }
+    return {static_cast<std::byte*>(address), bytes};
+  }
+
+ private:
+  Gpu m_gpu;
+  std::string m_code;  ///< HIP goes on reading it.
+  std::size_t m_shared_limit;
+  void* m_handle = nullptr;
+};
+
+class GpuBackend final : public Backend {
+ public:
+  GpuBackend(Driver& driver, int device) : Backend(driver.describe(device)), m_gpu(driver, device) {}
+
+  std::unique_ptr<LoadedModule> load(const Artifact& artifact) override {
+    return std::make_unique<GpuModule>(m_gpu, artifact.code, properties().shared_memory_per_block);
+  }
+
+  void free(void* pointer, Placement placement) noexcept override {
+    // Neither vendor promises that freeing waits for the work that uses the memory.
+    m_gpu.clean_up(&Api::synchronize);
+    m_gpu.clean_up(placement == Placement::mapped ? &Api::free_mapped : &Api::free, pointer);
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes, NativeStream stream) override {
+    if (bytes == 0) return;
+    const DeviceScope current = m_gpu.scope();
+    m_gpu.driver().check(m_gpu.driver().copy(to, from, bytes, stream), "copy memory");
+  }
+  void memset(void* to, unsigned char value, std::size_t bytes, NativeStream stream) override {
+    if (bytes != 0) m_gpu.call("set memory", &Api::memset, to, value, bytes, stream);
+  }
+
+  void synchronize_device() override { m_gpu.call(k_finish, &Api::synchronize); }
+
+  NativeStream create_stream() override {
+    NativeStream stream = nullptr;
+    m_gpu.call("create a stream", &Api::stream_create, &stream, 0U);
+    return stream;
+  }
+  void destroy_stream(NativeStream stream) noexcept override {
+    m_gpu.clean_up(&Api::stream_destroy, stream);
+  }
+  void synchronize(NativeStream stream) override {
+    m_gpu.call(k_finish, &Api::stream_synchronize, stream);
+  }
+  bool is_idle(NativeStream stream) override {
+    return m_gpu.call_unless(Status::not_ready, k_finish, &Api::stream_query, stream);
+  }
+  void wait(NativeStream stream, NativeEvent event) override {
+    m_gpu.call("make a stream wait", &Api::stream_wait, stream, event, 0U);
+  }
+  bool is_capturing(NativeStream stream) override {
+    int capturing = 0;
+    if (stream != nullptr) {
+      m_gpu.call("query a stream", &Api::stream_is_capturing, stream, &capturing);
+    }
+    return capturing != 0;
+  }
+
+  NativeEvent create_event() override {
+    NativeEvent event = nullptr;
+    m_gpu.call("create an event", &Api::event_create, &event, 0U);
+    return event;
+  }
+  void destroy_event(NativeEvent event) noexcept override {
+    m_gpu.clean_up(&Api::event_destroy, event);
+  }
+  void record(NativeEvent event, NativeStream stream) override {
+    m_gpu.call("record an event", &Api::event_record, event, stream);
+  }
+  void synchronize_event(NativeEvent event) override {
+    m_gpu.call(k_finish, &Api::event_synchronize, event);
+  }
+  bool is_complete(NativeEvent event) override {
+    return m_gpu.call_unless(Status::not_ready, k_finish, &Api::event_query, event);
+  }
+  double milliseconds_between(NativeEvent start, NativeEvent end) override {
+    float milliseconds = 0;
+    m_gpu.call("time two events, both of which must have been recorded", &Api::event_elapsed,
+               &milliseconds, start, end);
+    return milliseconds;
+  }
+
+ private:
+  static constexpr const char* k_finish = "finish the GPU's work";
+
+  void* try_allocate(std::size_t bytes, Placement placement) override {
+    constexpr const char* k_action = "allocate memory";
+    void* memory = nullptr;
+    if (bytes > properties().total_memory) return nullptr;
+    const bool succeeded =
+        placement == Placement::device
+            ? m_gpu.call_unless(Status::out_of_memory, k_action, &Api::allocate, &memory, bytes)
+            : m_gpu.call_unless(Status::out_of_memory, k_action, &Api::allocate_mapped, &memory,
+                                bytes, m_gpu.driver().mapped_flags());
+    return succeeded ? memory : nullptr;
+  }
+
+  std::uint64_t queue_id(NativeStream stream) override {
+    if (stream == nullptr) return 0;
+    const DeviceScope current = m_gpu.scope();
+    return m_gpu.driver().queue_id(stream);
+  }
+
+  void* allocate_in_graph(std::size_t bytes, NativeStream stream) override {
+    void* memory = nullptr;
+    m_gpu.call("allocate memory in a graph", &Api::allocate_async, &memory, bytes, stream);
+    return memory;
+  }
+  void free_in_graph(void* pointer, NativeStream stream) noexcept override {
+    m_gpu.clean_up(&Api::free_async, pointer, stream);
+  }
+
+  Gpu m_gpu;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(Driver& driver, int device) {
+  return std::make_unique<GpuBackend>(driver, device);
+}
+
+}  // namespace hipjit::gpu

@@ -1,0 +1,92 @@
+#include <elf.h>
+
+#include "runtime/arguments.hpp"
+#include "runtime/module_state.hpp"
+#include "runtime/names.hpp"
+#include "support/error.hpp"
+
+namespace hipjit {
+namespace {
+
+const Export* find_export(const detail::ModuleState& module, std::string_view name) {
+  const auto found = module.exports.find(lookup_key(name));
+  return found == module.exports.end() ? nullptr : found->second;
+}
+
+std::string unlisted_variable_symbol(const Artifact& artifact, std::string_view name) {
+  const std::string key = lookup_key(name);
+  const ElfFile code(artifact.code);
+  for (const ElfFile::Symbol& symbol : code.symbols()) {
+    if (symbol.type == STT_FUNC || symbol.size == 0) continue;
+    if (lookup_key(source_name(symbol.name)) == key) return std::string(symbol.name);
+  }
+  fail(ErrorKind::invalid_argument,
+       "the module has no variable '{}'; a static, const or template variable must be among the "
+       "names given to compile()",
+       name);
+}
+
+}  // namespace
+
+detail::ModuleState::ModuleState(Backend& device, Program built)
+    : backend(device), program(std::move(built)), loaded(device.load(*program.artifact)) {
+  for (const Export& item : program.exports) {
+    exports.emplace(lookup_key(item.name), &item);
+    exports.emplace(item.symbol, &item);
+  }
+}
+
+Kernel Module::kernel(std::string_view name) const {
+  const Export* found = find_export(*m_state, name);
+  if (found == nullptr || found->entry.empty()) {
+    const Strings known = kernel_names();
+    fail(ErrorKind::invalid_argument,
+         "the module has no kernel '{}'; it has {}. A template or overloaded kernel must be among "
+         "the names given to compile().",
+         name, known.empty() ? "none" : join(known, ", "));
+  }
+  const std::lock_guard lock(m_state->kernels_mutex);
+  auto kernel = m_state->kernels.find(found);
+  if (kernel == m_state->kernels.end()) {
+    std::unique_ptr<Function> function = m_state->loaded->function(found->entry);
+    const KernelResources resources = function->resources();
+    detail::KernelState state{m_state->backend, *found, std::move(function), resources};
+    kernel = m_state->kernels.emplace(found, std::move(state)).first;
+  }
+  return Kernel({m_state, &kernel->second});
+}
+
+std::vector<std::string> Module::kernel_names() const {
+  Strings names;
+  for (const Export& item : m_state->program.exports) {
+    if (!item.entry.empty()) names.push_back(item.name);
+  }
+  return names;
+}
+
+std::pair<void*, std::size_t> Module::find_variable(std::string_view name, detail::TypeCode pointer,
+                                                    std::size_t element_size) const {
+  const Export* listed = find_export(*m_state, name);
+  if (listed != nullptr && !listed->entry.empty()) {
+    fail(ErrorKind::invalid_argument, "'{}' is a kernel, not a variable", name);
+  }
+  if (listed != nullptr && !is_compatible_pointer(pointer, listed->types[0])) {
+    fail(ErrorKind::invalid_argument, "the address of '{}' is a {}, not a {}", name,
+         describe_type(listed->types[0]), describe_type(pointer));
+  }
+  const std::span<std::byte> bytes = m_state->loaded->variable(
+      listed != nullptr ? listed->symbol
+                        : unlisted_variable_symbol(*m_state->program.artifact, name));
+  if (bytes.size() % element_size != 0) {
+    fail(ErrorKind::invalid_argument, "'{}' has {} bytes, which is not a multiple of {}", name,
+         bytes.size(), element_size);
+  }
+  return {bytes.data(), bytes.size()};
+}
+
+Device Module::device() const { return Device(m_state->backend); }
+const std::string& Module::log() const { return m_state->program.artifact->log; }
+std::string_view Module::code() const { return m_state->program.artifact->code; }
+bool Module::was_cached() const { return m_state->program.was_cached; }
+
+}  // namespace hipjit

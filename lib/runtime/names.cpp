@@ -1,0 +1,151 @@
+#include "runtime/names.hpp"
+
+#include <cxxabi.h>
+#include <elf.h>
+
+#include <hipjit/template_name.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <memory>
+
+namespace hipjit {
+namespace {
+
+std::string demangled(const char* symbol) {
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
+  return replace_all(name ? name.get() : symbol, "(anonymous namespace)::", "");
+}
+
+bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
+
+/// Words and punctuation, without comments, literals and directives.
+class Tokens {
+ public:
+  explicit Tokens(std::string_view source) : m_rest(source) {}
+
+  /// Empty at the end.
+  std::string_view next() {
+    while (!m_rest.empty()) {
+      const char first = m_rest[0];
+      if (m_rest.starts_with("/*")) {
+        take(std::min(m_rest.find("*/", 2), m_rest.size()) + 2);
+      } else if (first == '#' || m_rest.starts_with("//")) {
+        skip_through('\n');
+      } else if (first == '"' || first == '\'') {
+        skip_through(first);
+      } else if (is_word_character(first)) {
+        return take(std::ranges::find_if_not(m_rest, is_word_character) - m_rest.begin());
+      } else if (const std::string_view mark = take(1); std::isspace(first) == 0) {
+        return mark;
+      }
+    }
+    return {};
+  }
+
+ private:
+  std::string_view take(std::size_t size) {
+    const std::string_view taken = m_rest.substr(0, size);
+    m_rest.remove_prefix(taken.size());
+    return taken;
+  }
+
+  void skip_through(char end) {
+    std::size_t at = 1;
+    while (at < m_rest.size() && m_rest[at] != end && m_rest[at] != '\n') {
+      at += m_rest[at] != '\\' ? 1 : m_rest.substr(at, 3) == "\\\r\n" ? 3 : 2;
+    }
+    take(at + 1);
+  }
+
+  std::string_view m_rest;
+};
+
+using Declaration = std::vector<std::string_view>;
+
+bool has(const Declaration& declaration, std::string_view token) {
+  return std::ranges::find(declaration, token) != declaration.end();
+}
+
+std::string_view function_name(const Declaration& declaration) {
+  int depth = 0;
+  for (std::size_t at = 1; at < declaration.size(); ++at) {
+    const std::string_view before = declaration[at - 1];
+    if (declaration[at] == "(" && depth++ == 0 && !before.ends_with("__")) return before;
+    if (declaration[at] == ")") --depth;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string detail::name_inside(const std::type_info& named) {
+  const std::string name = demangled(named.name());
+  const std::size_t first = name.find('<') + 1;
+  return std::string(trim(std::string_view(name).substr(first, name.size() - 1 - first)));
+}
+
+std::string lookup_key(std::string_view name) {
+  std::string key(name);
+  std::erase_if(key, [](unsigned char c) { return std::isspace(c) != 0; });
+  return key.erase(0, key.find_first_not_of("&:"));
+}
+
+std::string source_name(std::string_view symbol) {
+  if (!symbol.starts_with("_Z")) return std::string(symbol);
+  std::string name = demangled(std::string(symbol).c_str());
+  if (name.starts_with("void ")) name.erase(0, 5);
+  for (int depth = 0; !name.empty() && (depth > 0 || name.back() == ')'); name.pop_back()) {
+    depth += name.back() == ')' ? 1 : name.back() == '(' ? -1 : 0;
+  }
+  return name;
+}
+
+Strings kernel_symbols(const ElfFile& code, Platform platform) {
+  constexpr std::string_view k_amd_descriptor = ".kd";
+  constexpr std::uint8_t k_nvidia_entry = 0x10;
+  Strings symbols;
+  for (const ElfFile::Symbol& symbol : code.symbols()) {
+    if (symbol.section == SHN_UNDEF || symbol.section >= code.sections().size()) continue;
+    if (platform == Platform::amd) {
+      if (!symbol.name.ends_with(k_amd_descriptor)) continue;
+      symbols.emplace_back(symbol.name.substr(0, symbol.name.size() - k_amd_descriptor.size()));
+    } else if (symbol.type == STT_FUNC &&
+               (platform == Platform::nvidia
+                    ? (symbol.other & k_nvidia_entry) != 0
+                    : code.sections()[symbol.section].name == "hipjit_kernels")) {
+      symbols.emplace_back(symbol.name);
+    }
+  }
+  return symbols;
+}
+
+Strings guess_kernels(std::string_view source) {
+  Strings kernels;
+  Strings scopes;  // For each open brace, what it adds to a qualified name.
+  Declaration declaration;
+  Tokens tokens(source);
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+    if (token == "{") {
+      if (has(declaration, "__global__") && !has(declaration, "template")) {
+        kernels.push_back(join(scopes, "") + std::string(function_name(declaration)));
+      }
+      std::string& scope = scopes.emplace_back();
+      if (declaration.size() > 1 && declaration[0] == "namespace") {
+        for (std::size_t at = 1; at < declaration.size(); ++at) scope += declaration[at];
+        scope += "::";
+      }
+    } else if (token == "}") {
+      if (!scopes.empty()) scopes.pop_back();
+    } else if (token != ";") {
+      declaration.push_back(token);
+      continue;
+    }
+    declaration.clear();
+  }
+  return kernels;
+}
+
+}  // namespace hipjit
