@@ -1,22 +1,20 @@
 #include "runtime/names.hpp"
 
-#include <cxxabi.h>
 #include <elf.h>
 
 #include <hipjit/template_name.hpp>
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
-#include <memory>
+
+#include "support/demangle.hpp"
+#include "support/format.hpp"
 
 namespace hipjit {
 namespace {
 
-std::string demangled(const char* symbol) {
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr), std::free);
-  return replace_all(name ? name.get() : symbol, "(anonymous namespace)::", "");
+std::string readable(const std::string& symbol) {
+  return replace_all(demangled(symbol), "(anonymous namespace)::", "");
 }
 
 bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
@@ -82,7 +80,7 @@ std::string_view function_name(const Declaration& declaration) {
 }  // namespace
 
 std::string detail::name_inside(const std::type_info& named) {
-  const std::string name = demangled(named.name());
+  const std::string name = readable(text("_Z{}", named.name()));
   const std::size_t first = name.find('<') + 1;
   return std::string(trim(std::string_view(name).substr(first, name.size() - 1 - first)));
 }
@@ -95,7 +93,7 @@ std::string lookup_key(std::string_view name) {
 
 std::string source_name(std::string_view symbol) {
   if (!symbol.starts_with("_Z")) return std::string(symbol);
-  std::string name = demangled(std::string(symbol).c_str());
+  std::string name = readable(std::string(symbol));
   if (name.starts_with("void ")) name.erase(0, 5);
   for (int depth = 0; !name.empty() && (depth > 0 || name.back() == ')'); name.pop_back()) {
     depth += name.back() == ')' ? 1 : name.back() == '(' ? -1 : 0;

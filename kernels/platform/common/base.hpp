@@ -21,8 +21,6 @@
 #define unsafeAtomicAdd atomicAdd
 #define safeAtomicAdd atomicAdd
 
-// The engine sets this after an attempt that failed because the source defines them itself.
-#ifndef HIPJIT_NO_INTEGER_NAMES
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
@@ -33,4 +31,3 @@ using uint16_t = unsigned short;
 using uint32_t = unsigned;
 using uint64_t = unsigned long;
 using uintptr_t = unsigned long;
-#endif

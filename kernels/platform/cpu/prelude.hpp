@@ -54,8 +54,3 @@ __attribute__((noreturn)) inline void abort() noexcept { hipjit::cpu::trap(nullp
 #else
 #define assert(...) ((__VA_ARGS__) ? void(0) : hipjit::cpu::trap(#__VA_ARGS__))
 #endif
-
-// The engine sets this after an attempt that failed for want of these.
-#ifdef HIPJIT_FULL_PRELUDE
-#include <hipjit/kernels/platform/common/full.hpp>
-#endif

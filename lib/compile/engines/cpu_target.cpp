@@ -1,28 +1,68 @@
 // Compiling HIP for the host: as C++ behind kernels/platform/cpu/prelude.hpp, to a shared object.
-#include "compile/engines/clang_target.hpp"
+#include <dlfcn.h>
+#include <elf.h>
+#include <link.h>
+
+#include "compile/engines/platform_prelude.hpp"
 #include "compile/engines/source_scan.hpp"
+#include "support/demangle.hpp"
+#include "support/elf.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr std::string_view k_folder = "hipjit/kernels/platform/cpu/";
+#ifdef __aarch64__
+constexpr const char* k_this_processor = "-mcpu=native";
+#else
+constexpr const char* k_this_processor = "-march=native";
+#endif
+
+/// The symbols that the objects need from elsewhere. The thread-local ones are `extern __shared__`
+/// arrays, which the runtime defines.
+NameSet imports_of(const Strings& objects) {
+  NameSet imports, defined{"_GLOBAL_OFFSET_TABLE_", "__dso_handle", "__tls_get_addr"};
+  for (const std::string& image : objects) {
+    const ElfFile object(image);
+    for (const ElfFile::Symbol& symbol : object.symbols()) {
+      if (symbol.section != SHN_UNDEF) {
+        defined.emplace(symbol.name);
+      } else if (symbol.binding == STB_GLOBAL && symbol.type != STT_TLS) {
+        imports.emplace(symbol.name);
+      }
+    }
+  }
+  std::erase_if(imports, [&](const std::string& name) { return defined.contains(name); });
+  return imports;
+}
+
+/// The path of the run-time library that defines the symbol, so that linking needs no development
+/// files. Empty if none does.
+std::string library_with(const std::string& symbol) {
+  for (const char* name : {"libc.so.6", "libm.so.6", "libgcc_s.so.1", "libstdc++.so.6"}) {
+    void* library = dlopen(name, RTLD_LAZY);
+    if (library == nullptr || dlsym(library, symbol.c_str()) == nullptr) continue;
+    link_map* loaded = nullptr;
+    dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
+    return loaded->l_name;
+  }
+  return {};
+}
 
 class CpuTarget : public ClangTarget {
  public:
-  explicit CpuTarget(const Greeting& greeting) {
-    for (const FileView& header : greeting.builtin_headers) {
-      if (header.name.starts_with(k_folder)) add_directive_names(header.text, m_tested_macros);
-    }
-  }
-
   Strings driver_arguments(const Request& request) const override {
     Strings arguments = {"-x",
                          "c++",
                          "-std=c++17",
                          "-O3",
-                         "-march=native",
+                         k_this_processor,
                          "-fPIC",
+                         "-fvisibility=hidden",
+                         "-fdeclspec",
+                         "-fno-stack-protector",
+                         "-fno-asynchronous-unwind-tables",
+                         "-Qunused-arguments",
                          "-fno-exceptions",
                          "-fno-math-errno",
                          "-ffp-contract=fast",
@@ -38,30 +78,39 @@ class CpuTarget : public ClangTarget {
   }
 
   Strings search_path() const override {
-    return {"-I", text("{}/{}include", k_builtin_folder, k_folder)};
+    return {"-isystem", text("{}/{}", k_builtin_folder, k_hip_headers_folder)};
   }
 
-  std::string prelude(const PreludeChoice& /*choice*/) const override {
-    return text("#include <{}prelude.hpp>\n", k_folder);
+  std::string prelude(const PreludeChoice& choice) const override {
+    return platform_prelude(Platform::cpu, choice);
   }
 
   bool tests_macro(const std::string& name, const PreludeChoice& /*choice*/) const override {
-    return m_tested_macros.contains(name) || is_standard_library_switch(name);
+    return name == "NDEBUG";
+  }
+
+  PreludeChoice mend(const PreludeChoice& choice, const std::string& log,
+                     const Options& /*options*/) const override {
+    return mend_platform_prelude(Platform::cpu, choice, log);
   }
 
   ToolResult link(ClangTools& tools, const Strings& objects) const override {
-    return tools.run_linker(objects, {"-shared", "-Bsymbolic"});
+    Strings arguments = {"-shared", "-Bsymbolic"};
+    std::string errors;
+    for (const std::string& symbol : imports_of(objects)) {
+      const std::string library = library_with(symbol);
+      if (library.empty()) errors += text("error: undefined symbol: {}\n", demangled(symbol));
+      if (!has(arguments, library)) arguments.push_back(library);
+    }
+    return errors.empty() ? tools.run_linker(objects, arguments) : ToolResult{.log = errors};
   }
-
- private:
-  NameSet m_tested_macros;
 };
 
 }  // namespace
 
 std::unique_ptr<ClangTarget> make_cpu_target(const Toolchain& /*toolchain*/,
-                                             const Greeting& greeting) {
-  return std::make_unique<CpuTarget>(greeting);
+                                             const Greeting& /*greeting*/) {
+  return std::make_unique<CpuTarget>();
 }
 
 }  // namespace hipjit

@@ -1,21 +1,51 @@
 // The vendor engine for NVIDIA: NVRTC behind kernels/platform/nvidia/prelude.hpp.
+#include "compile/engines/platform_prelude.hpp"
 #include "compile/engines/vendor_rtc.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr std::string_view k_include_folder = "hipjit/kernels/platform/nvidia/include/";
-constexpr std::string_view k_macros_header = "hipjit-options.h";
+constexpr std::string_view k_standard_headers_folder = "hipjit/kernels/platform/nvidia/include/";
+constexpr std::string_view k_opening_header = "hipjit-prelude.h";
+constexpr int k_most_attempts = 6;
+
+// NVRTC has no standard library. These headers are libcu++'s, seen through namespace std.
+constexpr std::string_view k_forwarded_headers =
+    "array atomic bit bitset cfloat chrono climits concepts cstddef cstdlib cstring expected "
+    "functional initializer_list iterator limits mdspan memory numbers numeric optional ranges "
+    "ratio span tuple type_traits utility variant version";
+constexpr std::string_view k_c_headers = "assert float limits math stddef stdint stdio stdlib string";
+
+/// Parts of the names that NVRTC's --minimal leaves out, which makes it a fifth faster.
+constexpr std::string_view k_beyond_minimal[] = {"tex", "surf", "cuda", "Cuda", "CUDA"};
+
+std::vector<NamedText> generated_headers() {
+  std::vector<NamedText> headers;
+  for (const std::string& name : split(k_forwarded_headers, " ")) {
+    headers.push_back({name, text("#include <hipjit/kernels/platform/nvidia/std.hpp>\n"
+                                  "#include <cuda/std/{}>\n",
+                                  name)});
+  }
+  for (const std::string& name : split(k_c_headers, " "))
+    headers.push_back({name + ".h", text("#include <c{}>\n", name)});
+  return headers;
+}
 
 class NvrtcEngine : public Engine {
  public:
   NvrtcEngine(const Toolchain& toolchain, const Greeting& greeting)
       : m_nvrtc(toolchain.vendor_library, "nvrtc"), m_headers(greeting.builtin_headers) {
+    for (const NamedText& header : m_generated) m_headers.push_back({header.name, header.text});
     for (const FileView& header : greeting.builtin_headers) {
-      if (header.name.starts_with(k_include_folder))
-        m_headers.push_back({header.name.substr(k_include_folder.size()), header.text});
+      for (const std::string_view folder : {k_hip_headers_folder, k_standard_headers_folder}) {
+        if (header.name.starts_with(folder))
+          m_headers.push_back({header.name.substr(folder.size()), header.text});
+      }
     }
+    int major = 0, minor = 0;
+    m_nvrtc.call("Version", &major, &minor);
+    m_has_minimal = std::pair(major, minor) >= std::pair(12, 4);
   }
 
   void compile(const Job& job, Artifact& artifact, DependencyRecorder& files) override {
@@ -25,39 +55,78 @@ class NvrtcEngine : public Engine {
            request.target);
     }
     const Options options = parse_options(request.options, Dialect::nvrtc);
-    artifact.log = options.warnings;
+    Choice choice{{.builtin_header = options.builtin_header}, m_has_minimal};
+    for (int attempts = 0; attempts < k_most_attempts; ++attempts) {
+      artifact = {.log = options.warnings};
+      attempt(job, options, choice, artifact, files);
+      if (artifact.succeeded) return;
+      const Choice mended = mend(choice, artifact.log);
+      if (mended == choice) return;
+      choice = mended;
+    }
+  }
 
+ private:
+  struct Choice {
+    PreludeChoice prelude;
+    bool is_minimal;
+
+    bool operator==(const Choice&) const = default;
+  };
+
+  static Choice mend(Choice choice, const std::string& log) {
+    if (choice.prelude.builtin_header)
+      choice.prelude = mend_platform_prelude(Platform::nvidia, choice.prelude, log);
+    for (const std::string_view part : k_beyond_minimal) choice.is_minimal &= !contains(log, part);
+    // Under hipcc constexpr functions are device functions too, as libraries expect.
+    choice.prelude.default_device |= contains(log, "A function without execution space");
+    return choice;
+  }
+
+  // The user's macros follow the prelude, so that they cannot leak into it.
+  static std::string opening_text(const Options& options, const PreludeChoice& choice) {
+    std::string lines = choice.builtin_header ? platform_prelude(Platform::nvidia, choice) : "";
+    for (const std::string& extra : choice.extras) lines += text("#include <{}>\n", extra);
+    for (const Macro& macro : options.macros) lines += macro.as_directive();
+    return lines;
+  }
+
+  void attempt(const Job& job, const Options& options, const Choice& choice, Artifact& artifact,
+               DependencyRecorder& files) {
+    const Request& request = job.request;
     const bool wants_ptx =
         request.output == OutputKind::assembly || request.target.starts_with("compute_");
     VendorRtc::Program program{std::string(without_byte_order_mark(request.source)), m_headers,
                                options.flags, wants_ptx ? "PTX" : "CUBIN"};
     for (const NamedText& header : request.headers)
       program.headers.push_back({header.name, header.text});
-    // The user's macros follow the prelude, so that they cannot leak into it.
-    std::string macros;
-    for (const Macro& macro : options.macros) macros += macro.as_directive();
-    program.headers.push_back({k_macros_header, macros});
+    const std::string opening = opening_text(options, choice.prelude);
+    program.headers.push_back({k_opening_header, opening});
 
-    append(program.options, {"--gpu-architecture=" + request.target, "-D__HIP_PLATFORM_NVIDIA__",
-                             "-D__HIPCC_RTC__", "--device-int128", "--no-source-include"});
-    if (options.builtin_header)
-      program.options.emplace_back("--pre-include=hipjit/kernels/platform/nvidia/prelude.hpp");
-    program.options.push_back(text("--pre-include={}", k_macros_header));
-    for (const std::string& file : options.forced_includes)
-      program.options.push_back("--pre-include=" + file);
+    Strings& flags = program.options;
+    append(flags, {"--gpu-architecture=" + request.target, "-D__HIP_PLATFORM_NVIDIA__",
+                   "-D__HIPCC_RTC__", "--device-int128", "--no-source-include",
+                   text("--pre-include={}", k_opening_header)});
+    if (choice.is_minimal && !has(flags, "--minimal") && !has(flags, "-minimal"))
+      flags.emplace_back("--minimal");
+    for (const Macro& macro : options.macros) {
+      if (macro.name == "NDEBUG") flags.push_back(macro.as_option());  // NVRTC's assert tests it.
+    }
+    for (const std::string& file : options.forced_includes) flags.push_back("--pre-include=" + file);
     for (size_t i = 1; i < options.search_path.size(); i += 2)
-      program.options.push_back("--include-path=" + options.search_path[i]);
-    if (!job.toolchain.include_folder.empty())
-      program.options.push_back("--include-path=" + job.toolchain.include_folder);
-    if (options.default_device) program.options.emplace_back("-default-device");
-    if (options.max_registers > 0)
-      program.options.push_back(text("--maxrregcount={}", options.max_registers));
+      flags.push_back("--include-path=" + options.search_path[i]);
+    if (const std::string& cuda = job.toolchain.include_folder; !cuda.empty())
+      append(flags, {"--include-path=" + cuda, "--include-path=" + cuda + "/cccl"});
+    if (options.default_device || choice.prelude.default_device)
+      flags.emplace_back("-default-device");
+    if (options.max_registers > 0) flags.push_back(text("--maxrregcount={}", options.max_registers));
     m_nvrtc.compile(request, program, artifact, files);
   }
 
- private:
   VendorRtc m_nvrtc;
+  std::vector<NamedText> m_generated = generated_headers();
   std::vector<FileView> m_headers;
+  bool m_has_minimal;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@
 
 #include "support/environment.hpp"
 #include "support/log.hpp"
+#include "support/per_process.hpp"
 
 namespace hipjit::cpu {
 namespace {
@@ -31,28 +32,13 @@ void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
 
 class ThreadPool {
  public:
-  ThreadPool() : m_shares(pool_size()) {
-    // The application's signals go to its own threads.
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-    try {
-      for (; m_size < m_shares.size(); ++m_size) {
-        std::thread(&ThreadPool::serve, this, m_size).detach();
-      }
-    } catch (const std::system_error& error) {
-      log::warn("the CPU device has only {} threads: {}", m_size, error.what());
-    }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-  }
-
   // 1. The caller describes the job and opens it, by making the epoch odd.
   // 2. A thread counts itself as helping, and only then checks that the job is still open.
   // 3. When no item is left to take, the caller closes the job and waits for those helping.
   // So the caller never waits for a thread that is slow to wake.
   void run(std::uint64_t count, RangeFunction function, void* context) {
     const std::lock_guard turn(m_turn);
+    if (m_shares.empty()) start_threads();
     m_function = function;
     m_context = context;
     m_piece = std::max<std::uint64_t>(1, count / m_size / k_pieces_per_share);
@@ -75,6 +61,23 @@ class ThreadPool {
     std::atomic<std::uint64_t> next;
     std::uint64_t end;
   };
+
+  void start_threads() {
+    m_shares = std::vector<Share>(pool_size());
+    // The application's signals go to its own threads.
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+    try {
+      for (; m_size < m_shares.size(); ++m_size) {
+        std::thread(&ThreadPool::serve, this, m_size).detach();
+      }
+    } catch (const std::system_error& error) {
+      log::warn("the CPU device has only {} threads: {}", m_size, error.what());
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
 
   void work(unsigned own) {
     for (unsigned step = 0; step < m_size; ++step) {
@@ -108,22 +111,6 @@ class ThreadPool {
   alignas(64) std::atomic<std::uint32_t> m_helping = 0;
 };
 
-std::atomic<ThreadPool*> pool;
-std::mutex pool_creation;
-
-ThreadPool& this_process_pool() {
-  if (ThreadPool* existing = pool.load(std::memory_order_acquire)) return *existing;
-  [[maybe_unused]] static const int registered =
-      pthread_atfork([] { pool_creation.lock(); }, [] { pool_creation.unlock(); },
-                     [] {
-                       pool = nullptr;
-                       pool_creation.unlock();
-                     });
-  const std::lock_guard lock(pool_creation);
-  if (pool == nullptr) pool = new ThreadPool;
-  return *pool;
-}
-
 }  // namespace
 
 unsigned pool_size() {
@@ -134,7 +121,7 @@ unsigned pool_size() {
 }
 
 void parallel_ranges(std::uint64_t count, RangeFunction run, void* context) {
-  this_process_pool().run(count, run, context);
+  per_process<ThreadPool>().run(count, run, context);
 }
 
 }  // namespace hipjit::cpu
