@@ -5,7 +5,7 @@ add_subdirectory(engines)
 add_subdirectory("${PROJECT_SOURCE_DIR}/tools/worker" "${PROJECT_BINARY_DIR}/tools/worker")
 
 file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.h*"
-     "${PROJECT_SOURCE_DIR}/kernels/*/include/*" "${PROJECT_SOURCE_DIR}/include/hipjit/portable/*")
+     "${PROJECT_SOURCE_DIR}/kernels/platform/nvidia/include/*" "${PROJECT_SOURCE_DIR}/include/hipjit/portable/*")
 list(REMOVE_DUPLICATES device_headers)
 foreach(path IN LISTS device_headers)
   file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${path}")

@@ -28,6 +28,7 @@ std::string human_size(std::uint64_t bytes);
 // Each returns the exit status, or throws.
 int run_cache(const Arguments& arguments);
 int run_compile(const Arguments& arguments);
+int run_devices(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 
 }  // namespace hipjit::cli

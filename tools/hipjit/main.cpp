@@ -15,6 +15,7 @@ struct Subcommand {
 constexpr Subcommand k_subcommands[] = {
     {"compile", "Compile HIP source ahead of time", run_compile},
     {"cache", "Show, trim or clear the disk cache", run_cache},
+    {"devices", "List the devices that kernels can run on", run_devices},
     {"doctor", "Say which toolchain and engine are used, and how to mend what is missing",
      run_doctor},
 };

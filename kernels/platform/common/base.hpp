@@ -21,13 +21,19 @@
 #define unsafeAtomicAdd atomicAdd
 #define safeAtomicAdd atomicAdd
 
+// As the platform's <cstdint> has them.
+#ifdef __HIP_PLATFORM_NVIDIA__
+using int64_t = long long;
+using uint64_t = unsigned long long;
+#else
+using int64_t = long;
+using uint64_t = unsigned long;
+#endif
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
-using int64_t = long;
-using intptr_t = long;
+using intptr_t = int64_t;
 using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned;
-using uint64_t = unsigned long;
-using uintptr_t = unsigned long;
+using uintptr_t = uint64_t;

@@ -2,13 +2,13 @@
 // overloads take precedence.
 #pragma once
 
-#include <hipjit/kernels/platform/common/traits.hpp>
+#include <hipjit/kernels/platform/cpu/traits.hpp>
 
 namespace hipjit {
 namespace cpu {
 
 template <class Type>
-using Number = platform::If<__is_arithmetic(Type), Type>;
+using Number = platform::If<Kind<Type>::is_number, Type>;
 
 template <class Type>
 __forceinline__ bool compare_exchange(Type* address, Type& expected, Type desired) {

@@ -3,7 +3,7 @@
 // those of <cmath> if a source includes it.
 #pragma once
 
-#include <hipjit/kernels/platform/common/traits.hpp>
+#include <hipjit/kernels/platform/cpu/traits.hpp>
 
 namespace hipjit {
 namespace cpu {
@@ -11,7 +11,7 @@ namespace cpu {
 template <class Type, class Result = float>
 using IfFloat = platform::If<platform::Same<Type, float>::value, Result>;
 template <class Type, class Result = Type>
-using IfReal = platform::If<__is_floating_point(Type), Result>;
+using IfReal = platform::If<Kind<Type>::is_real, Result>;
 
 constexpr double k_pi = 3.14159265358979323846;
 constexpr double k_root_pi = 1.77245385090551602730;
@@ -91,7 +91,7 @@ __forceinline__ hipjit::cpu::IfReal<Type> abs(Type x) {
   return fabs(x);
 }
 template <class Type>
-__forceinline__ hipjit::platform::If<__is_integral(Type) && (sizeof(Type) > 4), Type> abs(Type x) {
+__forceinline__ hipjit::platform::If<hipjit::cpu::Kind<Type>::is_wide_integer, Type> abs(Type x) {
   return x < 0 ? -x : x;
 }
 
@@ -174,13 +174,9 @@ HIPJIT_EXTRA(HIPJIT_REAL, rnorm3d, HIPJIT_AND_TWO_REALS, (x, y, z), 1 / hypot(hy
 HIPJIT_EXTRA(HIPJIT_VOID, sincospi, HIPJIT_AND_TWO_OUT, (x, y, z),
              void((*y = hipjit::cpu::sin_pi(x), *z = hipjit::cpu::cos_pi(x))))
 
-#define HIPJIT_MIN_MAX(Result, Left, Right)                      \
-  constexpr Result min(Left a, Right b) {                        \
-    return Result(b) < Result(a) ? Result(b) : Result(a);        \
-  }                                                              \
-  constexpr Result max(Left a, Right b) {                        \
-    return Result(a) < Result(b) ? Result(b) : Result(a);        \
-  }
+#define HIPJIT_MIN_MAX(Result, Left, Right) \
+  constexpr Result min(Left a, Right b) { return static_cast<Result>(b) < a ? b : a; } \
+  constexpr Result max(Left a, Right b) { return static_cast<Result>(a) < b ? b : a; }
 #define HIPJIT_INTEGER_MIN_MAX(Type)                       \
   HIPJIT_MIN_MAX(Type, Type, Type)                         \
   HIPJIT_MIN_MAX(unsigned Type, unsigned Type, unsigned Type) \

@@ -8,14 +8,17 @@
 constexpr int __hipjit_warp_size = 32;
 #define warpSize __hipjit_warp_size
 
-#define INFINITY __builtin_huge_valf()
-#define NAN __builtin_nanf("")
+#if __CUDACC_VER_MAJOR__ >= 13
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
+#else
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
+#endif
 #define __builtin_trap __trap
 
 // As on AMD, these involve the lanes that are active, and masks have 64 bits.
 #define __ballot(...) static_cast<unsigned long long>(__ballot_sync(__activemask(), __VA_ARGS__))
-#define __any(...) __any_sync(__activemask(), __VA_ARGS__)
-#define __all(...) __all_sync(__activemask(), __VA_ARGS__)
 #define __match_any(...) static_cast<unsigned long long>(__match_any_sync(__activemask(), __VA_ARGS__))
 #define __match_all(...) static_cast<unsigned long long>(__match_all_sync(__activemask(), __VA_ARGS__))
 #define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
@@ -28,3 +31,9 @@ __device__ __forceinline__ unsigned __lane_id() {
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
 }
+
+// Functions, because libcu++ has classes of these names.
+#define __any __hipjit_any
+#define __all __hipjit_all
+__device__ __forceinline__ int __any(int vote) { return __any_sync(__activemask(), vote); }
+__device__ __forceinline__ int __all(int vote) { return __all_sync(__activemask(), vote); }

@@ -12,8 +12,8 @@ constexpr int k_most_attempts = 6;
 
 // NVRTC has no standard library. These headers are libcu++'s, seen through namespace std.
 constexpr std::string_view k_forwarded_headers =
-    "array atomic bit bitset cfloat chrono climits concepts cstddef cstdlib cstring expected "
-    "functional initializer_list iterator limits mdspan memory numbers numeric optional ranges "
+    "array atomic bit bitset cfloat chrono climits cmath complex concepts cstddef cstdint cstdlib "
+    "cstring expected functional initializer_list iterator limits mdspan memory numbers numeric optional ranges "
     "ratio span tuple type_traits utility variant version";
 constexpr std::string_view k_c_headers = "assert float limits math stddef stdint stdio stdlib string";
 
@@ -30,6 +30,20 @@ std::vector<NamedText> generated_headers() {
   for (const std::string& name : split(k_c_headers, " "))
     headers.push_back({name + ".h", text("#include <c{}>\n", name)});
   return headers;
+}
+
+/// Turns "file(5): error" into "file:5: error", which is what editors and the other targets use.
+std::string with_usual_places(std::string_view log) {
+  std::string result;
+  while (!log.empty()) {
+    std::string line(take_line(log));
+    const size_t close = line.starts_with(' ') ? std::string::npos : line.find("): ");
+    const size_t open = close == std::string::npos ? close : line.rfind('(', close);
+    if (open != std::string::npos && line.find_first_not_of("0123456789", open + 1) == close)
+      line.erase(close, 1)[open] = ':';
+    result += line + "\n";
+  }
+  return result;
 }
 
 class NvrtcEngine : public Engine {
@@ -121,6 +135,7 @@ class NvrtcEngine : public Engine {
       flags.emplace_back("-default-device");
     if (options.max_registers > 0) flags.push_back(text("--maxrregcount={}", options.max_registers));
     m_nvrtc.compile(request, program, artifact, files);
+    artifact.log = with_usual_places(artifact.log);
   }
 
   VendorRtc m_nvrtc;

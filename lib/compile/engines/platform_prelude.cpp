@@ -34,6 +34,12 @@ std::string_view first_quoted_name(std::string_view message) {
   return quote == std::string_view::npos ? "" : leading_identifier(message.substr(quote + 1));
 }
 
+/// `excerpt` starts with a line of source and the line that points into it.
+std::string_view name_at_caret(std::string_view excerpt) {
+  const std::string_view source = take_line(excerpt);
+  return leading_identifier(source.substr(std::min(take_line(excerpt).find('^'), source.size())));
+}
+
 }  // namespace
 
 std::string platform_prelude(Platform platform, const PreludeChoice& choice) {
@@ -55,8 +61,9 @@ PreludeChoice mend_platform_prelude(Platform platform, PreludeChoice choice, std
       const bool is_clash = mentions(message, {"redefinition", "redeclaration", "conflicting types",
                                                "already been defined", "follows non-"});
       redefined = is_clash ? first_quoted_name(message) : "";
+      if (contains(message, "redefinition with different types")) redefined = name_at_caret(log);
       if (mentions(message, {"undeclared identifier", "unknown type name", "is undefined",
-                             "not supported on this target"})) {
+                             "not supported on this target", "is not allowed"})) {
         for (const Extra& extra : k_type_extras) {
           if (contains(message, extra.evidence)) choice.extras.emplace(extra.header);
         }

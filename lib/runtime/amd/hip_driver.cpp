@@ -29,7 +29,7 @@ struct HipProperties {
   std::array<std::uint32_t, 3> max_block, max_grid;
   char clocks_and_versions[28];
   std::uint32_t multiprocessors, l2_cache_size, max_threads_per_multiprocessor;
-  char modes_and_bus[32];
+  char modes_and_bus[28];
   std::size_t shared_memory_per_multiprocessor;
   char flags[12];
   char target[256];

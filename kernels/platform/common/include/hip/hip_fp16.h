@@ -1,0 +1,8 @@
+#pragma once
+
+#include <hipjit/kernels/platform/common/narrow_float.hpp>
+
+HIPJIT_NARROW_FLOAT(__half, __half2, __x, half, hipjit::platform::HalfFormat)
+
+using half = __half;
+using half2 = __half2;

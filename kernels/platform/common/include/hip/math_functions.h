@@ -1,0 +1,2 @@
+// The prelude holds all of this header.
+#pragma once
