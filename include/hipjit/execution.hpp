@@ -14,6 +14,7 @@ struct Policy {
   std::size_t scratch_bytes = 0;
   std::size_t* scratch_needed = nullptr;
   const char* target = nullptr;
+  std::vector<std::string>* code_objects = nullptr;
   const char* tuning = nullptr;
 
   Policy on(const Stream& where) const { return on(where.device()).on(where.native()); }
@@ -32,9 +33,9 @@ struct Policy {
   }
 
   /// Runs nothing and needs no device, but compiles the call's kernels for an architecture, into
-  /// the cache. The call's pointers may be null.
-  Policy compiling_for(std::string_view architecture) const {
-    return changed(&Policy::target, detail::intern(architecture));
+  /// the cache, and appends their code to `objects` if given. The call's pointers may be null.
+  Policy compiling_for(std::string_view architecture, std::vector<std::string>* objects = nullptr) const {
+    return changed(&Policy::target, detail::intern(architecture)).changed(&Policy::code_objects, objects);
   }
 
   /// Overrides tunings: "scan.threads=128 scan.runs=4".

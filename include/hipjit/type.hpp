@@ -17,13 +17,12 @@
 /// scope, in the struct's own namespace or the global one. Without it, a struct is opaque bytes.
 #define HIPJIT_STRUCT(Struct, ...)                                                                \
   [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Struct>) {            \
-    const auto has_more = [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{  \
-                                             HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) { \
-    };                                                                                            \
+    const auto takes_one_more = [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{  \
+                                             HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) {}; \
     return ::hipjit::detail::struct_type(                                                         \
         #Struct, sizeof(Struct), alignof(Struct),                                                 \
         {HIPJIT_FOR_EACH(HIPJIT_FIELD, Struct, __VA_ARGS__)},                                     \
-        std::is_aggregate_v<Struct> && std::is_invocable_v<decltype(has_more), Struct*>);         \
+        ::hipjit::detail::listing_of<Struct>(takes_one_more));         \
   }                                                                                               \
   static_assert(std::is_trivially_copyable_v<Struct>, #Struct " must be trivially copyable")
 
@@ -61,6 +60,15 @@ struct FieldDescription {
   std::size_t offset;
 };
 
+/// Whether a struct's description has all of its fields.
+enum class Listing { complete, incomplete, unknown };
+
+template <class Struct, class TakesOneMore>
+constexpr Listing listing_of(const TakesOneMore&) {
+  if (!std::is_aggregate_v<Struct>) return Listing::unknown;
+  return std::is_invocable_v<TakesOneMore, Struct*> ? Listing::incomplete : Listing::complete;
+}
+
 struct Enumerator {
   std::string_view name;
   long long value;
@@ -80,7 +88,7 @@ HIPJIT_API const Type& enum_type(std::string_view name, const Type& underlying,
                                  std::initializer_list<Enumerator> values);
 HIPJIT_API const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
                                    std::initializer_list<FieldDescription> fields,
-                                   bool has_more_fields = false);
+                                   Listing listing);
 /// A type that host and device both take from a header under hipjit/portable/.
 HIPJIT_API const Type& portable_type(std::string_view spelling, std::string_view header,
                                      std::size_t size, std::size_t alignment);

@@ -1,0 +1,17 @@
+file(GLOB tunings CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/tuning/*.json")
+list(TRANSFORM tunings REPLACE "^(.*/([^/]+))$" "\\2=\\1")
+hipjit_embed("${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" FUNCTION embedded_tunings FILES ${tunings})
+
+hipjit_add_module(
+  algorithms
+  SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp"
+          call.cpp
+          diagnostics.cpp
+          map.cpp
+          operands.cpp
+          source.cpp
+          specialise.cpp
+          tuning.cpp
+          types.cpp
+          user_text.cpp
+  DEPENDS hipjit_runtime nlohmann_json::nlohmann_json)

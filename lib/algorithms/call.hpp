@@ -80,6 +80,7 @@ class Call {
   };
 
   void* take(std::size_t bytes, ScratchKind kind);
+  void refuse_capture() const;
 
   const Policy m_policy;
   Backend* m_backend = nullptr;

@@ -30,11 +30,16 @@ Operand counting(const Type& type);
 /// Converts each item of an iterator to `type`.
 Operand converted(const Operand& iterator, const Type& type);
 
+/// The node after `node` and all that lies beneath it.
+const Node* skip(const Node* node);
+/// The words of arguments that the node itself takes.
+std::uint32_t word_count(const Node& node);
+
 /// The type that an input iterator yields. Throws for one that only stores.
 const Type& item_type(const Operand& iterator);
 
 /// The bytes that loading or storing one item moves in the iterator's widest and narrowest arrays.
-/// Both are the item's own size if it has no array.
+/// All are the item's own size, or 1, if it has no array.
 struct ItemBytes {
   std::size_t widest, narrowest, total;
 };

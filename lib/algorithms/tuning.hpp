@@ -27,4 +27,15 @@ struct Tuning {
 const Tuning& find_tuning(const char* family, const char* target, std::size_t item_bytes,
                           const char* overrides);
 
+/// Every combination of the family's candidate values, as overrides.
+std::vector<std::string> tuning_candidates(const std::string& family);
+
+/// The user's file: HIPJIT_TUNING, or hipjit/tuning.json in the XDG configuration folder. Empty if
+/// there is no such folder.
+std::string tuning_file_path();
+
+/// Records overrides in the user's file, for items of exactly that size, or with none forgets them.
+/// Processes that start later use them.
+void save_tuning(const std::string& family, const std::string& target, std::size_t item_bytes, std::string_view overrides);
+
 }  // namespace hipjit

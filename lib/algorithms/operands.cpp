@@ -1,0 +1,174 @@
+#include "algorithms/operands.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "algorithms/kernel.hpp"
+#include "algorithms/registry.hpp"
+#include "support/error.hpp"
+
+namespace hipjit {
+
+const char* detail::intern(std::string_view text) {
+  static auto& texts = *new Registry<bool>;
+  if (text.find('\0') != std::string_view::npos) fail(ErrorKind::invalid_argument, "the text holds a zero byte");
+  return texts.find_or_make(text, [] { return true; }).first.c_str();
+}
+
+Operand::Operand() = default;
+Operand::Operand(const Operand& other) = default;
+Operand& Operand::operator=(const Operand& other) = default;
+Operand::~Operand() = default;
+
+Operand Operand::leaf(const Node& node) {
+  Operand result;
+  *result.m_nodes.grow(1) = node;
+  return result;
+}
+
+Operand Operand::value(const Type& type, const void* bytes) {
+  Operand result = leaf({nullptr, &type, Role::value, 0, 0});
+  const std::uint32_t count = word_count(result.root());
+  std::uint64_t* const words = result.m_words.grow(count);
+  words[count - 1] = 0;
+  std::memcpy(words, bytes, type.size);
+  return result;
+}
+
+Operand Operand::address(const Type& type, const void* pointer, bool is_const, Backend* backend) {
+  Operand result = leaf({nullptr, &type, Role::address, 0, is_const ? 1 : 0});
+  *result.m_words.grow(1) = reinterpret_cast<std::uintptr_t>(pointer);
+  *result.m_places.grow(1) = {pointer, backend, &type, 0};
+  return result;
+}
+
+Operand Operand::pointer(const Type& type, const void* pointer, Backend* backend) {
+  Operand result = apply("pointer", &type);
+  result.add(address(type, pointer, false, backend));
+  result.m_places.begin()->direction = 1;
+  return result;
+}
+
+Operand Operand::apply(const char* name, const Type* item) {
+  Operand result = leaf({name, nullptr, Role::apply, 0, 0});
+  result.m_item = item;
+  return result;
+}
+
+Operand& Operand::add(const Operand& child) {
+  ++m_nodes.begin()->children;
+  m_nodes.append(child.m_nodes.begin(), child.m_nodes.size());
+  m_words.append(child.m_words.begin(), child.m_words.size());
+  m_places.append(child.m_places.begin(), child.m_places.size());
+  return *this;
+}
+
+Operand& Operand::redirect(int direction) {
+  for (Place& place : m_places) place.direction *= direction;
+  return *this;
+}
+
+bool Operand::is(Role role, std::string_view text) const {
+  return !empty() && root().role == role && root().text && root().text == text;
+}
+
+Operand Operand::child(unsigned index) const {
+  const Node* first = m_nodes.begin() + 1;
+  for (; index > 0; --index) first = skip(first);
+  const auto words_in = [](const Node* from, const Node* to) {
+    return std::transform_reduce(from, to, std::uint32_t{0}, std::plus<>(), word_count);
+  };
+  Operand result;
+  result.m_nodes.append(first, skip(first) - first);
+  result.m_words.append(m_words.begin() + words_in(m_nodes.begin(), first), words_in(first, skip(first)));
+  return result;
+}
+
+Operand& Operand::set_item(const Type* item) {
+  m_item = item;
+  return *this;
+}
+
+void* Operand::contiguous() const { return is(Role::apply, "pointer") ? reinterpret_cast<void*>(*m_words.begin()) : nullptr; }
+
+Kernel::Kernel(const KernelTemplate& source, int threads)
+    : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})) {
+  m_tree.add(Operand::leaf({source.header, nullptr, Role::include, 0, 0}));
+}
+
+Kernel& Kernel::set(const char* name, int value) {
+  m_tree.add(Operand::leaf({name, nullptr, Role::constant, 0, value}));
+  return *this;
+}
+
+Kernel& Kernel::set(const char* name, const Type& type) {
+  m_tree.add(Operand::leaf({name, &type, Role::constant, 0, 0}));
+  return *this;
+}
+
+const Node* skip(const Node* node) {
+  for (std::size_t pending = 1; pending > 0; ++node) pending += node->children - 1;
+  return node;
+}
+
+std::uint32_t word_count(const Node& node) {
+  if (node.role == Role::value) return (node.type->size + 7) / 8;
+  return node.role == Role::address ? 1 : 0;
+}
+
+Operand counting(const Type& type) {
+  const uint128 zero = 0;
+  return applied("counting", &type, Operand::value(type, &zero));
+}
+
+Operand converted(const Operand& iterator, const Type& type) {
+  return applied("transform", &type, iterator, Operand::leaf({"identity", &type, Role::builtin, 0, 0}));
+}
+
+const Type& item_type(const Operand& iterator) {
+  if (!iterator.item()) fail(ErrorKind::invalid_argument, "this iterator can be written but not read");
+  return *iterator.item();
+}
+
+ItemBytes item_bytes(const Operand& iterator) {
+  ItemBytes bytes{0, SIZE_MAX, 0};
+  for (const detail::Place& place : iterator.places()) {
+    if (place.direction == 0) continue;
+    bytes = {std::max(bytes.widest, place.type->size), std::min(bytes.narrowest, place.type->size), bytes.total + place.type->size};
+  }
+  const std::size_t own = iterator.item() ? iterator.item()->size : 1;
+  return bytes.total > 0 ? bytes : ItemBytes{own, own, own};
+}
+
+int run_length(std::size_t size) {
+  const std::size_t run = 16 / std::gcd(size, std::size_t{16});
+  return run * size <= 48 ? static_cast<int>(run) : 1;
+}
+
+void check_operator(const Operand& op, const Type& operand_type) {
+  if (op.empty() || op.root().role != Role::builtin) return;
+  const Type& type = op.root().type ? *op.root().type : operand_type;
+  // A type that came with its own source may define any operator.
+  if (type.kind == TypeKind::opaque && !(type.declaration.empty() && type.header.empty())) return;
+  const std::string_view name = op.root().text;
+  const char* lacks = nullptr;
+  if (name.starts_with("less") || name.starts_with("greater") || name.ends_with("imum")) {
+    if (!has_order(type)) lacks = "order";
+  } else if (name.ends_with("equal_to")) {
+    if (type.kind == TypeKind::structure || type.kind == TypeKind::opaque) lacks = "equality";
+  } else if (name.starts_with("bit_") || name == "modulus") {
+    if (!is_integer(type) && type.kind != TypeKind::enumeration) lacks = "integer arithmetic";
+  } else if (name != "identity" && !has_arithmetic(type)) {
+    lacks = name == "plus" ? "sum" : "arithmetic";
+  }
+  if (lacks) fail(ErrorKind::invalid_argument, "{} has no {}, which `{}` needs: give an operator of your own", type.name, lacks, name);
+}
+
+bool is_commutative(const Operand& op, const Type& type) {
+  if (op.root().role != Role::builtin || !has_arithmetic(type)) return false;
+  const std::string_view name = op.root().text;
+  return name == "plus" || name == "multiplies" || name.ends_with("imum") || name.starts_with("bit_") || name.starts_with("logical_");
+}
+
+}  // namespace hipjit

@@ -1,0 +1,23 @@
+// Kernels, compiled once and remembered by their description.
+#pragma once
+
+#include <span>
+
+#include "algorithms/kernel.hpp"
+#include "runtime/backend.hpp"
+
+namespace hipjit {
+
+/// The target without an AMD GPU's features. Code that is compiled for it runs with any of them.
+std::string architecture_of(std::string_view target);
+
+/// Throws a short compilation error if the kernel does not compile.
+std::shared_ptr<const Artifact> compile_kernel(const Kernel& kernel, std::string_view target);
+
+/// Null until function_for() has been called with the same kernel and device.
+const Function* find_function(const Kernel& kernel, const Backend& backend);
+const Function& function_for(const Kernel& kernel, Backend& backend);
+
+const Type& result_type(const Operand& op, std::span<const Type* const> operands, std::string_view target);
+
+}  // namespace hipjit

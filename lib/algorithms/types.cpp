@@ -1,0 +1,262 @@
+#include "algorithms/types.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "algorithms/registry.hpp"
+#include "algorithms/user_text.hpp"
+#include "support/digest.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace hipjit {
+namespace {
+
+using detail::FieldDescription;
+using detail::Listing;
+
+struct Scalar {
+  std::string_view name;
+  std::string_view spelling;
+  TypeKind kind;
+  std::size_t size;
+};
+
+constexpr Scalar k_scalars[] = {
+    {"bool", "bool", TypeKind::boolean, 1},
+    {"int8", "signed char", TypeKind::signed_integer, 1},
+    {"uint8", "unsigned char", TypeKind::unsigned_integer, 1},
+    {"int16", "short", TypeKind::signed_integer, 2},
+    {"uint16", "unsigned short", TypeKind::unsigned_integer, 2},
+    {"int32", "int", TypeKind::signed_integer, 4},
+    {"uint32", "unsigned", TypeKind::unsigned_integer, 4},
+    {"int64", "long", TypeKind::signed_integer, 8},
+    {"uint64", "unsigned long", TypeKind::unsigned_integer, 8},
+    {"int128", "::hipjit::int128", TypeKind::signed_integer, 16},
+    {"uint128", "::hipjit::uint128", TypeKind::unsigned_integer, 16},
+    {"float8_e4m3", "::hipjit::float8_e4m3", TypeKind::floating, 1},
+    {"float8_e5m2", "::hipjit::float8_e5m2", TypeKind::floating, 1},
+    {"float16", "::hipjit::half", TypeKind::floating, 2},
+    {"bfloat16", "::hipjit::bfloat16", TypeKind::floating, 2},
+    {"float32", "float", TypeKind::floating, 4},
+    {"float64", "double", TypeKind::floating, 8},
+};
+
+constexpr std::pair<std::string_view, std::string_view> k_complex_parts[] = {
+    {"complex32", "float16"}, {"complex64", "float32"}, {"complex128", "float64"}};
+
+constexpr std::size_t k_largest_type = std::size_t{1} << 30;
+
+const Type& interned(Type type) {
+  static auto& types = *new Registry<Type>;
+  const std::string key = type.spelling;
+  return types.find_or_make(key, [&] { return std::move(type); }).second;
+}
+
+std::size_t round_up(std::size_t amount, std::size_t step) { return (amount + step - 1) / step * step; }
+
+void check_shape(std::string_view name, std::size_t size, std::size_t alignment) {
+  if (size == 0 || size > k_largest_type || !std::has_single_bit(alignment) || size % alignment != 0) {
+    fail(ErrorKind::invalid_argument, "{} cannot have size {} and alignment {}", name, size, alignment);
+  }
+}
+
+/// The last part of a qualified name, or a stand-in if it is no plain name, as with `Box<int>`.
+std::string local_name(std::string_view name) {
+  const std::string_view last = trim(name.substr(name.rfind(':') + 1));
+  return is_identifier(last) ? std::string(last) : "Struct";
+}
+
+/// Declares the type in a namespace named after its contents, so that equal names never clash.
+const Type& declared(Type type, const std::string& definition) {
+  const std::string local = local_name(type.name);
+  const std::string body = text(
+      "{}\nstatic_assert(sizeof({}) == {} && alignof({}) == {}, \"the device's layout of {} differs "
+      "from the host's\");\n",
+      definition, local, type.size, local, type.alignment, local);
+  const std::string scope = "scope_" + to_hex(digest_of(type.name + type.defect + body)).substr(0, 16);
+  type.declaration = text("namespace {} {{\n{}}}\n", scope, body);
+  type.spelling = text("::hipjit_user::{}::{}", scope, local);
+  type.user_name = type.name;
+  return interned(std::move(type));
+}
+
+/// Members that put each field at its host offset when no alignment exceeds `pack`, if any do.
+std::optional<std::string> members(const Type& type, std::size_t pack, Listing listing) {
+  std::string code;
+  std::size_t end = 0;
+  for (const Field& field : type.fields) {
+    const std::size_t natural = std::min(field.type->alignment, pack);
+    std::size_t alignment = natural;
+    // A gap is the field's own alignas only if it cannot be a field that was left out.
+    while (listing == Listing::complete && pack == SIZE_MAX && round_up(end, alignment) < field.offset) alignment *= 2;
+    if (alignment > type.alignment || round_up(end, alignment) != field.offset) return {};
+    if (alignment != natural) code += text("  alignas({})", alignment);
+    code += text("  {} {};\n", field.type->spelling, field.name);
+    end = field.offset + field.type->size;
+  }
+  if (round_up(end, type.alignment) != type.size) return {};
+  return code;
+}
+
+const Type& product_type(std::string_view family, std::span<const Type* const> parts) {
+  Type type{.kind = TypeKind::tuple};
+  Strings names;
+  Strings spellings;
+  for (const Type* part : parts) {
+    if (part->size == 0) fail(ErrorKind::invalid_argument, "a {} cannot hold void", family);
+    const std::size_t offset = round_up(type.size, part->alignment);
+    const char* const member = type.fields.empty() ? "first" : "second";
+    type.fields.push_back({family == "pair" ? member : "", part, offset});
+    type.size = offset + part->size;
+    type.alignment = std::max(type.alignment, part->alignment);
+    names.push_back(part->name);
+    spellings.push_back(part->spelling);
+  }
+  type.size = round_up(type.size, type.alignment);
+  type.name = text("{}<{}>", family, join(names, ", "));
+  type.spelling = text("::hipjit::{}< {}>", family, join(spellings, ", "));
+  check_shape(type.name, type.size, type.alignment);
+  return interned(std::move(type));
+}
+
+}  // namespace
+
+const Type& detail::named_type(std::string_view name) {
+  for (const Scalar& scalar : k_scalars) {
+    if (scalar.name != name) continue;
+    return interned({scalar.kind, scalar.size, scalar.size, std::string(name), std::string(scalar.spelling)});
+  }
+  for (const auto& [whole, part] : k_complex_parts) {
+    if (whole == name) return complex_type(named_type(part));
+  }
+  if (name == "void") return interned({TypeKind::nothing, 0, 1, "void", "void"});
+  fail(ErrorKind::invalid_argument, "there is no type named '{}'; the names are {}", name, join(builtin_type_names(), ", "));
+}
+
+const Type& detail::integer_type(std::size_t size, bool is_signed) {
+  return named_type(text("{}int{}", is_signed ? "" : "u", 8 * size));
+}
+
+const Type& detail::complex_type(const Type& part) {
+  const bool is_usual = part.size > 1 && part.name != "bfloat16";
+  return interned({.kind = TypeKind::complex, .size = 2 * part.size, .alignment = 2 * part.size,
+                   .name = is_usual ? text("complex{}", 16 * part.size) : text("complex<{}>", part.name),
+                   .spelling = text("::hipjit::complex< {}>", part.spelling), .element = &part});
+}
+
+const Type& detail::pointer_type(const Type& pointee, bool is_const) {
+  const char* const suffix = is_const ? " const*" : "*";
+  return interned({.kind = TypeKind::pointer, .size = sizeof(void*), .alignment = alignof(void*),
+                   .name = pointee.name + suffix, .spelling = pointee.spelling + suffix, .element = &pointee});
+}
+
+const Type& detail::array_type(const Type& element, std::size_t count, bool is_plain) {
+  const std::string name = text("{}[{}]", element.name, count);
+  const std::size_t size = element.size * std::min(count, k_largest_type + 1);
+  check_shape(name, size, element.alignment);
+  return interned({.kind = TypeKind::array, .size = size, .alignment = element.alignment, .name = name,
+                   .spelling = is_plain ? text("::hipjit::meta::Identity< {}[{}]>::Type", element.spelling, count)
+                                        : text("::hipjit::array< {}, {}>", element.spelling, count),
+                   .element = &element});
+}
+
+const Type& detail::pair_type(const Type& first, const Type& second) {
+  return product_type("pair", std::array{&first, &second});
+}
+
+const Type& detail::tuple_type(std::initializer_list<const Type*> parts) { return product_type("tuple", parts); }
+
+const Type& tuple_type(std::span<const Type* const> parts) { return product_type("tuple", parts); }
+
+const Type& detail::opaque_type(std::size_t size, std::size_t alignment) {
+  const std::string name = text("an undescribed type of {} bytes (see HIPJIT_STRUCT)", size);
+  check_shape("a type", size, alignment);
+  return interned({TypeKind::opaque, size, alignment, name, text("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)});
+}
+
+const Type& detail::portable_type(std::string_view spelling, std::string_view header, std::size_t size, std::size_t alignment) {
+  return interned({.size = size, .alignment = alignment, .name = std::string(spelling), .spelling = std::string(spelling), .header = std::string(header)});
+}
+
+const Type& detail::enum_type(std::string_view name, const Type& underlying, std::initializer_list<Enumerator> values) {
+  std::string definition = text("enum {} : {} {{\n", local_name(name), underlying.spelling);
+  for (const Enumerator& value : values) {
+    definition += text("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling, static_cast<unsigned long long>(value.value));
+  }
+  return declared({.kind = TypeKind::enumeration, .size = underlying.size, .alignment = underlying.alignment, .name = std::string(name), .element = &underlying}, definition + "};");
+}
+
+const Type& detail::struct_type(std::string_view name, std::size_t size, std::size_t alignment,
+                                std::initializer_list<FieldDescription> fields, Listing listing) {
+  return hipjit::struct_type(name, size, alignment, std::span(fields), listing);
+}
+
+const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
+                        std::span<const FieldDescription> fields, Listing listing) {
+  check_shape(name, size, alignment);
+  Type type{TypeKind::structure, size, alignment, std::string(name)};
+  for (const FieldDescription& field : fields) {
+    check_identifier(field.name, "a field");
+    if (field.offset > size || field.type->size == 0 || field.type->size > size - field.offset) {
+      fail(ErrorKind::invalid_argument, "field {} does not lie inside {}", field.name, name);
+    }
+    type.fields.push_back({std::string(field.name), field.type, field.offset});
+  }
+  std::ranges::stable_sort(type.fields, {}, &Field::offset);
+
+  const std::string head = text("struct alignas({}) {}", alignment, local_name(name));
+  if (listing != Listing::incomplete) {
+    if (const auto code = members(type, SIZE_MAX, listing)) return declared(std::move(type), text("{} {{\n{}}};", head, *code));
+    for (std::size_t pack = std::min<std::size_t>(alignment, 16); pack > 0; pack /= 2) {
+      if (const auto code = members(type, pack, listing)) {
+        return declared(std::move(type), text("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code));
+      }
+    }
+  }
+  Strings layout;
+  for (const Field& field : type.fields) layout.push_back(text("{} {} at {}", field.type->name, field.name, field.offset));
+  type.defect = text("the device's layout of {} would differ from the host's, which has {} bytes and {}: list every field, once", name, size, join(layout, ", "));
+  return declared(std::move(type), "");
+}
+
+const Type& source_type(std::string_view name, std::size_t size, std::size_t alignment, std::string_view definition) {
+  check_identifier(name, "a type");
+  check_shape(name, size, alignment);
+  check_self_contained(definition);
+  return declared({TypeKind::opaque, size, alignment, std::string(name)},
+                  text("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name, definition));
+}
+
+std::vector<std::string> builtin_type_names() {
+  Strings names;
+  for (const Scalar& scalar : k_scalars) names.emplace_back(scalar.name);
+  for (const auto& [whole, part] : k_complex_parts) names.emplace_back(whole);
+  return names;
+}
+
+bool is_integer(const Type& type) {
+  return type.kind == TypeKind::boolean || type.kind == TypeKind::signed_integer || type.kind == TypeKind::unsigned_integer;
+}
+
+bool has_order(const Type& type) {
+  switch (type.kind) {
+    case TypeKind::floating:
+    case TypeKind::enumeration:
+    case TypeKind::pointer:
+      return true;
+    case TypeKind::array:
+      return has_order(*type.element);
+    case TypeKind::tuple:
+      return std::ranges::all_of(type.fields, [](const Field& part) { return has_order(*part.type); });
+    default:
+      return is_integer(type);
+  }
+}
+
+bool has_arithmetic(const Type& type) {
+  return is_integer(type) || type.kind == TypeKind::floating || type.kind == TypeKind::complex || type.kind == TypeKind::enumeration;
+}
+
+}  // namespace hipjit
