@@ -11,5 +11,7 @@
 #include <hipjit/execution.hpp>
 #include <hipjit/iterators.hpp>
 #include <hipjit/operators.hpp>
+#include <hipjit/reduce.hpp>
+#include <hipjit/scan.hpp>
 #include <hipjit/transform.hpp>
 #include <hipjit/type.hpp>

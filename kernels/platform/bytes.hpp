@@ -18,6 +18,15 @@ HIPJIT_INLINE constexpr T divide_up(T amount, U step) {
   return (amount + step - 1) / step;
 }
 
+/// `condition ? a : b` on copies. On references, that would choose between addresses, and so force
+/// structs out of registers.
+template <class T>
+HIPJIT_INLINE T either(bool condition, const T& a, const T& b) {
+  T result = b;
+  if (condition) result = a;
+  return result;
+}
+
 HIPJIT_INLINE void copy_bytes(void* to, const void* from, meta::Size bytes) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
   memcpy(to, from, bytes);

@@ -50,6 +50,15 @@ HIPJIT_INLINE unsigned long fetch_add(unsigned long* address, unsigned long amou
                    static_cast<unsigned long long>(amount));
 }
 
+HIPJIT_INLINE void set_bits(unsigned* address, unsigned bits) { atomicOr(address, bits); }
+
+/// A hint to start fetching the cache line.
+HIPJIT_INLINE void prefetch_line([[maybe_unused]] const void* address) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#endif
+}
+
 /// Releases this thread's writes to the whole device, and acquires those that others released.
 HIPJIT_INLINE void device_fence() { __threadfence(); }
 

@@ -53,7 +53,15 @@ HIPJIT_INLINE int lowest_bit(unsigned long bits) {
 }
 
 // shuffle_word_up and _down leave a lane whose source is outside the wave with its own word.
-#if defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
+#if defined(HIPJIT_PLATFORM_CPU) && !defined(HIPJIT_CPU_WAVE_SIZE)
+
+HIPJIT_INLINE LaneMask ballot(bool vote) { return vote ? 1 : 0; }
+HIPJIT_INLINE unsigned shuffle_word(unsigned word, int) { return word; }
+HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int) { return word; }
+HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int) { return word; }
+HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int) { return word; }
+
+#elif defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
 
 HIPJIT_INLINE LaneMask ballot(bool vote) { return __ballot_sync(all_lanes, vote); }
 HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) {

@@ -9,6 +9,10 @@ hipjit_add_module(
           diagnostics.cpp
           map.cpp
           operands.cpp
+          ranges.cpp
+          reduce.cpp
+          reducer.cpp
+          scan.cpp
           source.cpp
           specialise.cpp
           tuning.cpp

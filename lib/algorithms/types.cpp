@@ -163,7 +163,10 @@ const Type& detail::array_type(const Type& element, std::size_t count, bool is_p
 }
 
 const Type& detail::pair_type(const Type& first, const Type& second) {
-  return product_type("pair", std::array{&first, &second});
+  // Calls make pairs on their way to a launch, so skip the text that names one.
+  static auto& pairs = *new Registry<const Type*>;
+  const std::array parts{&first, &second};
+  return *pairs.find_or_make(bytes_of(parts.data(), 2), [&] { return &product_type("pair", parts); }).second;
 }
 
 const Type& detail::tuple_type(std::initializer_list<const Type*> parts) { return product_type("tuple", parts); }

@@ -1,0 +1,58 @@
+// How an algorithm's items divide into ranges, and where its results go.
+#pragma once
+
+#include <hipjit/execution.hpp>
+#include <hipjit/iterators.hpp>
+
+namespace hipjit::detail {
+
+/// Rows of one length, or segments between offsets.
+struct HIPJIT_API Ranges {
+  std::int64_t items;
+  std::int64_t count;
+  std::int64_t row_length;
+  Operand offsets;  ///< Empty for rows.
+
+  static Ranges whole(std::int64_t items) { return {items, 1, items, {}}; }
+  /// Throws unless the rows fill the items exactly.
+  static Ranges rows(std::int64_t items, std::int64_t row_length);
+  /// `offset_count` is one more than the number of segments, or 0.
+  static Ranges segments(std::int64_t items, const Operand& offsets, std::int64_t offset_count);
+
+  std::int64_t offset_count() const { return offsets.empty() || count == 0 ? 0 : count + 1; }
+};
+
+template <class Offsets>
+Ranges segments(std::int64_t items, const Offsets& first, const Offsets& last) {
+  return Ranges::segments(items, describe(first), last - first);
+}
+
+/// An output iterator, one value on the host, or nowhere.
+struct Destination {
+  Operand iterator;
+  void* host = nullptr;
+  const Type* host_type = nullptr;
+
+  Destination() = default;
+  Destination(const Operand& output) : iterator(output) {}
+
+  template <class T>
+  static Destination on_host(T* value) {
+    Destination result;
+    result.host = value;
+    result.host_type = &type_of<T>();
+    return result;
+  }
+};
+
+template <class Op, class Input>
+struct AccumulatorOf : meta::Identity<ValueOf<Input>> {};
+template <template <class> class Functor, class T, class Input>
+struct AccumulatorOf<Functor<T>, Input>
+    : std::conditional_t<std::is_void_v<T> || std::is_same_v<Functor<T>, Lambda<T>> || std::is_same_v<Functor<T>, zip_function<T>>, meta::Identity<ValueOf<Input>>, meta::Identity<T>> {};
+
+/// Where there is no initial value: the T of plus<T> or op<T>, or else the input's type.
+template <class Op, class Input>
+using Accumulator = typename AccumulatorOf<Op, Input>::Type;
+
+}  // namespace hipjit::detail

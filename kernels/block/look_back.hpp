@@ -1,0 +1,122 @@
+// Gives each tile of a single-pass scan the combination of all tiles before it.
+//
+// Tiles are the leaves of a tree in which each node has wave_size children. A node's value is posted
+// by its last tile. A tile's prefix is then, at each level, the nodes to the left of its ancestor:
+// one load for each lane. Unlike a look-back that stops at whichever prefix is ready first, this
+// has no chain from tile to tile, and combines in the same order on every run.
+//
+// Tiles draw their numbers from a counter, and wait only for lower numbers. Those belong to blocks
+// that are already running, whatever order the device starts blocks in.
+#pragma once
+
+#include <hipjit/kernels/platform/memory.hpp>
+#include <hipjit/kernels/warp/scan.hpp>
+
+namespace hipjit::kernels {
+
+/// One value passed between blocks. Each word carries its own flag, so nothing needs a fence.
+template <class T>
+struct Mailbox {
+  static constexpr int count = Words<T>::count;
+  static constexpr unsigned long posted = 1UL << 32;
+
+  unsigned long cells[count];
+
+  HIPJIT_INLINE void post(const T& value) {
+    const auto bits = Words<T>::of(value);
+#pragma unroll Words<T>::unroll
+    for (int i = 0; i < count; ++i) store_relaxed(&cells[i], posted | bits.words[i]);
+  }
+
+  HIPJIT_INLINE T await() const {
+    Words<T> bits;
+    for (;; pause()) {
+      unsigned long all = posted;
+#pragma unroll Words<T>::unroll
+      for (int i = 0; i < count; ++i) {
+        const unsigned long cell = load_relaxed(&cells[i]);
+        bits.words[i] = static_cast<unsigned>(cell);
+        all &= cell;
+      }
+      if (all != 0) return bits.value();
+    }
+  }
+};
+
+/// The start of a scan's zeroed memory. The mailboxes follow it.
+struct alignas(256) ScanCounters {
+  unsigned tickets;
+  alignas(128) unsigned departures;
+
+  template <class T>
+  HIPJIT_INLINE Mailbox<T>* mailboxes() { return reinterpret_cast<Mailbox<T>*>(this + 1); }
+
+  /// Zeroes everything for the next call, once no other tile will look at it.
+  HIPJIT_INLINE void reset(Index cells) {
+#pragma unroll 1
+    for (Index i = lane_id(); i < cells; i += wave_size) store_relaxed(&mailboxes<unsigned>()[i].cells[0], 0);
+    if (lane_id() != 0) return;
+    store_relaxed(&tickets, 0);
+    store_relaxed(&departures, 0);
+  }
+};
+
+/// Lives in shared memory. The first few waves read one level each, so their waits overlap.
+template <class T, int waves>
+struct LookBack {
+  static constexpr int level_bits = wave_size == 64 ? 6 : 5;
+  static constexpr int readers = sizeof(T) > 256 ? 1 : waves < 3 ? waves : 3;
+
+  Uninitialized<T, readers> found;
+  bool has_found[readers];
+
+  /// Every thread calls this, then block_barrier(), then prepend_to().
+  template <class Op>
+  HIPJIT_INLINE void gather(Mailbox<T>* nodes, unsigned tile, unsigned tiles, T node, const Op& op) {
+    const int reader = wave_id();
+    if (reader >= readers) return;
+    const bool reads_the_rest = reader == readers - 1;
+    // Only what some later tile reads is posted, so no store is in flight when the last one leaves.
+    bool is_posting = reader == 0 && tile + 1 < tiles;
+    bool has_prefix = false;
+    T prefix = node;
+
+#pragma unroll 1
+    for (int level = 0; tile != 0 || level == 0 || is_posting; ++level) {
+      const int left = static_cast<int>(tile % wave_size);
+      const bool completes_parent = is_posting && left == wave_size - 1;
+      if (is_posting && !completes_parent && lane_id() == 0) nodes[tile].post(node);
+      const bool is_mine = level == reader || (reads_the_rest && level > reader);
+      if (left > 0 && (is_mine || completes_parent)) {
+        T sibling = node;
+        if (lane_id() < left) sibling = nodes[tile - left + lane_id()].await();
+        const T siblings = wave_reduce(sibling, op, left - 1 - lane_id());
+        if (lane_id() == 0 && completes_parent) node = op(siblings, node);
+        if (lane_id() == 0 && is_mine) prefix = has_prefix ? op(siblings, prefix) : siblings;
+        has_prefix = has_prefix || is_mine;
+      }
+      is_posting = completes_parent;
+      if (!is_posting && !reads_the_rest && level >= reader) break;
+      nodes += tiles;
+      tile >>= level_bits;
+      tiles >>= level_bits;
+    }
+    if (lane_id() != 0) return;
+    found[reader] = prefix;
+    has_found[reader] = has_prefix;
+  }
+
+  /// Puts the tile's prefix before `value`, or in its place if `has_value` is false.
+  template <class Op>
+  HIPJIT_INLINE void prepend_to(T& value, bool& has_value, const Op& op) {
+#pragma unroll
+    for (int reader = 0; reader < readers; ++reader) {
+      if (!has_found[reader]) continue;
+      const T earlier = found[reader];
+      value = has_value ? op(earlier, value) : earlier;
+      has_value = true;
+    }
+  }
+};
+
+}  // namespace hipjit::kernels

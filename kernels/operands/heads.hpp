@@ -1,0 +1,137 @@
+// Where a scan starts afresh. Item 0 always does. Every kind of heads has:
+//
+//   mark(share, masks)   for each of a thread's runs, a bit for each item that is a head
+//   next(from, limit)    the first head in [from, limit), or limit; from > 0
+#pragma once
+
+#include <hipjit/kernels/operands/pointer.hpp>
+#include <hipjit/kernels/platform/memory.hpp>
+
+namespace hipjit::kernels {
+
+struct SingleHead {
+  template <int run, int runs>
+  HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
+#pragma unroll
+    for (int r = 0; r < runs; ++r) masks[r] = r == 0 && share.base + share.first == 0 ? 1 : 0;
+  }
+  HIPJIT_INLINE Index next(Index, Index limit) const { return limit; }
+};
+
+struct RowHeads {
+  Index length;
+  unsigned pattern;  ///< The bits at multiples of the length.
+
+  template <int run, int runs>
+  HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
+    const Index step = share.stride % static_cast<int>(lesser<Index>(length, share.stride + 1));
+    Index to_go = distance_from(share.base + share.first);
+#pragma unroll
+    for (int r = 0; r < runs; ++r) {
+      masks[r] = to_go < run ? (pattern << to_go) & ((1U << run) - 1) : 0;
+      to_go += to_go < step ? length - step : -step;
+    }
+  }
+  HIPJIT_INLINE Index next(Index from, Index limit) const { return lesser(from + distance_from(from), limit); }
+  HIPJIT_INLINE Index distance_from(Index index) const {
+    const Index past = index % length;
+    return past == 0 ? 0 : length - past;
+  }
+};
+
+/// One bit for each item, which mark_heads() has set.
+struct BitHeads {
+  const unsigned* bits;
+
+  template <int run, int runs>
+  HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
+    static_assert(32 % run == 0);
+#pragma unroll
+    for (int r = 0; r < runs; ++r) {
+      const auto index = static_cast<meta::Size>(share.index(r * run));
+      masks[r] = (bits[index / 32] >> index % 32) & ((1U << run) - 1);
+    }
+  }
+  HIPJIT_INLINE Index next(Index from, Index limit) const {
+    for (; from < limit; from = (from | 31) + 1) {
+      if (const unsigned ahead = bits[from / 32] >> from % 32) return lesser(from + lowest_bit(ahead), limit);
+    }
+    return limit;
+  }
+};
+
+template <class Keys, class Equal>
+struct KeyHeads {
+  using Key = typename Keys::Value;
+
+  Keys keys;
+  Equal equal;
+
+  HIPJIT_INLINE bool differ(const Key& a, const Key& b) const { return !equal(a, b); }
+  HIPJIT_INLINE bool is_head(Index index) const { return index == 0 || differ(keys.load(index - 1), keys.load(index)); }
+
+  template <int run, int runs>
+  HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
+    Key own[run * runs];
+    keys.load(share, own);
+#pragma unroll
+    for (int r = 0; r < runs; ++r) {
+      const Index index = share.index(r * run);
+      masks[r] = differ(keys.load(greater_of<Index>(index - 1, 0)), own[r * run]) || index == 0 ? 1 : 0;
+#pragma unroll
+      for (int i = 1; i < run; ++i) masks[r] |= differ(own[r * run + i - 1], own[r * run + i]) ? 1U << i : 0;
+    }
+  }
+  HIPJIT_INLINE Index next(Index from, Index limit) const {
+    while (from < limit && !is_head(from)) ++from;
+    return from;
+  }
+};
+
+/// Stores only the items that lie in some segment.
+template <class Output, class Offsets>
+struct WithinSegments {
+  Output output;
+  Offsets offsets;
+  Index segments;
+
+  HIPJIT_INLINE bool covers(Index first, Index last) const {
+    return static_cast<Index>(offsets.load(0)) <= first && last <= static_cast<Index>(offsets.load(segments));
+  }
+  template <class From>
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    if (covers(index, index + 1)) output.store(index, value);
+  }
+  template <int run, class From, int size>
+  HIPJIT_INLINE void store(const Share<run>& share, const From (&items)[size]) const {
+    if (covers(share.base, share.base + share.count)) return output.store(share, items);
+#pragma unroll
+    for (int slot = 0; slot < size; ++slot) {
+      if (share.holds(slot)) store(share.index(slot), items[slot]);
+    }
+  }
+};
+
+/// Sets the bits of item 0 and of each offset that lies among the items.
+template <class Config, class Offsets>
+HIPJIT_INLINE void mark_heads(const Offsets& offsets, Index segments, Index items, unsigned* bits) {
+#pragma unroll 4
+  for (int slot = 0; slot < Config::items; ++slot) {
+    const Index i = (block_id() * Config::items + slot) * Config::threads + thread_id();
+    if (i > segments + 1) return;
+    const auto head = static_cast<meta::Size>(i <= segments ? static_cast<Index>(offsets.load(i)) : 0);
+    if (head < static_cast<meta::Size>(items)) set_bits(&bits[head / 32], 1U << head % 32);
+  }
+}
+
+HIPJIT_INLINE SingleHead make_single_head() { return {}; }
+HIPJIT_INLINE RowHeads make_row_heads(Index length, unsigned pattern) { return {length, pattern}; }
+HIPJIT_INLINE BitHeads make_bit_heads(const unsigned* bits) { return {bits}; }
+template <class Keys, class Equal>
+HIPJIT_INLINE KeyHeads<Keys, Equal> make_key_heads(const Keys& keys, const Equal& equal) { return {keys, equal}; }
+template <class Output, class Offsets>
+HIPJIT_INLINE WithinSegments<Output, Offsets> make_within_segments(const Output& output, const Offsets& offsets, Index segments) {
+  return {output, offsets, segments};
+}
+
+}  // namespace hipjit::kernels

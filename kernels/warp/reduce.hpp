@@ -1,0 +1,94 @@
+// Reduces a range of any length with a wave, or with a group of its lanes.
+#pragma once
+
+#include <hipjit/kernels/operands/reducers.hpp>
+#include <hipjit/kernels/warp/scan.hpp>
+
+namespace hipjit::kernels {
+
+/// `width` lanes share a range. At each step, each loads `runs` runs of `run` items.
+template <int width_, int run_, int runs_, bool is_commutative_>
+struct Sweep {
+  static constexpr int width = width_;
+  static constexpr int run = run_;
+  static constexpr int runs = runs_;
+  static constexpr int step = width * run * runs;
+  static constexpr bool is_commutative = is_commutative_;
+};
+
+/// Reduces the items at positions [first, last) of the range that starts at `origin`; first < last.
+/// The group's first lane gets the result. All groups of a wave must have equally many items.
+template <class Shape, class Input, class Reducer>
+HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index origin, Index first, Index last) {
+  using Value = typename Reducer::Value;
+  constexpr int run = Shape::run;
+  const int lane = lane_id() % Shape::width;
+  const Index end_of_runs = last - (last - first) % run;
+  Value total{};
+
+#pragma unroll 1
+  for (Index at = first; at < end_of_runs; at += Shape::step) {
+    const int run_count = static_cast<int>(lesser<Index>(end_of_runs - at, Shape::step)) / run;
+    const Share<run> share{origin + at, lane * run, Shape::width * run, run_count * run};
+    typename Input::Value items[run * Shape::runs];
+    input.load(share, items);
+#pragma unroll
+    for (int r = 0; r < Shape::runs; ++r) {
+      Value part = reducer.lift(items[r * run], at + share.offset(r * run));
+#pragma unroll
+      for (int slot = r * run + 1; slot < (r + 1) * run; ++slot) part = reducer.append(part, items[slot], at + share.offset(slot));
+      const int lanes_after = lesser(run_count - r * Shape::width, Shape::width) - 1 - lane;
+      if constexpr (!Shape::is_commutative) part = wave_reduce<Shape::width>(part, reducer, lanes_after);
+      if (r == 0 && at == first) {
+        total = part;
+      } else if (lanes_after >= 0) {
+        total = reducer(total, part);
+      }
+    }
+  }
+  if constexpr (Shape::is_commutative) {
+    const auto lanes = static_cast<int>(lesser<Index>((end_of_runs - first) / run, Shape::width));
+    total = wave_reduce<Shape::width>(total, reducer, lanes - 1 - lane);
+  }
+
+  if (run > 1 && lane == 0) {
+#pragma unroll 1
+    for (Index at = end_of_runs; at < last; ++at) {
+      const Value part = reducer.lift(input.load(origin + at), at);
+      total = at == first ? part : reducer(total, part);
+    }
+  }
+  return total;
+}
+
+/// The same for one thread alone. A commutative reduction keeps `Shape::run` totals side by side,
+/// which a CPU's compiler turns into vectors.
+template <class Shape, class Input, class Reducer>
+HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Index origin, Index first, Index last) {
+  constexpr int lanes = Shape::run;
+  auto total = reducer.lift(input.load(origin + first), first);
+  Index at = first + 1;
+  if constexpr (Shape::is_commutative && lanes > 1) {
+    if (last - at >= 2 * lanes) {
+      decltype(total) totals[lanes];
+      for (int i = 0; i < lanes; ++i) totals[i] = reducer.lift(input.load(origin + at + i), at + i);
+      for (at += lanes; at + lanes <= last; at += lanes) {
+        for (int i = 0; i < lanes; ++i) totals[i] = reducer.append(totals[i], input.load(origin + at + i), at + i);
+      }
+      for (int i = 0; i < lanes; ++i) total = reducer(total, totals[i]);
+    }
+  }
+  for (; at < last; ++at) total = reducer.append(total, input.load(origin + at), at);
+  return total;
+}
+
+template <class Shape, class Input, class Reducer>
+HIPJIT_INLINE auto sweep(const Input& input, const Reducer& reducer, Index origin, Index first, Index last) {
+  if constexpr (wave_size == 1) {
+    return sweep_thread<Shape>(input, reducer, origin, first, last);
+  } else {
+    return sweep_wave<Shape>(input, reducer, origin, first, last);
+  }
+}
+
+}  // namespace hipjit::kernels

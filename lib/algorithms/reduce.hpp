@@ -1,0 +1,11 @@
+#pragma once
+
+#include "algorithms/ranges.hpp"
+#include "algorithms/reducer.hpp"
+
+namespace hipjit {
+
+/// Enqueues the reduction of each range as one step of a call.
+void enqueue_reduce(Call& call, const Operand& input, const Ranges& ranges, const Reducer& reducer, const Operand& output);
+
+}  // namespace hipjit
