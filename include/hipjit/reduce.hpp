@@ -1,7 +1,5 @@
 // Reductions: of a range, of each row, of each segment, and of each run of equal keys.
-//
-// Rows are consecutive stretches of `row_length` items. Segment i is the items from offsets[i] up
-// to offsets[i + 1], so n segments have n + 1 offsets. The type of `init` is the accumulator's.
+// The type of `init` is the accumulator's.
 #pragma once
 
 #include <hipjit/detail/ranges.hpp>
@@ -67,16 +65,10 @@ void reduce_into(const Policy& policy, Input first, Input last, Output result, T
 HIPJIT_POLICY_IS_OPTIONAL(reduce_into);
 
 template <class Input, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
-Output reduce_rows(const Policy& policy, Input first, Input last, std::int64_t row_length, Output result, T init = {}, const Op& op = {}) {
-  return detail::reduce_each(policy, first, detail::Ranges::rows(last - first, row_length), result, init, op);
+Output segmented_reduce(const Policy& policy, Input first, Input last, const Segments& segments, Output result, T init = {}, const Op& op = {}) {
+  return detail::reduce_each(policy, first, detail::Ranges::of(last - first, segments), result, init, op);
 }
-HIPJIT_POLICY_IS_OPTIONAL(reduce_rows);
-
-template <class Input, class Offsets, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
-Output reduce_segments(const Policy& policy, Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result, T init = {}, const Op& op = {}) {
-  return detail::reduce_each(policy, first, detail::segments(last - first, offsets_first, offsets_last), result, init, op);
-}
-HIPJIT_POLICY_IS_OPTIONAL(reduce_segments);
+HIPJIT_POLICY_IS_OPTIONAL(segmented_reduce);
 
 /// Writes the first key and the reduced values of each run of equal keys; returns both ends.
 template <class Keys, class Values, class KeysOut, class ValuesOut, class Equal = equal_to<>, class Op = plus<>>
@@ -88,7 +80,7 @@ pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys la
 }
 HIPJIT_POLICY_IS_OPTIONAL(reduce_by_key);
 
-// min_element and max_element return the first such item. argmin_rows and the others write its
+// min_element and max_element return the first such item. segmented_argmin and _argmax write its
 // position within each row or segment, or -1 for an empty one. To get the item as well, give them
 // a zip iterator over items and positions.
 #define HIPJIT_EXTREMUM(min, wanted) \
@@ -97,16 +89,11 @@ HIPJIT_POLICY_IS_OPTIONAL(reduce_by_key);
     return detail::extreme_element(policy, wanted, first, last, compare); \
   } \
   template <class Input, class Output, class Less = less<>> \
-  Output arg##min##_rows(const Policy& policy, Input first, Input last, std::int64_t row_length, Output result, const Less& compare = {}) { \
-    return detail::extreme_of_each(policy, wanted, first, detail::Ranges::rows(last - first, row_length), result, compare); \
-  } \
-  template <class Input, class Offsets, class Output, class Less = less<>> \
-  Output arg##min##_segments(const Policy& policy, Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result, const Less& compare = {}) { \
-    return detail::extreme_of_each(policy, wanted, first, detail::segments(last - first, offsets_first, offsets_last), result, compare); \
+  Output segmented_arg##min(const Policy& policy, Input first, Input last, const Segments& segments, Output result, const Less& compare = {}) { \
+    return detail::extreme_of_each(policy, wanted, first, detail::Ranges::of(last - first, segments), result, compare); \
   } \
   HIPJIT_POLICY_IS_OPTIONAL(min##_element); \
-  HIPJIT_POLICY_IS_OPTIONAL(arg##min##_rows); \
-  HIPJIT_POLICY_IS_OPTIONAL(arg##min##_segments)
+  HIPJIT_POLICY_IS_OPTIONAL(segmented_arg##min)
 
 HIPJIT_EXTREMUM(min, detail::Extremum::least);
 HIPJIT_EXTREMUM(max, detail::Extremum::greatest);

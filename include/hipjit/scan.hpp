@@ -1,5 +1,5 @@
-// Prefix scans: of a range, of each row, of each segment, and of each run of equal keys. Rows and
-// segments are as in reduce.hpp. The output may be the input. The accumulator has the type of
+// Prefix scans: of a range, of each row, of each segment, and of each run of equal keys. The output
+// may be the input, and is left as it is outside all segments. The accumulator has the type of
 // `init`; without one, the T of plus<T> or op<T>; and otherwise the input's type.
 #pragma once
 
@@ -50,29 +50,16 @@ Output exclusive_scan(const Policy& policy, Input first, Input last, Output resu
 HIPJIT_POLICY_IS_OPTIONAL(exclusive_scan);
 
 template <class Input, class Output, class Op = plus<>>
-Output inclusive_scan_rows(const Policy& policy, Input first, Input last, std::int64_t row_length, Output result, const Op& op = {}) {
-  return detail::scan_each(policy, first, detail::Ranges::rows(last - first, row_length), result, op);
+Output segmented_inclusive_scan(const Policy& policy, Input first, Input last, const Segments& segments, Output result, const Op& op = {}) {
+  return detail::scan_each(policy, first, detail::Ranges::of(last - first, segments), result, op);
 }
-HIPJIT_POLICY_IS_OPTIONAL(inclusive_scan_rows);
+HIPJIT_POLICY_IS_OPTIONAL(segmented_inclusive_scan);
 
 template <class Input, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
-Output exclusive_scan_rows(const Policy& policy, Input first, Input last, std::int64_t row_length, Output result, T init = {}, const Op& op = {}) {
-  return detail::scan_each(policy, first, detail::Ranges::rows(last - first, row_length), result, op, init);
+Output segmented_exclusive_scan(const Policy& policy, Input first, Input last, const Segments& segments, Output result, T init = {}, const Op& op = {}) {
+  return detail::scan_each(policy, first, detail::Ranges::of(last - first, segments), result, op, init);
 }
-HIPJIT_POLICY_IS_OPTIONAL(exclusive_scan_rows);
-
-/// Outputs that lie in no segment are left as they are.
-template <class Input, class Offsets, class Output, class Op = plus<>>
-Output inclusive_scan_segments(const Policy& policy, Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result, const Op& op = {}) {
-  return detail::scan_each(policy, first, detail::segments(last - first, offsets_first, offsets_last), result, op);
-}
-HIPJIT_POLICY_IS_OPTIONAL(inclusive_scan_segments);
-
-template <class Input, class Offsets, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
-Output exclusive_scan_segments(const Policy& policy, Input first, Input last, Offsets offsets_first, Offsets offsets_last, Output result, T init = {}, const Op& op = {}) {
-  return detail::scan_each(policy, first, detail::segments(last - first, offsets_first, offsets_last), result, op, init);
-}
-HIPJIT_POLICY_IS_OPTIONAL(exclusive_scan_segments);
+HIPJIT_POLICY_IS_OPTIONAL(segmented_exclusive_scan);
 
 template <class Keys, class Input, class Output, class Equal = equal_to<>, class Op = plus<>>
 Output inclusive_scan_by_key(const Policy& policy, Keys first, Keys last, Input values, Output result, const Equal& equal = {}, const Op& op = {}) {

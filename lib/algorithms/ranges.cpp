@@ -4,16 +4,17 @@
 
 namespace hipjit {
 
-Ranges Ranges::rows(std::int64_t items, std::int64_t row_length) {
-  if (items == 0 && row_length == 0) return {0, 0, 0, {}};
-  if (row_length <= 0 || items % row_length != 0) fail(ErrorKind::invalid_argument, "{} items do not make whole rows of {}", items, row_length);
-  return {items, items / row_length, row_length, {}};
-}
-
-Ranges Ranges::segments(std::int64_t items, const Operand& offsets, std::int64_t offset_count) {
-  if (offset_count < 0) fail(ErrorKind::invalid_argument, "the offsets end before they begin");
-  if (!is_integer(item_type(offsets))) fail(ErrorKind::invalid_argument, "offsets must be integers, not {}", item_type(offsets).name);
-  return {items, std::max<std::int64_t>(offset_count - 1, 0), 0, offsets};
+Ranges Ranges::of(std::int64_t items, const Segments& segments) {
+  if (!segments.offsets.empty()) {
+    const Type& type = item_type(segments.offsets);
+    if (segments.count < 0) fail(ErrorKind::invalid_argument, "the offsets end before they begin");
+    if (!is_integer(type)) fail(ErrorKind::invalid_argument, "offsets must be integers, not {}", type.name);
+    return {items, segments.count, 0, segments.offsets};
+  }
+  const std::int64_t length = segments.row_length;
+  if (items == 0 && length == 0) return {0, 0, 0, {}};
+  if (length <= 0 || items % length != 0) fail(ErrorKind::invalid_argument, "{} items do not make whole rows of {}", items, length);
+  return {items, items / length, length, {}};
 }
 
 Operand output_for(Call& call, const Destination& destination) {

@@ -3,6 +3,7 @@
 
 #include <hipjit/execution.hpp>
 #include <hipjit/iterators.hpp>
+#include <hipjit/segments.hpp>
 
 namespace hipjit::detail {
 
@@ -14,18 +15,11 @@ struct HIPJIT_API Ranges {
   Operand offsets;  ///< Empty for rows.
 
   static Ranges whole(std::int64_t items) { return {items, 1, items, {}}; }
-  /// Throws unless the rows fill the items exactly.
-  static Ranges rows(std::int64_t items, std::int64_t row_length);
-  /// `offset_count` is one more than the number of segments, or 0.
-  static Ranges segments(std::int64_t items, const Operand& offsets, std::int64_t offset_count);
+  /// Throws unless rows fill the items exactly, and offsets are integers.
+  static Ranges of(std::int64_t items, const Segments& segments);
 
   std::int64_t offset_count() const { return offsets.empty() || count == 0 ? 0 : count + 1; }
 };
-
-template <class Offsets>
-Ranges segments(std::int64_t items, const Offsets& first, const Offsets& last) {
-  return Ranges::segments(items, describe(first), last - first);
-}
 
 /// An output iterator, one value on the host, or nowhere.
 struct Destination {
