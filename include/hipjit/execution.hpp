@@ -34,8 +34,10 @@ struct Policy {
 
   /// Runs nothing and needs no device, but compiles the call's kernels for an architecture, into
   /// the cache, and appends their code to `objects` if given. The call's pointers may be null.
-  Policy compiling_for(std::string_view architecture, std::vector<std::string>* objects = nullptr) const {
-    return changed(&Policy::target, detail::intern(architecture)).changed(&Policy::code_objects, objects);
+  Policy compiling_for(std::string_view architecture,
+                       std::vector<std::string>* objects = nullptr) const {
+    return changed(&Policy::target, detail::intern(architecture))
+        .changed(&Policy::code_objects, objects);
   }
 
   /// Overrides tunings: "scan.threads=128 scan.runs=4".

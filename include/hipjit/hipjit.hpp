@@ -6,12 +6,12 @@
 #include <hipjit/device_ptr.hpp>
 #include <hipjit/device_vector.hpp>
 #include <hipjit/error.hpp>
-#include <hipjit/module.hpp>
-#include <hipjit/template_name.hpp>
 #include <hipjit/execution.hpp>
 #include <hipjit/iterators.hpp>
+#include <hipjit/module.hpp>
 #include <hipjit/operators.hpp>
 #include <hipjit/reduce.hpp>
 #include <hipjit/scan.hpp>
+#include <hipjit/template_name.hpp>
 #include <hipjit/transform.hpp>
 #include <hipjit/type.hpp>

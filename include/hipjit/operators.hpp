@@ -11,11 +11,12 @@
 ///   HIPJIT_LAMBDA(s, table, (T a, int b) { return a + s * table[b]; })   // captures s and table
 ///
 /// Captures are kernel arguments. The type names in its parameter list are visible in its body.
-#define HIPJIT_LAMBDA(...) \
-  ::hipjit::detail::make_lambda( \
-      [HIPJIT_IF_PARENTHESISED(HIPJIT_FIRST(__VA_ARGS__, ~), HIPJIT_DROP, HIPJIT_CAPTURES)(__VA_ARGS__)] HIPJIT_FROM_PARENTHESIS(__VA_ARGS__), \
-      HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__))) \
-  HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
+#define HIPJIT_LAMBDA(...)                                                                  \
+  ::hipjit::detail::make_lambda(                                                            \
+      [HIPJIT_IF_PARENTHESISED(HIPJIT_FIRST(__VA_ARGS__, ~), HIPJIT_DROP, HIPJIT_CAPTURES)( \
+          __VA_ARGS__)] HIPJIT_FROM_PARENTHESIS(__VA_ARGS__),                               \
+      HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__)))                                   \
+      HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
 
 #define HIPJIT_CAPTURES(name, ...) name = name HIPJIT_FOR_EACH(HIPJIT_CAPTURE, , __VA_ARGS__)
 #define HIPJIT_CAPTURE(unused, name) , name = name

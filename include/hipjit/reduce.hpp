@@ -8,35 +8,47 @@ namespace hipjit {
 namespace detail {
 
 /// One result for each of `ranges`. `init` is a value, or empty for none.
-HIPJIT_API void reduce(const Policy& policy, const Operand& input, const Ranges& ranges, const Type& type, const Operand& op, const Operand& init, const Destination& output);
+HIPJIT_API void reduce(const Policy& policy, const Operand& input, const Ranges& ranges,
+                       const Type& type, const Operand& op, const Operand& init,
+                       const Destination& output);
 
 enum class Extremum { least, greatest };
 
 /// For each of `ranges`, the extreme item and its position in the range, or -1 if there is none.
 /// Either destination may be empty.
-HIPJIT_API void find_extremum(const Policy& policy, Extremum wanted, const Operand& input, const Ranges& ranges, const Operand& less, const Destination& values, const Destination& positions);
+HIPJIT_API void find_extremum(const Policy& policy, Extremum wanted, const Operand& input,
+                              const Ranges& ranges, const Operand& less, const Destination& values,
+                              const Destination& positions);
 
-HIPJIT_API void reduce_by_key(const Policy& policy, const Operand& keys, const Operand& values, std::int64_t count, const Type& type, const Operand& equal, const Operand& op,
-                              const Operand& keys_out, const Operand& values_out, const Destination& group_count);
+HIPJIT_API void reduce_by_key(const Policy& policy, const Operand& keys, const Operand& values,
+                              std::int64_t count, const Type& type, const Operand& equal,
+                              const Operand& op, const Operand& keys_out, const Operand& values_out,
+                              const Destination& group_count);
 
 template <class Input, class Output, class T, class Op>
-Output reduce_each(const Policy& policy, const Input& first, const Ranges& ranges, Output result, const T& init, const Op& op) {
-  reduce(policy, describe(first), ranges, type_of<T>(), describe(op), value_operand(init), describe(result));
+Output reduce_each(const Policy& policy, const Input& first, const Ranges& ranges, Output result,
+                   const T& init, const Op& op) {
+  reduce(policy, describe(first), ranges, type_of<T>(), describe(op), value_operand(init),
+         describe(result));
   return result + ranges.count;
 }
 
 template <class Input, class Less>
-Input extreme_element(const Policy& policy, Extremum wanted, Input first, Input last, const Less& less) {
+Input extreme_element(const Policy& policy, Extremum wanted, Input first, Input last,
+                      const Less& less) {
   std::int64_t position = 0;
-  find_extremum(policy, wanted, describe(first), Ranges::whole(last - first), describe(less), {}, Destination::on_host(&position));
+  find_extremum(policy, wanted, describe(first), Ranges::whole(last - first), describe(less), {},
+                Destination::on_host(&position));
   return position < 0 ? last : first + position;
 }
 
 template <class Input, class Output, class Less>
-Output extreme_of_each(const Policy& policy, Extremum wanted, const Input& first, const Ranges& ranges, Output result, const Less& less) {
+Output extreme_of_each(const Policy& policy, Extremum wanted, const Input& first,
+                       const Ranges& ranges, Output result, const Less& less) {
   if constexpr (meta::part_count<ValueOf<Output>> == 2) {
     const auto& both = result.get_iterator_tuple();
-    find_extremum(policy, wanted, describe(first), ranges, describe(less), describe(get<0>(both)), describe(get<1>(both)));
+    find_extremum(policy, wanted, describe(first), ranges, describe(less), describe(get<0>(both)),
+                  describe(get<1>(both)));
   } else {
     find_extremum(policy, wanted, describe(first), ranges, describe(less), {}, describe(result));
   }
@@ -47,7 +59,9 @@ Output extreme_of_each(const Policy& policy, Extremum wanted, const Input& first
 
 template <class Input, class T, class Op = plus<>>
 T reduce(const Policy& policy, Input first, Input last, T init, const Op& op = {}) {
-  detail::reduce(policy, detail::describe(first), detail::Ranges::whole(last - first), type_of<T>(), detail::describe(op), detail::value_operand(init), detail::Destination::on_host(&init));
+  detail::reduce(policy, detail::describe(first), detail::Ranges::whole(last - first), type_of<T>(),
+                 detail::describe(op), detail::value_operand(init),
+                 detail::Destination::on_host(&init));
   return init;
 }
 
@@ -59,23 +73,31 @@ HIPJIT_POLICY_IS_OPTIONAL(reduce);
 
 /// Leaves the result on the device, so that par_nosync need not wait.
 template <class Input, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
-void reduce_into(const Policy& policy, Input first, Input last, Output result, T init = {}, const Op& op = {}) {
+void reduce_into(const Policy& policy, Input first, Input last, Output result, T init = {},
+                 const Op& op = {}) {
   detail::reduce_each(policy, first, detail::Ranges::whole(last - first), result, init, op);
 }
 HIPJIT_POLICY_IS_OPTIONAL(reduce_into);
 
 template <class Input, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
-Output segmented_reduce(const Policy& policy, Input first, Input last, const Segments& segments, Output result, T init = {}, const Op& op = {}) {
-  return detail::reduce_each(policy, first, detail::Ranges::of(last - first, segments), result, init, op);
+Output segmented_reduce(const Policy& policy, Input first, Input last, const Segments& segments,
+                        Output result, T init = {}, const Op& op = {}) {
+  return detail::reduce_each(policy, first, detail::Ranges::of(last - first, segments), result,
+                             init, op);
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_reduce);
 
 /// Writes the first key and the reduced values of each run of equal keys; returns both ends.
-template <class Keys, class Values, class KeysOut, class ValuesOut, class Equal = equal_to<>, class Op = plus<>>
-pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys last, Values values, KeysOut keys_out, ValuesOut values_out, const Equal& equal = {}, const Op& op = {}) {
+template <class Keys, class Values, class KeysOut, class ValuesOut, class Equal = equal_to<>,
+          class Op = plus<>>
+pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys last, Values values,
+                                       KeysOut keys_out, ValuesOut values_out,
+                                       const Equal& equal = {}, const Op& op = {}) {
   std::int64_t groups = 0;
-  detail::reduce_by_key(policy, detail::describe(first), detail::describe(values), last - first, type_of<detail::Accumulator<Op, Values>>(), detail::describe(equal), detail::describe(op),
-                        detail::describe(keys_out), detail::describe(values_out), detail::Destination::on_host(&groups));
+  detail::reduce_by_key(policy, detail::describe(first), detail::describe(values), last - first,
+                        type_of<detail::Accumulator<Op, Values>>(), detail::describe(equal),
+                        detail::describe(op), detail::describe(keys_out),
+                        detail::describe(values_out), detail::Destination::on_host(&groups));
   return {keys_out + groups, values_out + groups};
 }
 HIPJIT_POLICY_IS_OPTIONAL(reduce_by_key);
@@ -83,16 +105,18 @@ HIPJIT_POLICY_IS_OPTIONAL(reduce_by_key);
 // min_element and max_element return the first such item. segmented_argmin and _argmax write its
 // position within each row or segment, or -1 for an empty one. To get the item as well, give them
 // a zip iterator over items and positions.
-#define HIPJIT_EXTREMUM(min, wanted) \
-  template <class Input, class Less = less<>> \
+#define HIPJIT_EXTREMUM(min, wanted)                                                             \
+  template <class Input, class Less = less<>>                                                    \
   Input min##_element(const Policy& policy, Input first, Input last, const Less& compare = {}) { \
-    return detail::extreme_element(policy, wanted, first, last, compare); \
-  } \
-  template <class Input, class Output, class Less = less<>> \
-  Output segmented_arg##min(const Policy& policy, Input first, Input last, const Segments& segments, Output result, const Less& compare = {}) { \
-    return detail::extreme_of_each(policy, wanted, first, detail::Ranges::of(last - first, segments), result, compare); \
-  } \
-  HIPJIT_POLICY_IS_OPTIONAL(min##_element); \
+    return detail::extreme_element(policy, wanted, first, last, compare);                        \
+  }                                                                                              \
+  template <class Input, class Output, class Less = less<>>                                      \
+  Output segmented_arg##min(const Policy& policy, Input first, Input last,                       \
+                            const Segments& segments, Output result, const Less& compare = {}) { \
+    return detail::extreme_of_each(policy, wanted, first,                                        \
+                                   detail::Ranges::of(last - first, segments), result, compare); \
+  }                                                                                              \
+  HIPJIT_POLICY_IS_OPTIONAL(min##_element);                                                      \
   HIPJIT_POLICY_IS_OPTIONAL(segmented_arg##min)
 
 HIPJIT_EXTREMUM(min, detail::Extremum::least);

@@ -15,15 +15,15 @@
 
 /// Lets operators name a struct's fields: HIPJIT_STRUCT(Hit, t, id). List every field, at namespace
 /// scope, in the struct's own namespace or the global one. Without it, a struct is opaque bytes.
-#define HIPJIT_STRUCT(Struct, ...)                                                                \
-  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Struct>) {            \
-    const auto takes_one_more = [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{  \
-                                             HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) {}; \
-    return ::hipjit::detail::struct_type(                                                         \
-        #Struct, sizeof(Struct), alignof(Struct),                                                 \
-        {HIPJIT_FOR_EACH(HIPJIT_FIELD, Struct, __VA_ARGS__)},                                     \
-        ::hipjit::detail::listing_of<Struct>(takes_one_more));         \
-  }                                                                                               \
+#define HIPJIT_STRUCT(Struct, ...)                                                              \
+  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Struct>) {          \
+    const auto takes_one_more =                                                                 \
+        [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{                  \
+                           HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) {};               \
+    return ::hipjit::detail::struct_type(#Struct, sizeof(Struct), alignof(Struct),              \
+                                         {HIPJIT_FOR_EACH(HIPJIT_FIELD, Struct, __VA_ARGS__)},  \
+                                         ::hipjit::detail::listing_of<Struct>(takes_one_more)); \
+  }                                                                                             \
   static_assert(std::is_trivially_copyable_v<Struct>, #Struct " must be trivially copyable")
 
 /// Lets operators name an enum's values: HIPJIT_ENUM(Color, red, green). Without it, device code
@@ -87,8 +87,7 @@ HIPJIT_API const Type& opaque_type(std::size_t size, std::size_t alignment);
 HIPJIT_API const Type& enum_type(std::string_view name, const Type& underlying,
                                  std::initializer_list<Enumerator> values);
 HIPJIT_API const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
-                                   std::initializer_list<FieldDescription> fields,
-                                   Listing listing);
+                                   std::initializer_list<FieldDescription> fields, Listing listing);
 /// A type that host and device both take from a header under hipjit/portable/.
 HIPJIT_API const Type& portable_type(std::string_view spelling, std::string_view header,
                                      std::size_t size, std::size_t alignment);

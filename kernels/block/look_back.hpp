@@ -1,9 +1,9 @@
 // Gives each tile of a single-pass scan the combination of all tiles before it.
 //
-// Tiles are the leaves of a tree in which each node has wave_size children. A node's value is posted
-// by its last tile. A tile's prefix is then, at each level, the nodes to the left of its ancestor:
-// one load for each lane. Unlike a look-back that stops at whichever prefix is ready first, this
-// has no chain from tile to tile, and combines in the same order on every run.
+// Tiles are the leaves of a tree in which each node has wave_size children. A node's value is
+// posted by its last tile. A tile's prefix is then, at each level, the nodes to the left of its
+// ancestor: one load for each lane. Unlike a look-back that stops at whichever prefix is ready
+// first, this has no chain from tile to tile, and combines in the same order on every run.
 //
 // Tiles draw their numbers from a counter, and wait only for lower numbers. Those belong to blocks
 // that are already running, whatever order the device starts blocks in.
@@ -24,7 +24,7 @@ struct Mailbox {
 
   HIPJIT_INLINE void post(const T& value) {
     const auto bits = Words<T>::of(value);
-#pragma unroll Words<T>::unroll
+#pragma unroll Words < T> ::unroll
     for (int i = 0; i < count; ++i) store_relaxed(&cells[i], posted | bits.words[i]);
   }
 
@@ -32,7 +32,7 @@ struct Mailbox {
     Words<T> bits;
     for (;; pause()) {
       unsigned long all = posted;
-#pragma unroll Words<T>::unroll
+#pragma unroll Words < T> ::unroll
       for (int i = 0; i < count; ++i) {
         const unsigned long cell = load_relaxed(&cells[i]);
         bits.words[i] = static_cast<unsigned>(cell);
@@ -49,12 +49,15 @@ struct alignas(256) ScanCounters {
   alignas(128) unsigned departures;
 
   template <class T>
-  HIPJIT_INLINE Mailbox<T>* mailboxes() { return reinterpret_cast<Mailbox<T>*>(this + 1); }
+  HIPJIT_INLINE Mailbox<T>* mailboxes() {
+    return reinterpret_cast<Mailbox<T>*>(this + 1);
+  }
 
   /// Zeroes everything for the next call, once no other tile will look at it.
   HIPJIT_INLINE void reset(Index cells) {
 #pragma unroll 1
-    for (Index i = lane_id(); i < cells; i += wave_size) store_relaxed(&mailboxes<unsigned>()[i].cells[0], 0);
+    for (Index i = lane_id(); i < cells; i += wave_size)
+      store_relaxed(&mailboxes<unsigned>()[i].cells[0], 0);
     if (lane_id() != 0) return;
     store_relaxed(&tickets, 0);
     store_relaxed(&departures, 0);
@@ -72,7 +75,8 @@ struct LookBack {
 
   /// Every thread calls this, then block_barrier(), then prepend_to().
   template <class Op>
-  HIPJIT_INLINE void gather(Mailbox<T>* nodes, unsigned tile, unsigned tiles, T node, const Op& op) {
+  HIPJIT_INLINE void gather(Mailbox<T>* nodes, unsigned tile, unsigned tiles, T node,
+                            const Op& op) {
     const int reader = wave_id();
     if (reader >= readers) return;
     const bool reads_the_rest = reader == readers - 1;

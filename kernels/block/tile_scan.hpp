@@ -17,7 +17,8 @@ enum class Emit {
 
 /// Takes in one more item. At a head, the running value restarts from the initial one, if any.
 template <class Reducer, class Item, class T>
-HIPJIT_INLINE void advance(const Reducer& fold, const Item& item, bool is_head, T& before, T& running) {
+HIPJIT_INLINE void advance(const Reducer& fold, const Item& item, bool is_head, T& before,
+                           T& running) {
   if constexpr (Reducer::has_init) {
     before = either(is_head, fold.empty(), running);
     running = fold.append(before, item);
@@ -34,7 +35,9 @@ struct Carry {
   T value;
   unsigned has_head;
 
-  static HIPJIT_INLINE Carry of(const T& value, bool has_head) { return {value, has_head ? 1U : 0U}; }
+  static HIPJIT_INLINE Carry of(const T& value, bool has_head) {
+    return {value, has_head ? 1U : 0U};
+  }
 };
 
 template <class T>
@@ -81,12 +84,15 @@ struct WaveScan {
         advance(fold, items[r * run + i], (heads[r] >> i & 1) != 0, unused, running);
       }
       const LaneMask with_heads = is_segmented ? ballot(heads[r] != 0) : 0;
-      const int last_head = is_segmented ? highest_bit((with_heads & (lanes_below() * 2 + 1)) | 1) : 0;
+      const int last_head =
+          is_segmented ? highest_bit((with_heads & (lanes_below() * 2 + 1)) | 1) : 0;
       running = wave_inclusive_scan(running, fold, lane_id() - last_head);
 
-      const Total lanes_before = Total::of(shuffle_up(running, 1), (with_heads & lanes_below()) != 0);
+      const Total lanes_before =
+          Total::of(shuffle_up(running, 1), (with_heads & lanes_below()) != 0);
       const Total whole = Total::of(shuffle(running, wave_size - 1), with_heads != 0);
-      before_run[r] = r == 0 ? lanes_before : either(lane_id() == 0, total, join(total, lanes_before));
+      before_run[r] =
+          r == 0 ? lanes_before : either(lane_id() == 0, total, join(total, lanes_before));
       total = r == 0 ? whole : join(total, whole);
     }
     return total;
@@ -105,13 +111,15 @@ struct WaveScan {
 
   /// `prefix` covers all that lies before the wave, unless `has_prefix` is false.
   template <Emit emit, class Output>
-  HIPJIT_INLINE void down(const Reducer& fold, const Total& prefix, bool has_prefix, const Share<run>& share, const Output& output) {
+  HIPJIT_INLINE void down(const Reducer& fold, const Total& prefix, bool has_prefix,
+                          const Share<run>& share, const Output& output) {
     const JoinCarries<Reducer> join{fold};
     T results[run * runs];
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
       T running = before_run[r].value;
-      if (has_prefix) running = r == 0 && lane_id() == 0 ? prefix.value : join(prefix, before_run[r]).value;
+      if (has_prefix)
+        running = r == 0 && lane_id() == 0 ? prefix.value : join(prefix, before_run[r]).value;
 #pragma unroll
       for (int i = 0; i < run; ++i) {
         const int slot = r * run + i;

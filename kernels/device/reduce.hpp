@@ -9,7 +9,8 @@ namespace hipjit::kernels {
 
 /// Each group of Config::width lanes takes `turns` rows, one after another.
 template <class Config, class Input, class Reducer, class Output>
-HIPJIT_INLINE void reduce_short_rows(const Input& input, const Reducer& reducer, const Output& output, Index rows, Index length, int turns) {
+HIPJIT_INLINE void reduce_short_rows(const Input& input, const Reducer& reducer,
+                                     const Output& output, Index rows, Index length, int turns) {
   using Shape = Sweep<Config::width, Config::run, Config::runs, Config::is_commutative != 0>;
   constexpr int groups = Config::threads / Config::width;
 #pragma unroll 1
@@ -24,7 +25,8 @@ HIPJIT_INLINE void reduce_short_rows(const Input& input, const Reducer& reducer,
 
 /// Each wave takes one stretch of [first, last). Thread 0 gets the result.
 template <int threads, class Shape, class Input, class Reducer, class Totals>
-HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index origin, Index first, Index last, Totals& totals) {
+HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index origin,
+                               Index first, Index last, Totals& totals) {
   constexpr int waves = threads / wave_size;
   if constexpr (waves == 1) {
     return sweep<Shape>(input, reducer, origin, first, last);
@@ -50,8 +52,11 @@ HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index
 /// Each row is cut into `pieces` of `piece_length`, one for each block. The block that finishes
 /// last reduces the row's partial results, in their order, and resets its counter of arrivals.
 template <class Config, class Input, class Reducer, class Output>
-HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer, const Output& output, Index length, unsigned pieces, Index piece_length,
-                                    const Pointer<typename Reducer::Value>& partials, unsigned* arrivals) {
+HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer,
+                                    const Output& output, Index length, unsigned pieces,
+                                    Index piece_length,
+                                    const Pointer<typename Reducer::Value>& partials,
+                                    unsigned* arrivals) {
   using Value = typename Reducer::Value;
   constexpr bool is_commutative = Config::is_commutative != 0;
   constexpr int waves = Config::threads / wave_size;
@@ -61,7 +66,8 @@ HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer, 
   const Index row = static_cast<unsigned>(block_id()) / pieces;
   const Index first = static_cast<unsigned>(block_id()) % pieces * piece_length;
   using Shape = Sweep<wave_size, Config::run, Config::runs, is_commutative>;
-  Value total = sweep_block<Config::threads, Shape>(input, reducer, row * length, first, lesser(first + piece_length, length), totals);
+  Value total = sweep_block<Config::threads, Shape>(input, reducer, row * length, first,
+                                                    lesser(first + piece_length, length), totals);
 
   if (pieces > 1) {
     if (thread_id() == 0) {
@@ -76,7 +82,8 @@ HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer, 
     if constexpr (Config::threads > 1) block_barrier();
     if (!is_last) return;
     using Rest = Sweep<wave_size, 1, is_commutative && sizeof(Value) <= 16 ? 4 : 1, is_commutative>;
-    total = sweep_block<Config::threads, Rest>(partials, OfPartials<Reducer>{reducer}, row * pieces, 0, pieces, totals);
+    total = sweep_block<Config::threads, Rest>(partials, OfPartials<Reducer>{reducer}, row * pieces,
+                                               0, pieces, totals);
   }
   if (thread_id() == 0) output.store(row, reducer.finish(total));
 }

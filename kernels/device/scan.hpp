@@ -14,9 +14,11 @@ HIPJIT_INLINE void prefetch_tile(const Input& input, Index count, int tile_lengt
     constexpr int line = greater_of<int>(128 / sizeof(typename Input::Value), 1);
     const Index base = (block_id() + Config::prefetch - 1) * tile_length;
 #pragma unroll
-    for (int at = 0; at < Config::threads * Config::run * Config::runs; at += Config::threads * line) {
+    for (int at = 0; at < Config::threads * Config::run * Config::runs;
+         at += Config::threads * line) {
       const int offset = at + thread_id() * line;
-      if (offset < tile_length && base + offset < count) prefetch_line(input.address + base + offset);
+      if (offset < tile_length && base + offset < count)
+        prefetch_line(input.address + base + offset);
     }
   }
 }
@@ -24,9 +26,12 @@ HIPJIT_INLINE void prefetch_tile(const Input& input, Index count, int tile_lengt
 /// `memory` is null if every tile starts with a head. If `cells_to_reset` is not 0, the last tile
 /// to leave zeroes its counters and so many cells of mailboxes.
 template <class Config, class Input, class Reducer, class Heads, class Output>
-HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& heads, const Output& output, Index count, int tile_length, void* memory, int cells_to_reset) {
+HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& heads,
+                        const Output& output, Index count, int tile_length, void* memory,
+                        int cells_to_reset) {
   constexpr int waves = Config::threads / wave_size;
-  using Part = WaveScan<Config::run, Config::runs, typename Input::Value, Reducer, !meta::same<Heads, SingleHead>>;
+  using Part = WaveScan<Config::run, Config::runs, typename Input::Value, Reducer,
+                        !meta::same<Heads, SingleHead>>;
   using Total = typename Part::Total;
   __shared__ unsigned ticket;
   __shared__ Uninitialized<meta::If<waves == 1, char, Total>, waves> wave_totals;
@@ -43,7 +48,8 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
     tile = ticket;
   }
   const Index base = Index{tile} * tile_length;
-  const auto share = wave_striped_share<Config::run, Config::run * Config::runs>(base, static_cast<int>(lesser<Index>(count - base, tile_length)));
+  const auto share = wave_striped_share<Config::run, Config::run * Config::runs>(
+      base, static_cast<int>(lesser<Index>(count - base, tile_length)));
   Part part;
   input.load(share, part.items);
   heads.mark(share, part.heads);
@@ -63,11 +69,13 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
   if (counters) {
     look_back.gather(counters->mailboxes<Total>(), tile, tiles, total, join);
     block_barrier();
-    if (cells_to_reset != 0 && thread_id() == 0) departed = fetch_add(&counters->departures, 1U) + 1;
+    if (cells_to_reset != 0 && thread_id() == 0)
+      departed = fetch_add(&counters->departures, 1U) + 1;
     look_back.prepend_to(prefix, has_prefix, join);
   }
   part.template down<static_cast<Emit>(Config::emit)>(fold, prefix, has_prefix, share, output);
-  if (cells_to_reset != 0 && wave_id() == 0 && ballot(departed == tiles) != 0) counters->reset(cells_to_reset);
+  if (cells_to_reset != 0 && wave_id() == 0 && ballot(departed == tiles) != 0)
+    counters->reset(cells_to_reset);
 }
 
 }  // namespace hipjit::kernels

@@ -1,6 +1,6 @@
-// The scan for CPU cores. A core reduces its tile, takes the prefix from the tile before, passes its
-// own on, and then scans the tile, which is still in its cache. Tiles do not depend on the number
-// of threads, so neither do the bits of a float.
+// The scan for CPU cores. A core reduces its tile, takes the prefix from the tile before, passes
+// its own on, and then scans the tile, which is still in its cache. Tiles do not depend on the
+// number of threads, so neither do the bits of a float.
 #pragma once
 
 #include <hipjit/kernels/block/look_back.hpp>
@@ -20,7 +20,8 @@ HIPJIT_INLINE void emit_item(const Output& output, Index index, const T& before,
 
 /// Scans [at, last), which holds no head.
 template <Emit emit, class Input, class Reducer, class Output, class T>
-HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Output& output, Index at, Index last, T& running) {
+HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Output& output,
+                               Index at, Index last, T& running) {
   if constexpr (meta::is_float<T>) {
     // A float operation takes several cycles, so only one in each group waits for the last group.
     constexpr int group = 4;
@@ -45,7 +46,9 @@ HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Ou
 
 /// Takes the device scan's parameters, and always leaves `memory` zero.
 template <class Config, class Input, class Reducer, class Heads, class Output>
-HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Heads& heads, const Output& output, Index count, int tile_length, void* memory, int) {
+HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Heads& heads,
+                             const Output& output, Index count, int tile_length, void* memory,
+                             int) {
   using T = typename Reducer::Value;
   constexpr auto emit = static_cast<Emit>(Config::emit);
   auto* const counters = static_cast<ScanCounters*>(memory);
@@ -62,7 +65,8 @@ HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Head
     T total{};
     if (!is_last) {
       for (Index next = head; next < last; next = heads.next(next + 1, last)) from = next;
-      total = sweep_thread<Sweep<1, Config::run, 1, Config::is_commutative != 0>>(input, fold, 0, from, last);
+      total = sweep_thread<Sweep<1, Config::run, 1, Config::is_commutative != 0>>(input, fold, 0,
+                                                                                  from, last);
     }
     Mailbox<T>* const mailboxes = counters->mailboxes<T>();
     if (!is_last && head < last) mailboxes[tile].post(fold.finish(total));

@@ -15,7 +15,9 @@ struct GroupItems {
   Heads heads;
   Values values;
 
-  HIPJIT_INLINE Pair load(Index index) const { return Pair(heads.is_head(index) ? 1 : 0, static_cast<T>(values.load(index))); }
+  HIPJIT_INLINE Pair load(Index index) const {
+    return Pair(heads.is_head(index) ? 1 : 0, static_cast<T>(values.load(index)));
+  }
   template <int run, int size>
   HIPJIT_INLINE void load(const Share<run>& share, Pair (&items)[size]) const {
     typename Values::Value own[size];
@@ -23,7 +25,8 @@ struct GroupItems {
     values.load(share, own);
     heads.mark(share, masks);
 #pragma unroll
-    for (int slot = 0; slot < size; ++slot) items[slot] = Pair(masks[slot / run] >> slot % run & 1, static_cast<T>(own[slot]));
+    for (int slot = 0; slot < size; ++slot)
+      items[slot] = Pair(masks[slot / run] >> slot % run & 1, static_cast<T>(own[slot]));
   }
 };
 
@@ -34,7 +37,8 @@ struct JoinGroups {
   template <class Pair>
   HIPJIT_INLINE Pair operator()(const Pair& a, const Pair& b) const {
     Pair result(a.first + b.first, b.second);
-    if (b.first == 0) result.second = static_cast<typename Pair::second_type>(op(a.second, b.second));
+    if (b.first == 0)
+      result.second = static_cast<typename Pair::second_type>(op(a.second, b.second));
     return result;
   }
 };
@@ -61,11 +65,18 @@ struct GroupWriter {
 };
 
 template <class Pair, class Heads, class Values>
-HIPJIT_INLINE GroupItems<Pair, Heads, Values> make_group_items(const Heads& heads, const Values& values) { return {heads, values}; }
+HIPJIT_INLINE GroupItems<Pair, Heads, Values> make_group_items(const Heads& heads,
+                                                               const Values& values) {
+  return {heads, values};
+}
 template <class Op>
-HIPJIT_INLINE JoinGroups<Op> make_join_groups(const Op& op) { return {op}; }
+HIPJIT_INLINE JoinGroups<Op> make_join_groups(const Op& op) {
+  return {op};
+}
 template <class Keys, class KeysOut, class ValuesOut, class CountOut>
-HIPJIT_INLINE GroupWriter<Keys, KeysOut, ValuesOut, CountOut> make_group_writer(const Keys& keys, const KeysOut& keys_out, const ValuesOut& values_out, const CountOut& count_out, Index items) {
+HIPJIT_INLINE GroupWriter<Keys, KeysOut, ValuesOut, CountOut> make_group_writer(
+    const Keys& keys, const KeysOut& keys_out, const ValuesOut& values_out,
+    const CountOut& count_out, Index items) {
   return {keys, keys_out, values_out, count_out, items};
 }
 

@@ -32,7 +32,9 @@ struct RowHeads {
       to_go += to_go < step ? length - step : -step;
     }
   }
-  HIPJIT_INLINE Index next(Index from, Index limit) const { return lesser(from + distance_from(from), limit); }
+  HIPJIT_INLINE Index next(Index from, Index limit) const {
+    return lesser(from + distance_from(from), limit);
+  }
   HIPJIT_INLINE Index distance_from(Index index) const {
     const Index past = index % length;
     return past == 0 ? 0 : length - past;
@@ -54,7 +56,8 @@ struct BitHeads {
   }
   HIPJIT_INLINE Index next(Index from, Index limit) const {
     for (; from < limit; from = (from | 31) + 1) {
-      if (const unsigned ahead = bits[from / 32] >> from % 32) return lesser(from + lowest_bit(ahead), limit);
+      if (const unsigned ahead = bits[from / 32] >> from % 32)
+        return lesser(from + lowest_bit(ahead), limit);
     }
     return limit;
   }
@@ -68,7 +71,9 @@ struct KeyHeads {
   Equal equal;
 
   HIPJIT_INLINE bool differ(const Key& a, const Key& b) const { return !equal(a, b); }
-  HIPJIT_INLINE bool is_head(Index index) const { return index == 0 || differ(keys.load(index - 1), keys.load(index)); }
+  HIPJIT_INLINE bool is_head(Index index) const {
+    return index == 0 || differ(keys.load(index - 1), keys.load(index));
+  }
 
   template <int run, int runs>
   HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
@@ -77,9 +82,11 @@ struct KeyHeads {
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
       const Index index = share.index(r * run);
-      masks[r] = differ(keys.load(greater_of<Index>(index - 1, 0)), own[r * run]) || index == 0 ? 1 : 0;
+      masks[r] =
+          differ(keys.load(greater_of<Index>(index - 1, 0)), own[r * run]) || index == 0 ? 1 : 0;
 #pragma unroll
-      for (int i = 1; i < run; ++i) masks[r] |= differ(own[r * run + i - 1], own[r * run + i]) ? 1U << i : 0;
+      for (int i = 1; i < run; ++i)
+        masks[r] |= differ(own[r * run + i - 1], own[r * run + i]) ? 1U << i : 0;
     }
   }
   HIPJIT_INLINE Index next(Index from, Index limit) const {
@@ -96,7 +103,8 @@ struct WithinSegments {
   Index segments;
 
   HIPJIT_INLINE bool covers(Index first, Index last) const {
-    return static_cast<Index>(offsets.load(0)) <= first && last <= static_cast<Index>(offsets.load(segments));
+    return static_cast<Index>(offsets.load(0)) <= first &&
+           last <= static_cast<Index>(offsets.load(segments));
   }
   template <class From>
   HIPJIT_INLINE void store(Index index, const From& value) const {
@@ -119,7 +127,8 @@ HIPJIT_INLINE void mark_heads(const Offsets& offsets, Index segments, Index item
   for (int slot = 0; slot < Config::items; ++slot) {
     const Index i = (block_id() * Config::items + slot) * Config::threads + thread_id();
     if (i > segments + 1) return;
-    const auto head = static_cast<meta::Size>(i <= segments ? static_cast<Index>(offsets.load(i)) : 0);
+    const auto head =
+        static_cast<meta::Size>(i <= segments ? static_cast<Index>(offsets.load(i)) : 0);
     if (head < static_cast<meta::Size>(items)) set_bits(&bits[head / 32], 1U << head % 32);
   }
 }
@@ -128,9 +137,13 @@ HIPJIT_INLINE SingleHead make_single_head() { return {}; }
 HIPJIT_INLINE RowHeads make_row_heads(Index length, unsigned pattern) { return {length, pattern}; }
 HIPJIT_INLINE BitHeads make_bit_heads(const unsigned* bits) { return {bits}; }
 template <class Keys, class Equal>
-HIPJIT_INLINE KeyHeads<Keys, Equal> make_key_heads(const Keys& keys, const Equal& equal) { return {keys, equal}; }
+HIPJIT_INLINE KeyHeads<Keys, Equal> make_key_heads(const Keys& keys, const Equal& equal) {
+  return {keys, equal};
+}
 template <class Output, class Offsets>
-HIPJIT_INLINE WithinSegments<Output, Offsets> make_within_segments(const Output& output, const Offsets& offsets, Index segments) {
+HIPJIT_INLINE WithinSegments<Output, Offsets> make_within_segments(const Output& output,
+                                                                   const Offsets& offsets,
+                                                                   Index segments) {
   return {output, offsets, segments};
 }
 

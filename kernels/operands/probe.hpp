@@ -16,7 +16,8 @@ HIPJIT_INLINE constexpr long position_among() {
 
 template <class T>
 HIPJIT_INLINE constexpr long kind_code() {
-  constexpr long named = position_among<T, bool, float8_e4m3, float8_e5m2, half, bfloat16, float, double, complex<half>, complex<float>, complex<double>>();
+  constexpr long named = position_among<T, bool, float8_e4m3, float8_e5m2, half, bfloat16, float,
+                                        double, complex<half>, complex<float>, complex<double>>();
   if constexpr (__is_enum(T)) {
     return kind_code<__underlying_type(T)>();
   } else if constexpr (named > 0) {

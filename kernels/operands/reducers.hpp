@@ -22,9 +22,13 @@ struct Fold {
   Init init;
 
   template <class Item>
-  HIPJIT_INLINE T lift(const Item& item, Index = 0) const { return static_cast<T>(item); }
+  HIPJIT_INLINE T lift(const Item& item, Index = 0) const {
+    return static_cast<T>(item);
+  }
   template <class Item>
-  HIPJIT_INLINE T append(const T& value, const Item& item, Index = 0) const { return (*this)(value, lift(item)); }
+  HIPJIT_INLINE T append(const T& value, const Item& item, Index = 0) const {
+    return (*this)(value, lift(item));
+  }
   HIPJIT_INLINE T operator()(const T& a, const T& b) const { return static_cast<T>(op(a, b)); }
 
   HIPJIT_INLINE T finish(const T& value) const {
@@ -66,14 +70,17 @@ struct Extreme {
   }
 
   template <class Item>
-  HIPJIT_INLINE Pair lift(const Item& item, Index position) const { return {static_cast<T>(item), static_cast<Position>(position)}; }
+  HIPJIT_INLINE Pair lift(const Item& item, Index position) const {
+    return {static_cast<T>(item), static_cast<Position>(position)};
+  }
   template <class Item>
   HIPJIT_INLINE Pair append(const Pair& value, const Item& item, Index position) const {
     const Pair other = lift(item, position);
     return either(beats(other.first, value.first), other, value);
   }
   HIPJIT_INLINE Pair operator()(const Pair& a, const Pair& b) const {
-    return either(beats(b.first, a.first) || (!beats(a.first, b.first) && b.second < a.second), b, a);
+    return either(beats(b.first, a.first) || (!beats(a.first, b.first) && b.second < a.second), b,
+                  a);
   }
   HIPJIT_INLINE Pair finish(const Pair& value) const { return value; }
   HIPJIT_INLINE Pair empty() const { return {T{}, -1}; }
@@ -85,18 +92,30 @@ struct OfPartials : Reducer {
   using Value = typename Reducer::Value;
 
   HIPJIT_INLINE Value lift(const Value& partial, Index) const { return partial; }
-  HIPJIT_INLINE Value append(const Value& value, const Value& partial, Index) const { return (*this)(value, partial); }
+  HIPJIT_INLINE Value append(const Value& value, const Value& partial, Index) const {
+    return (*this)(value, partial);
+  }
 };
 
 template <class T>
-HIPJIT_INLINE T make_zero() { return T{}; }
+HIPJIT_INLINE T make_zero() {
+  return T{};
+}
 template <class Reducer>
-HIPJIT_INLINE auto make_empty_results(const Reducer& reducer) { return make_constant(reducer.empty()); }
+HIPJIT_INLINE auto make_empty_results(const Reducer& reducer) {
+  return make_constant(reducer.empty());
+}
 template <class T, class Op, class Init>
-HIPJIT_INLINE Fold<T, Op, Init> make_fold(const Op& op, const Init& init) { return {op, init}; }
+HIPJIT_INLINE Fold<T, Op, Init> make_fold(const Op& op, const Init& init) {
+  return {op, init};
+}
 template <class Pair, class Less>
-HIPJIT_INLINE Extreme<Pair, Less, false> make_least(const Less& less) { return {less}; }
+HIPJIT_INLINE Extreme<Pair, Less, false> make_least(const Less& less) {
+  return {less};
+}
 template <class Pair, class Less>
-HIPJIT_INLINE Extreme<Pair, Less, true> make_greatest(const Less& less) { return {less}; }
+HIPJIT_INLINE Extreme<Pair, Less, true> make_greatest(const Less& less) {
+  return {less};
+}
 
 }  // namespace hipjit::kernels

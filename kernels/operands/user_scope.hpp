@@ -9,10 +9,11 @@
 #include <hipjit/portable/complex.hpp>
 
 /// The head of a call operator for up to four operands, which returns the given type.
-#define HIPJIT_USER_OPERATOR(...)                                                              \
-  template <class HipjitA = missing_operand, class HipjitB = missing_operand,                  \
-            class HipjitC = missing_operand, class HipjitD = missing_operand>                  \
-  __device__ __VA_ARGS__ operator()(HipjitA&& a = {}, HipjitB&& b = {}, HipjitC&& c = {}, HipjitD&& d = {}) const
+#define HIPJIT_USER_OPERATOR(...)                                                         \
+  template <class HipjitA = missing_operand, class HipjitB = missing_operand,             \
+            class HipjitC = missing_operand, class HipjitD = missing_operand>             \
+  __device__ __VA_ARGS__ operator()(HipjitA&& a = {}, HipjitB&& b = {}, HipjitC&& c = {}, \
+                                    HipjitD&& d = {}) const
 
 namespace hipjit::kernels {
 
@@ -49,20 +50,27 @@ using int64_t = long;
 using uint64_t = unsigned long;
 using size_t = unsigned long;
 using ptrdiff_t = long;
+using ::acos, ::asin, ::atan, ::atan2, ::cos, ::cosh, ::sin, ::sinh, ::tan, ::tanh;
+using ::cbrt, ::erf, ::exp, ::exp2, ::expm1, ::hypot, ::log, ::log10, ::log1p, ::log2, ::pow,
+    ::sqrt;
+using ::ceil, ::copysign, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::fmod, ::rint, ::round, ::trunc;
+using ::isfinite, ::isinf, ::isnan, ::signbit;
 using hipjit::array, hipjit::complex, hipjit::pair, hipjit::tuple;
 using hipjit::conj, hipjit::imag, hipjit::norm, hipjit::real;
 using hipjit::get, hipjit::make_pair, hipjit::make_tuple, hipjit::tie;
-using ::acos, ::asin, ::atan, ::atan2, ::cos, ::cosh, ::sin, ::sinh, ::tan, ::tanh;
-using ::cbrt, ::erf, ::exp, ::exp2, ::expm1, ::hypot, ::log, ::log10, ::log1p, ::log2, ::pow, ::sqrt;
-using ::ceil, ::copysign, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::fmod, ::rint, ::round, ::trunc;
-using ::isfinite, ::isinf, ::isnan, ::signbit;
 
 template <class A, class B>
-HIPJIT_INLINE auto min(A a, B b) { return hipjit::minimum<>{}(a, b); }
+HIPJIT_INLINE auto min(A a, B b) {
+  return hipjit::minimum<>{}(a, b);
+}
 template <class A, class B>
-HIPJIT_INLINE auto max(A a, B b) { return hipjit::maximum<>{}(a, b); }
+HIPJIT_INLINE auto max(A a, B b) {
+  return hipjit::maximum<>{}(a, b);
+}
 template <class T>
-HIPJIT_INLINE T clamp(T value, T low, T high) { return min(max(value, low), high); }
+HIPJIT_INLINE T clamp(T value, T low, T high) {
+  return min(max(value, low), high);
+}
 
 using hipjit::abs;
 template <class T>
@@ -76,12 +84,12 @@ HIPJIT_INLINE T abs(T value) {
 
 }  // namespace std
 
+using hipjit::bfloat16, hipjit::float8_e4m3, hipjit::float8_e5m2, hipjit::half;
+using hipjit::bit_cast, hipjit::int128, hipjit::uint128;
 using std::abs, std::clamp, std::max, std::min;
 using std::array, std::complex, std::pair, std::tuple;
 using std::get, std::make_pair, std::make_tuple, std::tie;
 using std::int16_t, std::int32_t, std::int64_t, std::int8_t, std::ptrdiff_t;
 using std::size_t, std::uint16_t, std::uint32_t, std::uint64_t, std::uint8_t;
-using hipjit::bfloat16, hipjit::float8_e4m3, hipjit::float8_e5m2, hipjit::half;
-using hipjit::bit_cast, hipjit::int128, hipjit::uint128;
 
 }  // namespace hipjit_user

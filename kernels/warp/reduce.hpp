@@ -19,7 +19,8 @@ struct Sweep {
 /// Reduces the items at positions [first, last) of the range that starts at `origin`; first < last.
 /// The group's first lane gets the result. All groups of a wave must have equally many items.
 template <class Shape, class Input, class Reducer>
-HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index origin, Index first, Index last) {
+HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index origin, Index first,
+                              Index last) {
   using Value = typename Reducer::Value;
   constexpr int run = Shape::run;
   const int lane = lane_id() % Shape::width;
@@ -36,9 +37,11 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
     for (int r = 0; r < Shape::runs; ++r) {
       Value part = reducer.lift(items[r * run], at + share.offset(r * run));
 #pragma unroll
-      for (int slot = r * run + 1; slot < (r + 1) * run; ++slot) part = reducer.append(part, items[slot], at + share.offset(slot));
+      for (int slot = r * run + 1; slot < (r + 1) * run; ++slot)
+        part = reducer.append(part, items[slot], at + share.offset(slot));
       const int lanes_after = lesser(run_count - r * Shape::width, Shape::width) - 1 - lane;
-      if constexpr (!Shape::is_commutative) part = wave_reduce<Shape::width>(part, reducer, lanes_after);
+      if constexpr (!Shape::is_commutative)
+        part = wave_reduce<Shape::width>(part, reducer, lanes_after);
       if (r == 0 && at == first) {
         total = part;
       } else if (lanes_after >= 0) {
@@ -64,7 +67,8 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
 /// The same for one thread alone. A commutative reduction keeps `Shape::run` totals side by side,
 /// which a CPU's compiler turns into vectors.
 template <class Shape, class Input, class Reducer>
-HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Index origin, Index first, Index last) {
+HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Index origin,
+                                Index first, Index last) {
   constexpr int lanes = Shape::run;
   auto total = reducer.lift(input.load(origin + first), first);
   Index at = first + 1;
@@ -73,7 +77,8 @@ HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Inde
       decltype(total) totals[lanes];
       for (int i = 0; i < lanes; ++i) totals[i] = reducer.lift(input.load(origin + at + i), at + i);
       for (at += lanes; at + lanes <= last; at += lanes) {
-        for (int i = 0; i < lanes; ++i) totals[i] = reducer.append(totals[i], input.load(origin + at + i), at + i);
+        for (int i = 0; i < lanes; ++i)
+          totals[i] = reducer.append(totals[i], input.load(origin + at + i), at + i);
       }
       for (int i = 0; i < lanes; ++i) total = reducer(total, totals[i]);
     }
@@ -83,7 +88,8 @@ HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Inde
 }
 
 template <class Shape, class Input, class Reducer>
-HIPJIT_INLINE auto sweep(const Input& input, const Reducer& reducer, Index origin, Index first, Index last) {
+HIPJIT_INLINE auto sweep(const Input& input, const Reducer& reducer, Index origin, Index first,
+                         Index last) {
   if constexpr (wave_size == 1) {
     return sweep_thread<Shape>(input, reducer, origin, first, last);
   } else {

@@ -1,6 +1,3 @@
-if(NOT TARGET hipjit_runtime)
-  return()
-endif()
 file(GLOB tunings CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/tuning/*.json")
 list(TRANSFORM tunings REPLACE "^(.*/([^/]+))$" "\\2=\\1")
 hipjit_embed("${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" FUNCTION embedded_tunings FILES ${tunings})

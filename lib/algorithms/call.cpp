@@ -21,14 +21,27 @@ const DeviceProperties& typical_properties(const char* target) {
     const std::string_view name = target;
     if (platform_of(name) == Platform::cpu) return find_backend(name).properties();
     const bool is_nvidia = platform_of(name) == Platform::nvidia;
-    const std::size_t shared = !is_nvidia ? 64 : name == "sm_90" || name == "sm_100" ? 227 : name == "sm_80" ? 163 : name == "sm_75" ? 64 : 99;
-    return DeviceProperties{.kind = is_nvidia ? DeviceKind::nvidia : DeviceKind::amd, .id = target, .name = target, .target = target,
-                            .wave_size = name.starts_with("gfx9") || name.starts_with("gfx8") ? 64U : 32U,
-                            .multiprocessors = 128, .max_threads_per_block = 1024, .max_threads_per_multiprocessor = 2048,
-                            .max_block = {1024, 1024, 64}, .max_grid = {INT32_MAX, 65535, 65535},
-                            .static_shared_memory_per_block = std::size_t{is_nvidia ? 48U : 64U} << 10,
-                            .shared_memory_per_block = shared << 10, .shared_memory_per_multiprocessor = (shared + (is_nvidia ? 1 : 0)) << 10,
-                            .l2_cache_size = 8 << 20, .total_memory = std::size_t{64} << 30};
+    const std::size_t shared = !is_nvidia                            ? 64
+                               : name == "sm_90" || name == "sm_100" ? 227
+                               : name == "sm_80"                     ? 163
+                               : name == "sm_75"                     ? 64
+                                                                     : 99;
+    return DeviceProperties{
+        .kind = is_nvidia ? DeviceKind::nvidia : DeviceKind::amd,
+        .id = target,
+        .name = target,
+        .target = target,
+        .wave_size = name.starts_with("gfx9") || name.starts_with("gfx8") ? 64U : 32U,
+        .multiprocessors = 128,
+        .max_threads_per_block = 1024,
+        .max_threads_per_multiprocessor = 2048,
+        .max_block = {1024, 1024, 64},
+        .max_grid = {INT32_MAX, 65535, 65535},
+        .static_shared_memory_per_block = std::size_t{is_nvidia ? 48U : 64U} << 10,
+        .shared_memory_per_block = shared << 10,
+        .shared_memory_per_multiprocessor = (shared + (is_nvidia ? 1 : 0)) << 10,
+        .l2_cache_size = 8 << 20,
+        .total_memory = std::size_t{64} << 30};
   };
   return known.find_or_make(target, describe).second;
 }
@@ -40,26 +53,34 @@ class Whereabouts {
 
   void add(const detail::Place& place, std::int64_t count) {
     const auto address = reinterpret_cast<std::uintptr_t>(place.address);
-    if (address == 0 && place.direction != 0 && count > 0) fail(ErrorKind::invalid_argument, "a null pointer is given for {} items", count);
+    if (address == 0 && place.direction != 0 && count > 0)
+      fail(ErrorKind::invalid_argument, "a null pointer is given for {} items", count);
     if (address % place.type->alignment != 0) {
-      fail(ErrorKind::invalid_argument, "{} is not aligned to the {} bytes that {} needs", place.address, place.type->alignment, place.type->name);
+      fail(ErrorKind::invalid_argument, "{} is not aligned to the {} bytes that {} needs",
+           place.address, place.type->alignment, place.type->name);
     }
     // The pointer of an empty range, or of a reversed one, may lie just past its memory.
     if (address == 0 || (place.direction != 0 && count == 0 && !place.backend)) return;
-    Backend* const owner = place.backend ? place.backend : owner_of(static_cast<const char*>(place.address) - (place.direction < 0 ? 1 : 0));
+    Backend* const owner =
+        place.backend
+            ? place.backend
+            : owner_of(static_cast<const char*>(place.address) - (place.direction < 0 ? 1 : 0));
     if (!owner) {
       m_host_pointer = place.address;
     } else if (!m_backend) {
       m_backend = owner;
     } else if (owner != m_backend) {
-      fail(ErrorKind::invalid_argument, "a call on {} is given memory of {}", m_backend->properties().id, owner->properties().id);
+      fail(ErrorKind::invalid_argument, "a call on {} is given memory of {}",
+           m_backend->properties().id, owner->properties().id);
     }
   }
 
   Backend& backend() const {
     if (!m_backend) return m_host_pointer ? host_backend() : default_backend();
     if (m_host_pointer && m_backend->is_gpu()) {
-      fail(ErrorKind::invalid_argument, "{} is a host pointer, but a call on {} needs device memory", m_host_pointer, m_backend->properties().id);
+      fail(ErrorKind::invalid_argument,
+           "{} is a host pointer, but a call on {} needs device memory", m_host_pointer,
+           m_backend->properties().id);
     }
     return *m_backend;
   }
@@ -74,7 +95,9 @@ class Whereabouts {
 Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(policy) {
   Whereabouts whereabouts(policy.backend);
   for (const Use& use : uses) {
-    if (use.count < 0) fail(ErrorKind::invalid_argument, "the range ends {} items before it begins", -static_cast<std::uint64_t>(use.count));
+    if (use.count < 0)
+      fail(ErrorKind::invalid_argument, "the range ends {} items before it begins",
+           -static_cast<std::uint64_t>(use.count));
     if (policy.target) continue;
     for (const detail::Place& place : use.operand->places()) {
       if (place.address || place.backend || runs()) whereabouts.add(place, use.count);
@@ -93,7 +116,9 @@ Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(pol
 
 void Call::refuse_capture() const {
   if (m_policy.stream && m_backend->is_capturing(m_policy.stream)) {
-    fail(ErrorKind::invalid_argument, "this call waits for its stream, which is capturing a graph: use par_nosync, and keep results on the device");
+    fail(ErrorKind::invalid_argument,
+         "this call waits for its stream, which is capturing a graph: use par_nosync, and keep "
+         "results on the device");
   }
 }
 
@@ -103,7 +128,8 @@ const Tuning& Call::tuning(const char* family, std::size_t item_bytes) const {
 
 void* Call::take(std::size_t bytes, ScratchKind kind) {
   if (bytes == 0) return nullptr;
-  if (runs() && !m_policy.scratch) return m_blocks.emplace_back(*m_backend, m_policy.stream, bytes, kind).data();
+  if (runs() && !m_policy.scratch)
+    return m_blocks.emplace_back(*m_backend, m_policy.stream, bytes, kind).data();
 
   const std::size_t offset = m_scratch_used;
   m_scratch_used += divide_up(bytes, k_scratch_alignment) * k_scratch_alignment;
@@ -112,22 +138,27 @@ void* Call::take(std::size_t bytes, ScratchKind kind) {
   if (m_policy.scratch_needed) *m_policy.scratch_needed = needed;
   if (!runs()) return nullptr;
   if (needed > m_policy.scratch_bytes) {
-    fail(ErrorKind::invalid_argument, "the call needs at least {} bytes of scratch memory, but is given {}", needed, m_policy.scratch_bytes);
+    fail(ErrorKind::invalid_argument,
+         "the call needs at least {} bytes of scratch memory, but is given {}", needed,
+         m_policy.scratch_bytes);
   }
   if (offset == 0 && m_backend->is_gpu() && owner_of(m_policy.scratch) != m_backend) {
     fail(ErrorKind::invalid_argument, "the scratch buffer is not memory of {}", m_properties->id);
   }
-  const std::size_t padding = -reinterpret_cast<std::uintptr_t>(m_policy.scratch) % k_scratch_alignment;
+  const std::size_t padding =
+      -reinterpret_cast<std::uintptr_t>(m_policy.scratch) % k_scratch_alignment;
   void* const pointer = static_cast<char*>(m_policy.scratch) + padding + offset;
   if (kind == ScratchKind::zeroed) zero(pointer, bytes);
   return pointer;
 }
 
 Operand Call::buffer(const Type& type, std::int64_t count) {
-  if (static_cast<std::uint64_t>(count) > (SIZE_MAX / 2) / type.size) fail(ErrorKind::out_of_memory, "{} items of {} fit no memory", count, type.name);
+  if (static_cast<std::uint64_t>(count) > (SIZE_MAX / 2) / type.size)
+    fail(ErrorKind::out_of_memory, "{} items of {} fit no memory", count, type.name);
   const std::size_t slack = count > 0 && type.alignment > k_scratch_alignment ? type.alignment : 0;
   char* const memory = scratch<char>(type.size * count + slack);
-  return Operand::pointer(type, memory + -reinterpret_cast<std::uintptr_t>(memory) % type.alignment, m_backend);
+  return Operand::pointer(type, memory + -reinterpret_cast<std::uintptr_t>(memory) % type.alignment,
+                          m_backend);
 }
 
 Operand Call::result(const Type& type, void* destination, std::size_t count) {
@@ -137,7 +168,10 @@ Operand Call::result(const Type& type, void* destination, std::size_t count) {
     return Operand::pointer(type, nullptr);
   }
   if (!m_policy.waits) refuse_capture();
-  std::byte* mapped = m_blocks.emplace_back(*m_backend, m_policy.stream, bytes + type.alignment, ScratchKind::mapped).data();
+  std::byte* mapped =
+      m_blocks
+          .emplace_back(*m_backend, m_policy.stream, bytes + type.alignment, ScratchKind::mapped)
+          .data();
   mapped += -reinterpret_cast<std::uintptr_t>(mapped) % type.alignment;
   m_results.push_back({mapped, destination, bytes});
   return Operand::pointer(type, mapped, m_backend);
@@ -151,20 +185,21 @@ void Call::copy(void* to, const void* from, std::size_t bytes) {
   if (runs() && bytes > 0) m_backend->copy(to, from, bytes, m_policy.stream);
 }
 
-void Call::prepare(std::initializer_list<const Kernel*> kernels) {
+void Call::prepare(std::initializer_list<const KernelSpec*> kernels) {
   if (m_policy.scratch_needed) return;
   std::vector<std::future<void>> compiles;
-  for (const Kernel* kernel : kernels) {
+  for (const KernelSpec* kernel : kernels) {
     if (runs() && find_function(*kernel, *m_backend)) continue;
-    compiles.push_back(std::async(std::launch::async, [this, kernel] { compile_kernel(*kernel, m_properties->target); }));
+    compiles.push_back(std::async(
+        std::launch::async, [this, kernel] { compile_kernel(*kernel, m_properties->target); }));
   }
   for (std::future<void>& compile : compiles) compile.get();
-  for (const Kernel* kernel : kernels) {
+  for (const KernelSpec* kernel : kernels) {
     if (runs() && !compiles.empty()) function_for(*kernel, *m_backend);
   }
 }
 
-void Call::launch(const Kernel& kernel, std::int64_t blocks, std::size_t shared_bytes) {
+void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes) {
   if (blocks == 0) return;
   const void* arguments = kernel.tree().words().begin();
   const std::size_t argument_bytes = 8 * kernel.tree().words().size();
@@ -183,19 +218,25 @@ void Call::launch(const Kernel& kernel, std::int64_t blocks, std::size_t shared_
   if (!runs()) return;
 
   // AMD counts a grid's threads in 32 bits.
-  const std::int64_t most = m_properties->kind == DeviceKind::amd ? UINT32_MAX / kernel.threads() : INT32_MAX;
-  if (blocks > most) fail(ErrorKind::invalid_argument, "the range needs {} blocks, and {} launches at most {}", blocks, m_properties->id, most);
-  function_for(kernel, *m_backend).launch({blocks, kernel.threads(), shared_bytes}, m_policy.stream, &arguments);
+  const std::int64_t most =
+      m_properties->kind == DeviceKind::amd ? UINT32_MAX / kernel.threads() : INT32_MAX;
+  if (blocks > most)
+    fail(ErrorKind::invalid_argument, "the range needs {} blocks, and {} launches at most {}",
+         blocks, m_properties->id, most);
+  function_for(kernel, *m_backend)
+      .launch({blocks, kernel.threads(), shared_bytes}, m_policy.stream, &arguments);
 }
 
-const Type& Call::result_type(const Operand& op, std::initializer_list<const Type*> operands) const {
+const Type& Call::result_type(const Operand& op,
+                              std::initializer_list<const Type*> operands) const {
   return hipjit::result_type(op, operands, m_properties->target);
 }
 
 void Call::finish() {
   if (!runs()) return;
   if (m_policy.waits || !m_results.empty()) m_backend->synchronize(m_policy.stream);
-  for (const Result& result : m_results) std::memcpy(result.destination, result.mapped, result.bytes);
+  for (const Result& result : m_results)
+    std::memcpy(result.destination, result.mapped, result.bytes);
   m_results.clear();
 }
 

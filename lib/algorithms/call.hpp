@@ -61,9 +61,9 @@ class Call {
   void copy(void* to, const void* from, std::size_t bytes);
 
   /// Compiles those of the kernels that are new, in parallel. Optional.
-  void prepare(std::initializer_list<const Kernel*> kernels);
+  void prepare(std::initializer_list<const KernelSpec*> kernels);
   /// Compiles the kernel if it is new, and enqueues it, unless there are no blocks.
-  void launch(const Kernel& kernel, std::int64_t blocks, std::size_t shared_bytes = 0);
+  void launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes = 0);
 
   /// The type that `op` returns for operands of these types, which the device compiler is asked
   /// once. Anything but a built-in number comes back as an opaque type of its size.

@@ -12,16 +12,20 @@ namespace {
 std::size_t take_number(std::string_view& rest, std::size_t skipped) {
   rest.remove_prefix(std::min(skipped, rest.size()));
   std::size_t number = 0;
-  rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), number).ptr - rest.data());
+  rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), number).ptr -
+                     rest.data());
   return number;
 }
 
-bool is_error(const std::string& line) { return contains(line, "error: ") || contains(line, "error   : "); }
+bool is_error(const std::string& line) {
+  return contains(line, "error: ") || contains(line, "error   : ");
+}
 
 /// The error's own words, without the scopes that were generated around the user's names.
 std::string message_of(std::string_view line) {
   line.remove_prefix(line.find("error"));
-  std::string message = replace_all(replace_all(line, "hipjit_user::", ""), "hipjit::kernels::", "");
+  std::string message =
+      replace_all(replace_all(line, "hipjit_user::", ""), "hipjit::kernels::", "");
   for (std::size_t at = 0; (at = message.find("scope_", at)) != std::string::npos;) {
     const std::size_t end = message.find_first_not_of("0123456789abcdef", at + 6);
     if (end != std::string::npos && message.compare(end, 2, "::") == 0) {
@@ -36,14 +40,15 @@ std::string message_of(std::string_view line) {
 
 }  // namespace
 
-std::string explain_failure(const Kernel& kernel, std::string_view log) {
+std::string explain_failure(const KernelSpec& kernel, std::string_view log) {
   const auto& nodes = kernel.tree().nodes();
   const Strings lines = split(log, "\n");
   const auto error = std::ranges::find_if(lines, is_error);
   if (error == lines.end()) return std::string(log);
   const std::string message = message_of(*error);
 
-  // Clang writes operator_3:LINE:COLUMN. NVRTC writes operator_3(LINE), or "line LINE of operator_3".
+  // Clang writes operator_3:LINE:COLUMN. NVRTC writes operator_3(LINE), or "line LINE of
+  // operator_3".
   for (auto line = error; line != lines.end() && (line == error || !is_error(*line)); ++line) {
     const std::size_t at = line->find("operator_");
     if (at == std::string::npos) continue;
@@ -56,9 +61,11 @@ std::string explain_failure(const Kernel& kernel, std::string_view log) {
                 excerpt(without_byte_order_mark(nodes.begin()[index].text), number, column));
   }
 
-  std::string explanation = text("cannot compile {} for these types and operators: {}", kernel.tree().root().text, message);
+  std::string explanation = text("cannot compile {} for these types and operators: {}",
+                                 kernel.tree().root().text, message);
   for (const Node& node : nodes) {
-    if (node.role == Role::expression || node.role == Role::lambda) explanation += "\n" + excerpt(node.text, 1, 0);
+    if (node.role == Role::expression || node.role == Role::lambda)
+      explanation += "\n" + excerpt(node.text, 1, 0);
   }
   return explanation;
 }

@@ -13,19 +13,19 @@ struct KernelTemplate {
 };
 
 /// Cheap to build on every call: it allocates nothing, and generates no text until it is compiled.
-class Kernel {
+class KernelSpec {
  public:
   /// `threads` is the block size, and Config::threads.
-  Kernel(const KernelTemplate& source, int threads);
+  KernelSpec(const KernelTemplate& source, int threads);
 
   /// Adds `static constexpr int name` or `using name` to Config. `name` is a literal. The constant
   /// "resident_blocks" also caps registers, so that so many blocks fit a multiprocessor.
-  Kernel& set(const char* name, int value);
-  Kernel& set(const char* name, const Type& type);
+  KernelSpec& set(const char* name, int value);
+  KernelSpec& set(const char* name, const Type& type);
 
   /// Appends the function's parameters: Operands, numbers, or pointers, which arrive raw.
   template <class... Arguments>
-  Kernel& pass(const Arguments&... arguments) {
+  KernelSpec& pass(const Arguments&... arguments) {
     (pass_one(arguments), ...);
     return *this;
   }

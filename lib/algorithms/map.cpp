@@ -19,7 +19,7 @@ void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Ope
   const int threads = tuning["threads"];
   const int run = run_length(size);
   const int items = run * tuning["runs"];
-  Kernel kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
+  KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
   kernel.set("run", run).set("items", items).pass(input, output, count);
   call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
 }
@@ -37,7 +37,7 @@ void detail::for_each(const Policy& policy, const Operand& items, std::int64_t c
   const Tuning& tuning = call.tuning("map", item_bytes(items).widest);
   const int threads = tuning["threads"];
   const int each = tuning["visits"];
-  call.launch(Kernel(k_for_each, threads).set("items", each).pass(items, op, count),
+  call.launch(KernelSpec(k_for_each, threads).set("items", each).pass(items, op, count),
               divide_up(count, std::int64_t{threads} * each));
   call.finish();
 }

@@ -12,7 +12,8 @@ namespace hipjit {
 
 const char* detail::intern(std::string_view text) {
   static auto& texts = *new Registry<bool>;
-  if (text.find('\0') != std::string_view::npos) fail(ErrorKind::invalid_argument, "the text holds a zero byte");
+  if (text.find('\0') != std::string_view::npos)
+    fail(ErrorKind::invalid_argument, "the text holds a zero byte");
   return texts.find_or_make(text, [] { return true; }).first.c_str();
 }
 
@@ -81,7 +82,8 @@ Operand Operand::child(unsigned index) const {
   };
   Operand result;
   result.m_nodes.append(first, skip(first) - first);
-  result.m_words.append(m_words.begin() + words_in(m_nodes.begin(), first), words_in(first, skip(first)));
+  result.m_words.append(m_words.begin() + words_in(m_nodes.begin(), first),
+                        words_in(first, skip(first)));
   return result;
 }
 
@@ -90,19 +92,21 @@ Operand& Operand::set_item(const Type* item) {
   return *this;
 }
 
-void* Operand::contiguous() const { return is(Role::apply, "pointer") ? reinterpret_cast<void*>(*m_words.begin()) : nullptr; }
+void* Operand::contiguous() const {
+  return is(Role::apply, "pointer") ? reinterpret_cast<void*>(*m_words.begin()) : nullptr;
+}
 
-Kernel::Kernel(const KernelTemplate& source, int threads)
+KernelSpec::KernelSpec(const KernelTemplate& source, int threads)
     : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})) {
   m_tree.add(Operand::leaf({source.header, nullptr, Role::include, 0, 0}));
 }
 
-Kernel& Kernel::set(const char* name, int value) {
+KernelSpec& KernelSpec::set(const char* name, int value) {
   m_tree.add(Operand::leaf({name, nullptr, Role::constant, 0, value}));
   return *this;
 }
 
-Kernel& Kernel::set(const char* name, const Type& type) {
+KernelSpec& KernelSpec::set(const char* name, const Type& type) {
   m_tree.add(Operand::leaf({name, &type, Role::constant, 0, 0}));
   return *this;
 }
@@ -123,11 +127,13 @@ Operand counting(const Type& type) {
 }
 
 Operand converted(const Operand& iterator, const Type& type) {
-  return applied("transform", &type, iterator, Operand::leaf({"identity", &type, Role::builtin, 0, 0}));
+  return applied("transform", &type, iterator,
+                 Operand::leaf({"identity", &type, Role::builtin, 0, 0}));
 }
 
 const Type& item_type(const Operand& iterator) {
-  if (!iterator.item()) fail(ErrorKind::invalid_argument, "this iterator can be written but not read");
+  if (!iterator.item())
+    fail(ErrorKind::invalid_argument, "this iterator can be written but not read");
   return *iterator.item();
 }
 
@@ -135,7 +141,8 @@ ItemBytes item_bytes(const Operand& iterator) {
   ItemBytes bytes{0, SIZE_MAX, 0};
   for (const detail::Place& place : iterator.places()) {
     if (place.direction == 0) continue;
-    bytes = {std::max(bytes.widest, place.type->size), std::min(bytes.narrowest, place.type->size), bytes.total + place.type->size};
+    bytes = {std::max(bytes.widest, place.type->size), std::min(bytes.narrowest, place.type->size),
+             bytes.total + place.type->size};
   }
   const std::size_t own = iterator.item() ? iterator.item()->size : 1;
   return bytes.total > 0 ? bytes : ItemBytes{own, own, own};
@@ -162,13 +169,16 @@ void check_operator(const Operand& op, const Type& operand_type) {
   } else if (name != "identity" && !has_arithmetic(type)) {
     lacks = name == "plus" ? "sum" : "arithmetic";
   }
-  if (lacks) fail(ErrorKind::invalid_argument, "{} has no {}, which `{}` needs: give an operator of your own", type.name, lacks, name);
+  if (lacks)
+    fail(ErrorKind::invalid_argument,
+         "{} has no {}, which `{}` needs: give an operator of your own", type.name, lacks, name);
 }
 
 bool is_commutative(const Operand& op, const Type& type) {
   if (op.root().role != Role::builtin || !has_arithmetic(type)) return false;
   const std::string_view name = op.root().text;
-  return name == "plus" || name == "multiplies" || name.ends_with("imum") || name.starts_with("bit_") || name.starts_with("logical_");
+  return name == "plus" || name == "multiplies" || name.ends_with("imum") ||
+         name.starts_with("bit_") || name.starts_with("logical_");
 }
 
 }  // namespace hipjit

@@ -6,6 +6,7 @@
 namespace hipjit {
 
 /// Enqueues the reduction of each range as one step of a call.
-void enqueue_reduce(Call& call, const Operand& input, const Ranges& ranges, const Reducer& reducer, const Operand& output);
+void enqueue_reduce(Call& call, const Operand& input, const Ranges& ranges, const Reducer& reducer,
+                    const Operand& output);
 
 }  // namespace hipjit

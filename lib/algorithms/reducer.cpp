@@ -13,7 +13,8 @@ const Type& accumulator_for(const Operand& op, const Type& type) {
 
 Operand operator_for(const Operand& op, const Type& accumulator) {
   const Node& root = op.root();
-  const bool is_implied = root.role == Role::builtin && root.type && &accumulator_for(op, *root.type) == &accumulator;
+  const bool is_implied =
+      root.role == Role::builtin && root.type && &accumulator_for(op, *root.type) == &accumulator;
   return is_implied ? builtin(root.text) : op;
 }
 
@@ -26,7 +27,9 @@ Reducer fold(const Type& type, const Operand& op, const Operand& init) {
 }
 
 int host_lanes(const Reducer& reducer) {
-  return reducer.type->size <= 16 ? static_cast<int>(std::min<std::size_t>(128 / reducer.type->size, 64)) : 1;
+  return reducer.type->size <= 16
+             ? static_cast<int>(std::min<std::size_t>(128 / reducer.type->size, 64))
+             : 1;
 }
 
 }  // namespace hipjit

@@ -10,6 +10,7 @@ namespace hipjit {
 enum class Emit { inclusive, exclusive, steps };
 
 /// Enqueues a flat scan as one step of a call. Only an inclusive one may lack an initial value.
-void enqueue_scan(Call& call, const Operand& input, std::int64_t count, const Reducer& fold, Emit emit, const Operand& output);
+void enqueue_scan(Call& call, const Operand& input, std::int64_t count, const Reducer& fold,
+                  Emit emit, const Operand& output);
 
 }  // namespace hipjit

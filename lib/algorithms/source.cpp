@@ -11,14 +11,16 @@ namespace {
 
 std::vector<const Node*> children_of(const Node* node) {
   std::vector<const Node*> children;
-  for (const Node* child = node + 1; children.size() < node->children; child = skip(child)) children.push_back(child);
+  for (const Node* child = node + 1; children.size() < node->children; child = skip(child))
+    children.push_back(child);
   return children;
 }
 
 /// Writes the declarations that a kernel needs, and the call of its function.
 class Generator {
  public:
-  Generator(const Kernel& kernel, std::string_view target) : m_root(kernel.tree().nodes().begin()), m_platform(platform_of(target)) {
+  Generator(const KernelSpec& kernel, std::string_view target)
+      : m_root(kernel.tree().nodes().begin()), m_platform(platform_of(target)) {
     for (const Node& node : kernel.tree().nodes()) {
       if (node.role == Role::include) include(node.text);
       if (node.type) declare(*node.type);
@@ -88,7 +90,9 @@ class Generator {
     m_config += node.type ? text("  using {} = {};\n", node.text, node.type->spelling)
                           : text("  static constexpr int {} = {};\n", node.text, node.number);
     // On AMD the second bound counts waves, not blocks, and meeting it would spill.
-    if (node.text == std::string_view("resident_blocks") && node.number > 0 && m_platform == Platform::nvidia) m_bounds += text(", {}", node.number);
+    if (node.text == std::string_view("resident_blocks") && node.number > 0 &&
+        m_platform == Platform::nvidia)
+      m_bounds += text(", {}", node.number);
   }
 
   static std::string spelling_of(const Node& argument) {
@@ -125,13 +129,15 @@ class Generator {
     std::string code;
     for (const Alias& alias : aliases) {
       Strings path = split(alias.name, ": ");
-      if (path.empty() || !std::ranges::all_of(path, is_identifier) || !taken.insert(path).second) continue;
+      if (path.empty() || !std::ranges::all_of(path, is_identifier) || !taken.insert(path).second)
+        continue;
       const std::string line = text("using {} = {};", path.back(), alias.type->spelling);
       path.pop_back();
       // The scope of a nested type may be a struct that has that name already.
       if (path.empty()) {
         code += line + "\n";
-      } else if (std::ranges::none_of(aliases, [&](const Alias& other) { return other.name == path[0]; })) {
+      } else if (std::ranges::none_of(aliases,
+                                      [&](const Alias& other) { return other.name == path[0]; })) {
         code += text("namespace {} {{ {} }}\n", join(path, "::"), line);
       }
     }
@@ -140,11 +146,15 @@ class Generator {
 
   std::string call_operator(const Node* node) const {
     if (node->role == Role::lambda) {
-      return text("template <class... HipjitOperands>\n__device__ auto operator()(HipjitOperands&&... hipjit_operands) const {{\n"
-                  "return [&]{}(hipjit_operands...);\n}}\n", user_text(node));
+      return text(
+          "template <class... HipjitOperands>\n__device__ auto operator()(HipjitOperands&&... "
+          "hipjit_operands) const {{\n"
+          "return [&]{}(hipjit_operands...);\n}}\n",
+          user_text(node));
     }
-    return text("HIPJIT_USER_OPERATOR({}) {{\n{}{};\n}}\n", node->type ? node->type->spelling : "auto",
-                is_statements(without_byte_order_mark(node->text)) ? "" : "return", user_text(node));
+    return text(
+        "HIPJIT_USER_OPERATOR({}) {{\n{}{};\n}}\n", node->type ? node->type->spelling : "auto",
+        is_statements(without_byte_order_mark(node->text)) ? "" : "return", user_text(node));
   }
 
   std::string user_operator(const Node* node) {
@@ -169,20 +179,25 @@ class Generator {
       }
     }
     if (node->role == Role::lambda) {
-      for (Alias& alias : aliases_in_signature(node->text, parameters, result)) aliases.push_back(std::move(alias));
+      for (Alias& alias : aliases_in_signature(node->text, parameters, result))
+        aliases.push_back(std::move(alias));
     }
     const std::string scope = text("scope_{}", node - m_root);
-    m_declarations += text("namespace {} {{\n{}HIPJIT_USER_CODE_BEGIN\n{}HIPJIT_USER_CODE_END\nstruct HipjitOperator {{\n{}{}}};\n}}\n",
-                           scope, alias_declarations(std::move(aliases)), helpers, members, call_operator(node));
+    m_declarations += text(
+        "namespace {} {{\n{}HIPJIT_USER_CODE_BEGIN\n{}HIPJIT_USER_CODE_END\nstruct HipjitOperator "
+        "{{\n{}{}}};\n}}\n",
+        scope, alias_declarations(std::move(aliases)), helpers, members, call_operator(node));
     return text("::hipjit_user::{}::HipjitOperator{{{}}}", scope, join(values, ", "));
   }
 
   static void check_state_name(const Node& op, std::string_view name, std::string_view members) {
     check_identifier(name, "an operator's value");
     if (op.role == Role::expression && name.size() == 1 && contains("abcd", name)) {
-      fail(ErrorKind::invalid_argument, "'{}' is the name of an operand; give the value another", name);
+      fail(ErrorKind::invalid_argument, "'{}' is the name of an operand; give the value another",
+           name);
     }
-    if (contains(members, text(" {};\n", name))) fail(ErrorKind::invalid_argument, "the operator is given two values named '{}'", name);
+    if (contains(members, text(" {};\n", name)))
+      fail(ErrorKind::invalid_argument, "the operator is given two values named '{}'", name);
   }
 
   const Node* m_root;
@@ -198,29 +213,37 @@ class Generator {
 };
 
 Request request_for(std::string source, std::string name_expression, const std::string& target) {
-  Request request{.source = std::move(source), .name = "generated", .options = {"-std=c++17"}, .name_expressions = {std::move(name_expression)}, .target = target};
-  if (platform_of(target) == Platform::nvidia) append(request.options, {"-default-device", "-device-int128"});
+  Request request{.source = std::move(source),
+                  .name = "generated",
+                  .options = {"-std=c++17"},
+                  .name_expressions = {std::move(name_expression)},
+                  .target = target};
+  if (platform_of(target) == Platform::nvidia)
+    append(request.options, {"-default-device", "-device-int128"});
   return request;
 }
 
 }  // namespace
 
-Request kernel_request(const Kernel& kernel, const std::string& target) {
+Request kernel_request(const KernelSpec& kernel, const std::string& target) {
   const Generator generator(kernel, target);
-  const std::string name = text("hipjit_{}", kernel.tree().root().text);
+  const std::string name = "hipjit_" + replace_all(kernel.tree().root().text, "::", "_");
   const bool is_indirect = 8 * kernel.tree().words().size() > k_most_argument_bytes;
-  return request_for(text("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n", generator.preamble(), generator.bounds(), name,
-                          is_indirect ? "* stored" : " arguments", is_indirect ? "  const Arguments& arguments = *stored;\n" : "", generator.call()),
-                     name, target);
+  return request_for(
+      text("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n",
+           generator.preamble(), generator.bounds(), name, is_indirect ? "* stored" : " arguments",
+           is_indirect ? "  const Arguments& arguments = *stored;\n" : "", generator.call()),
+      name, target);
 }
 
-Request probe_request(const Kernel& kernel, const std::string& target) {
+Request probe_request(const KernelSpec& kernel, const std::string& target) {
   const Generator generator(kernel, target);
-  return request_for(text("{}__device__ auto ask(const Arguments& arguments) -> decltype({});\n"
-                          "constexpr long answer = decltype(ask(::hipjit::meta::declval<Arguments>()))::value;\n"
-                          "template <long> __global__ void hipjit_probe() {{}}\n",
-                          generator.preamble(), generator.call()),
-                     "hipjit_probe<answer>", target);
+  return request_for(
+      text("{}__device__ auto ask(const Arguments& arguments) -> decltype({});\n"
+           "constexpr long answer = decltype(ask(::hipjit::meta::declval<Arguments>()))::value;\n"
+           "template <long> __global__ void hipjit_probe() {{}}\n",
+           generator.preamble(), generator.call()),
+      "hipjit_probe<answer>", target);
 }
 
 }  // namespace hipjit

@@ -18,16 +18,21 @@ struct Loaded {
   std::unique_ptr<Function> function;
 };
 
-std::string_view key_of(const Kernel& kernel) { return bytes_of(kernel.tree().nodes().begin(), kernel.tree().nodes().size()); }
+std::string_view key_of(const KernelSpec& kernel) {
+  return bytes_of(kernel.tree().nodes().begin(), kernel.tree().nodes().size());
+}
 
 Registry<Loaded>& loaded_on(const Backend& backend) {
   static auto& devices = *new Registry<std::unique_ptr<Registry<Loaded>>>;
   const Backend* const key = &backend;
-  return *devices.find_or_make(bytes_of(&key), [] { return std::make_unique<Registry<Loaded>>(); }).second;
+  return *devices.find_or_make(bytes_of(&key), [] { return std::make_unique<Registry<Loaded>>(); })
+              .second;
 }
 
-std::shared_ptr<const Artifact> compile_or_explain(const Kernel& kernel, const Request& request) {
-  log::debug("specialising {} for {}:\n{}", kernel.tree().root().text, request.target, request.source);
+std::shared_ptr<const Artifact> compile_or_explain(const KernelSpec& kernel,
+                                                   const Request& request) {
+  log::debug("specialising {} for {}:\n{}", kernel.tree().root().text, request.target,
+             request.source);
   auto artifact = compile_request(request).artifact;
   if (artifact->succeeded) return artifact;
   log::info("{}", artifact->log);
@@ -50,33 +55,37 @@ const Type* member_type(const Operand& op, const Type* type) {
 }
 
 /// Decodes ResultCode in kernels/operands/probe.hpp.
-const Type& probed_type(const Kernel& probe, std::string_view target) {
+const Type& probed_type(const KernelSpec& probe, std::string_view target) {
   const auto artifact = compile_or_explain(probe, probe_request(probe, architecture_of(target)));
   const std::string& symbol = artifact->lowered_names.at(0);
   const std::size_t code = std::stoull(symbol.substr(symbol.find("ILl") + 3));
   const std::size_t size = code >> 24;
-  constexpr std::array k_names{"bool", "float8_e4m3", "float8_e5m2", "float16", "bfloat16", "float32", "float64", "complex32", "complex64", "complex128"};
+  constexpr std::array k_names{"bool",    "float8_e4m3", "float8_e5m2", "float16",   "bfloat16",
+                               "float32", "float64",     "complex32",   "complex64", "complex128"};
   const std::size_t kind = code % 256;
   if (kind == 0) return detail::opaque_type(size, code / 256 % 65536);
-  return kind <= 2 ? detail::integer_type(size, kind == 1) : detail::named_type(k_names.at(kind - 3));
+  return kind <= 2 ? detail::integer_type(size, kind == 1)
+                   : detail::named_type(k_names.at(kind - 3));
 }
 
 }  // namespace
 
 std::string architecture_of(std::string_view target) {
-  return std::string(platform_of(target) == Platform::amd ? target.substr(0, target.find(':')) : target);
+  return std::string(platform_of(target) == Platform::amd ? target.substr(0, target.find(':'))
+                                                          : target);
 }
 
-std::shared_ptr<const Artifact> compile_kernel(const Kernel& kernel, std::string_view target) {
-  return compile_or_explain(kernel, with_entry_points(kernel_request(kernel, architecture_of(target))));
+std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::string_view target) {
+  return compile_or_explain(kernel,
+                            with_entry_points(kernel_request(kernel, architecture_of(target))));
 }
 
-const Function* find_function(const Kernel& kernel, const Backend& backend) {
+const Function* find_function(const KernelSpec& kernel, const Backend& backend) {
   const auto* const entry = loaded_on(backend).find(key_of(kernel));
   return entry ? entry->second.function.get() : nullptr;
 }
 
-const Function& function_for(const Kernel& kernel, Backend& backend) {
+const Function& function_for(const KernelSpec& kernel, Backend& backend) {
   const auto load = [&] {
     const auto artifact = compile_kernel(kernel, backend.properties().target);
     Loaded loaded{backend.load(*artifact)};
@@ -86,9 +95,10 @@ const Function& function_for(const Kernel& kernel, Backend& backend) {
   return *loaded_on(backend).find_or_make(key_of(kernel), load).second.function;
 }
 
-const Type& result_type(const Operand& op, std::span<const Type* const> operands, std::string_view target) {
+const Type& result_type(const Operand& op, std::span<const Type* const> operands,
+                        std::string_view target) {
   static auto& answers = *new Registry<const Type*>;
-  Kernel probe({"kernels/operands/probe.hpp", "probe"}, 1);
+  KernelSpec probe({"kernels/operands/probe.hpp", "probe"}, 1);
   probe.pass(op);
   for (const Type* type : operands) probe.pass(Operand::address(*type, nullptr, true));
   const auto ask = [&] {

@@ -22,7 +22,8 @@ namespace {
 using Json = nlohmann::json;
 
 // The user's file:
-//   {"version": 1, "rows": [{"family": F, "target": T, "bytes": N, "values": {NAME: INTEGER...}}...]}
+//   {"version": 1, "rows": [{"family": F, "target": T, "bytes": N, "values": {NAME:
+//   INTEGER...}}...]}
 constexpr int k_file_version = 1;
 
 Json shipped_table(const std::string& family) {
@@ -35,13 +36,16 @@ Json shipped_table(const std::string& family) {
 /// The file's rows. Only values that are candidates are trusted: the kernels are right for those.
 Json parse_user_rows(const std::string& contents) {
   const Json file = Json::parse(contents);
-  if (file.at("version") != k_file_version) fail(ErrorKind::invalid_argument, "its version is not {}", k_file_version);
+  if (file.at("version") != k_file_version)
+    fail(ErrorKind::invalid_argument, "its version is not {}", k_file_version);
   if (!file.at("rows").is_array()) fail(ErrorKind::invalid_argument, "its rows are no list");
   for (const Json& row : file.at("rows")) {
     const Json candidates = shipped_table(row.at("family")).at("candidates");
-    if (!row.at("target").is_string() || !row.at("bytes").is_number_unsigned()) fail(ErrorKind::invalid_argument, "a row is malformed");
+    if (!row.at("target").is_string() || !row.at("bytes").is_number_unsigned())
+      fail(ErrorKind::invalid_argument, "a row is malformed");
     for (const auto& [name, value] : row.at("values").items()) {
-      if (std::ranges::count(candidates.at(name), value) == 0) fail(ErrorKind::invalid_argument, "{} cannot be {}", name, value.dump());
+      if (std::ranges::count(candidates.at(name), value) == 0)
+        fail(ErrorKind::invalid_argument, "{} cannot be {}", name, value.dump());
     }
   }
   return file.at("rows");
@@ -53,17 +57,22 @@ Json read_user_rows(bool is_strict) {
   try {
     if (is_strict || is_file(path)) return parse_user_rows(read_file(path));
   } catch (const std::exception& error) {
-    if (is_strict) fail(ErrorKind::invalid_argument, "HIPJIT_TUNING names {}, which is no tuning file: {}", path, error.what());
+    if (is_strict)
+      fail(ErrorKind::invalid_argument, "HIPJIT_TUNING names {}, which is no tuning file: {}", path,
+           error.what());
     log::warn("ignoring the tuning file {}: {}", path, error.what());
   }
   return Json::array();
 }
 
-void apply_shipped_row(const Json& rows, std::string_view target, std::size_t item_bytes, Json& values) {
+void apply_shipped_row(const Json& rows, std::string_view target, std::size_t item_bytes,
+                       Json& values) {
   const Json* best = nullptr;
   for (const Json& row : rows) {
     const std::size_t limit = row.value("bytes", SIZE_MAX);
-    if (row.at("target") == target && limit >= item_bytes && (!best || limit < best->value("bytes", SIZE_MAX))) best = &row;
+    if (row.at("target") == target && limit >= item_bytes &&
+        (!best || limit < best->value("bytes", SIZE_MAX)))
+      best = &row;
   }
   if (best) values.update(*best);
 }
@@ -73,7 +82,9 @@ Json parse_overrides(const std::string& family, std::string_view overrides) {
   for (const std::string& setting : split(overrides, " ,")) {
     const Strings parts = split(setting, ".=");
     int value = 0;
-    if (parts.size() != 3 || std::from_chars(parts[2].data(), parts[2].data() + parts[2].size(), value).ptr != parts[2].data() + parts[2].size()) {
+    if (parts.size() != 3 ||
+        std::from_chars(parts[2].data(), parts[2].data() + parts[2].size(), value).ptr !=
+            parts[2].data() + parts[2].size()) {
       fail(ErrorKind::invalid_argument, "'{}' is not of the form family.name=integer", setting);
     }
     if (parts[0] == family) values[parts[1]] = value;
@@ -81,31 +92,42 @@ Json parse_overrides(const std::string& family, std::string_view overrides) {
   return values;
 }
 
-bool is_row_for(const Json& row, const std::string& family, const std::string& architecture, std::size_t item_bytes) {
-  return row.at("family") == family && row.at("target") == architecture && row.at("bytes") == item_bytes;
+bool is_row_for(const Json& row, const std::string& family, const std::string& architecture,
+                std::size_t item_bytes) {
+  return row.at("family") == family && row.at("target") == architecture &&
+         row.at("bytes") == item_bytes;
 }
 
-Tuning resolve(const std::string& family, const std::string& architecture, std::size_t item_bytes, std::string_view overrides) {
-  const std::string like = architecture == "cpu:wave32" ? "sm_90" : architecture == "cpu:wave64" ? "gfx90a" : architecture;
-  const char* const vendor = platform_of(like) == Platform::nvidia ? "nvidia" : platform_of(like) == Platform::amd ? "amd" : "cpu";
+Tuning resolve(const std::string& family, const std::string& architecture, std::size_t item_bytes,
+               std::string_view overrides) {
+  const std::string like = architecture == "cpu:wave32"   ? "sm_90"
+                           : architecture == "cpu:wave64" ? "gfx90a"
+                                                          : architecture;
+  const char* const vendor = platform_of(like) == Platform::nvidia ? "nvidia"
+                             : platform_of(like) == Platform::amd  ? "amd"
+                                                                   : "cpu";
   const Json table = shipped_table(family);
   Json values = Json::object();
-  for (const char* target : {"any", vendor, like.c_str()}) apply_shipped_row(table.at("rows"), target, item_bytes, values);
+  for (const char* target : {"any", vendor, like.c_str()})
+    apply_shipped_row(table.at("rows"), target, item_bytes, values);
   values.erase("target");
   values.erase("bytes");
 
-  static const Json& user_rows = *new Json(read_user_rows(environment("HIPJIT_TUNING").has_value()));
+  static const Json& user_rows =
+      *new Json(read_user_rows(environment("HIPJIT_TUNING").has_value()));
   for (const Json& row : user_rows) {
     if (is_row_for(row, family, architecture, item_bytes)) values.update(row.at("values"));
   }
   const Json overridden = parse_overrides(family, overrides);
   for (const auto& [name, value] : overridden.items()) {
-    if (!values.contains(name)) fail(ErrorKind::invalid_argument, "{} has no tuning named '{}'", family, name);
+    if (!values.contains(name))
+      fail(ErrorKind::invalid_argument, "{} has no tuning named '{}'", family, name);
     values[name] = value;
   }
 
   Tuning tuning;
-  for (const auto& [name, value] : values.items()) tuning.values.emplace_back(name, value.get<int>());
+  for (const auto& [name, value] : values.items())
+    tuning.values.emplace_back(name, value.get<int>());
   return tuning;
 }
 
@@ -118,7 +140,8 @@ int Tuning::operator[](std::string_view name) const {
   fail(ErrorKind::invalid_argument, "there is no tuning named '{}'", name);
 }
 
-const Tuning& find_tuning(const char* family, const char* target, std::size_t item_bytes, const char* overrides) {
+const Tuning& find_tuning(const char* family, const char* target, std::size_t item_bytes,
+                          const char* overrides) {
   static auto& resolved = *new Registry<Tuning>;
   const struct {
     const char* family;
@@ -126,7 +149,13 @@ const Tuning& find_tuning(const char* family, const char* target, std::size_t it
     std::size_t item_bytes;
     const char* overrides;
   } key{family, target, item_bytes, overrides};
-  return resolved.find_or_make(bytes_of(&key), [&] { return resolve(family, architecture_of(target), item_bytes, overrides ? overrides : ""); }).second;
+  return resolved
+      .find_or_make(bytes_of(&key),
+                    [&] {
+                      return resolve(family, architecture_of(target), item_bytes,
+                                     overrides ? overrides : "");
+                    })
+      .second;
 }
 
 std::vector<std::string> tuning_candidates(const std::string& family) {
@@ -135,7 +164,8 @@ std::vector<std::string> tuning_candidates(const std::string& family) {
   for (const auto& [name, values] : table.at("candidates").items()) {
     Strings longer;
     for (const std::string& start : combinations) {
-      for (const Json& value : values) longer.emplace_back(trim(text("{} {}.{}={}", start, family, name, value.get<int>())));
+      for (const Json& value : values)
+        longer.emplace_back(trim(text("{} {}.{}={}", start, family, name, value.get<int>())));
     }
     combinations = std::move(longer);
   }
@@ -149,19 +179,25 @@ std::string tuning_file_path() {
   return home ? *home + "/.config/hipjit/tuning.json" : "";
 }
 
-void save_tuning(const std::string& family, const std::string& target, std::size_t item_bytes, std::string_view overrides) {
+void save_tuning(const std::string& family, const std::string& target, std::size_t item_bytes,
+                 std::string_view overrides) {
   const std::string path = tuning_file_path();
-  if (path.empty()) fail(ErrorKind::invalid_argument, "there is no HOME to save tunings in: set HIPJIT_TUNING");
+  if (path.empty())
+    fail(ErrorKind::invalid_argument, "there is no HOME to save tunings in: set HIPJIT_TUNING");
   const std::string architecture = architecture_of(target);
   Json rows = Json::array();
   for (const Json& row : read_user_rows(environment("HIPJIT_TUNING") && is_file(path))) {
     if (!is_row_for(row, family, architecture, item_bytes)) rows.push_back(row);
   }
   if (!overrides.empty()) {
-    rows.push_back({{"family", family}, {"target", architecture}, {"bytes", item_bytes}, {"values", parse_overrides(family, overrides)}});
+    rows.push_back({{"family", family},
+                    {"target", architecture},
+                    {"bytes", item_bytes},
+                    {"values", parse_overrides(family, overrides)}});
   }
   std::error_code reported_by_the_write;
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_by_the_write);
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(),
+                                      reported_by_the_write);
   write_file_atomically(path, Json{{"version", k_file_version}, {"rows", rows}}.dump(2) + "\n");
 }
 

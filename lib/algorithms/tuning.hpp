@@ -36,6 +36,7 @@ std::string tuning_file_path();
 
 /// Records overrides in the user's file, for items of exactly that size, or with none forgets them.
 /// Processes that start later use them.
-void save_tuning(const std::string& family, const std::string& target, std::size_t item_bytes, std::string_view overrides);
+void save_tuning(const std::string& family, const std::string& target, std::size_t item_bytes,
+                 std::string_view overrides);
 
 }  // namespace hipjit

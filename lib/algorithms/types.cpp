@@ -54,11 +54,15 @@ const Type& interned(Type type) {
   return types.find_or_make(key, [&] { return std::move(type); }).second;
 }
 
-std::size_t round_up(std::size_t amount, std::size_t step) { return (amount + step - 1) / step * step; }
+std::size_t round_up(std::size_t amount, std::size_t step) {
+  return (amount + step - 1) / step * step;
+}
 
 void check_shape(std::string_view name, std::size_t size, std::size_t alignment) {
-  if (size == 0 || size > k_largest_type || !std::has_single_bit(alignment) || size % alignment != 0) {
-    fail(ErrorKind::invalid_argument, "{} cannot have size {} and alignment {}", name, size, alignment);
+  if (size == 0 || size > k_largest_type || !std::has_single_bit(alignment) ||
+      size % alignment != 0) {
+    fail(ErrorKind::invalid_argument, "{} cannot have size {} and alignment {}", name, size,
+         alignment);
   }
 }
 
@@ -72,10 +76,12 @@ std::string local_name(std::string_view name) {
 const Type& declared(Type type, const std::string& definition) {
   const std::string local = local_name(type.name);
   const std::string body = text(
-      "{}\nstatic_assert(sizeof({}) == {} && alignof({}) == {}, \"the device's layout of {} differs "
+      "{}\nstatic_assert(sizeof({}) == {} && alignof({}) == {}, \"the device's layout of {} "
+      "differs "
       "from the host's\");\n",
       definition, local, type.size, local, type.alignment, local);
-  const std::string scope = "scope_" + to_hex(digest_of(type.name + type.defect + body)).substr(0, 16);
+  const std::string scope =
+      "scope_" + to_hex(digest_of(type.name + type.defect + body)).substr(0, 16);
   type.declaration = text("namespace {} {{\n{}}}\n", scope, body);
   type.spelling = text("::hipjit_user::{}::{}", scope, local);
   type.user_name = type.name;
@@ -90,7 +96,9 @@ std::optional<std::string> members(const Type& type, std::size_t pack, Listing l
     const std::size_t natural = std::min(field.type->alignment, pack);
     std::size_t alignment = natural;
     // A gap is the field's own alignas only if it cannot be a field that was left out.
-    while (listing == Listing::complete && pack == SIZE_MAX && round_up(end, alignment) < field.offset) alignment *= 2;
+    while (listing == Listing::complete && pack == SIZE_MAX &&
+           round_up(end, alignment) < field.offset)
+      alignment *= 2;
     if (alignment > type.alignment || round_up(end, alignment) != field.offset) return {};
     if (alignment != natural) code += text("  alignas({})", alignment);
     code += text("  {} {};\n", field.type->spelling, field.name);
@@ -126,13 +134,15 @@ const Type& product_type(std::string_view family, std::span<const Type* const> p
 const Type& detail::named_type(std::string_view name) {
   for (const Scalar& scalar : k_scalars) {
     if (scalar.name != name) continue;
-    return interned({scalar.kind, scalar.size, scalar.size, std::string(name), std::string(scalar.spelling)});
+    return interned(
+        {scalar.kind, scalar.size, scalar.size, std::string(name), std::string(scalar.spelling)});
   }
   for (const auto& [whole, part] : k_complex_parts) {
     if (whole == name) return complex_type(named_type(part));
   }
   if (name == "void") return interned({TypeKind::nothing, 0, 1, "void", "void"});
-  fail(ErrorKind::invalid_argument, "there is no type named '{}'; the names are {}", name, join(builtin_type_names(), ", "));
+  fail(ErrorKind::invalid_argument, "there is no type named '{}'; the names are {}", name,
+       join(builtin_type_names(), ", "));
 }
 
 const Type& detail::integer_type(std::size_t size, bool is_signed) {
@@ -141,23 +151,35 @@ const Type& detail::integer_type(std::size_t size, bool is_signed) {
 
 const Type& detail::complex_type(const Type& part) {
   const bool is_usual = part.size > 1 && part.name != "bfloat16";
-  return interned({.kind = TypeKind::complex, .size = 2 * part.size, .alignment = 2 * part.size,
-                   .name = is_usual ? text("complex{}", 16 * part.size) : text("complex<{}>", part.name),
-                   .spelling = text("::hipjit::complex< {}>", part.spelling), .element = &part});
+  return interned(
+      {.kind = TypeKind::complex,
+       .size = 2 * part.size,
+       .alignment = 2 * part.size,
+       .name = is_usual ? text("complex{}", 16 * part.size) : text("complex<{}>", part.name),
+       .spelling = text("::hipjit::complex< {}>", part.spelling),
+       .element = &part});
 }
 
 const Type& detail::pointer_type(const Type& pointee, bool is_const) {
   const char* const suffix = is_const ? " const*" : "*";
-  return interned({.kind = TypeKind::pointer, .size = sizeof(void*), .alignment = alignof(void*),
-                   .name = pointee.name + suffix, .spelling = pointee.spelling + suffix, .element = &pointee});
+  return interned({.kind = TypeKind::pointer,
+                   .size = sizeof(void*),
+                   .alignment = alignof(void*),
+                   .name = pointee.name + suffix,
+                   .spelling = pointee.spelling + suffix,
+                   .element = &pointee});
 }
 
 const Type& detail::array_type(const Type& element, std::size_t count, bool is_plain) {
   const std::string name = text("{}[{}]", element.name, count);
   const std::size_t size = element.size * std::min(count, k_largest_type + 1);
   check_shape(name, size, element.alignment);
-  return interned({.kind = TypeKind::array, .size = size, .alignment = element.alignment, .name = name,
-                   .spelling = is_plain ? text("::hipjit::meta::Identity< {}[{}]>::Type", element.spelling, count)
+  return interned({.kind = TypeKind::array,
+                   .size = size,
+                   .alignment = element.alignment,
+                   .name = name,
+                   .spelling = is_plain ? text("::hipjit::meta::Identity< {}[{}]>::Type",
+                                               element.spelling, count)
                                         : text("::hipjit::array< {}, {}>", element.spelling, count),
                    .element = &element});
 }
@@ -166,29 +188,46 @@ const Type& detail::pair_type(const Type& first, const Type& second) {
   // Calls make pairs on their way to a launch, so skip the text that names one.
   static auto& pairs = *new Registry<const Type*>;
   const std::array parts{&first, &second};
-  return *pairs.find_or_make(bytes_of(parts.data(), 2), [&] { return &product_type("pair", parts); }).second;
+  return *pairs
+              .find_or_make(bytes_of(parts.data(), 2), [&] { return &product_type("pair", parts); })
+              .second;
 }
 
-const Type& detail::tuple_type(std::initializer_list<const Type*> parts) { return product_type("tuple", parts); }
+const Type& detail::tuple_type(std::initializer_list<const Type*> parts) {
+  return product_type("tuple", parts);
+}
 
 const Type& tuple_type(std::span<const Type* const> parts) { return product_type("tuple", parts); }
 
 const Type& detail::opaque_type(std::size_t size, std::size_t alignment) {
   const std::string name = text("an undescribed type of {} bytes (see HIPJIT_STRUCT)", size);
   check_shape("a type", size, alignment);
-  return interned({TypeKind::opaque, size, alignment, name, text("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)});
+  return interned({TypeKind::opaque, size, alignment, name,
+                   text("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)});
 }
 
-const Type& detail::portable_type(std::string_view spelling, std::string_view header, std::size_t size, std::size_t alignment) {
-  return interned({.size = size, .alignment = alignment, .name = std::string(spelling), .spelling = std::string(spelling), .header = std::string(header)});
+const Type& detail::portable_type(std::string_view spelling, std::string_view header,
+                                  std::size_t size, std::size_t alignment) {
+  return interned({.size = size,
+                   .alignment = alignment,
+                   .name = std::string(spelling),
+                   .spelling = std::string(spelling),
+                   .header = std::string(header)});
 }
 
-const Type& detail::enum_type(std::string_view name, const Type& underlying, std::initializer_list<Enumerator> values) {
+const Type& detail::enum_type(std::string_view name, const Type& underlying,
+                              std::initializer_list<Enumerator> values) {
   std::string definition = text("enum {} : {} {{\n", local_name(name), underlying.spelling);
   for (const Enumerator& value : values) {
-    definition += text("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling, static_cast<unsigned long long>(value.value));
+    definition += text("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling,
+                       static_cast<unsigned long long>(value.value));
   }
-  return declared({.kind = TypeKind::enumeration, .size = underlying.size, .alignment = underlying.alignment, .name = std::string(name), .element = &underlying}, definition + "};");
+  return declared({.kind = TypeKind::enumeration,
+                   .size = underlying.size,
+                   .alignment = underlying.alignment,
+                   .name = std::string(name),
+                   .element = &underlying},
+                  definition + "};");
 }
 
 const Type& detail::struct_type(std::string_view name, std::size_t size, std::size_t alignment,
@@ -211,25 +250,34 @@ const Type& struct_type(std::string_view name, std::size_t size, std::size_t ali
 
   const std::string head = text("struct alignas({}) {}", alignment, local_name(name));
   if (listing != Listing::incomplete) {
-    if (const auto code = members(type, SIZE_MAX, listing)) return declared(std::move(type), text("{} {{\n{}}};", head, *code));
+    if (const auto code = members(type, SIZE_MAX, listing))
+      return declared(std::move(type), text("{} {{\n{}}};", head, *code));
     for (std::size_t pack = std::min<std::size_t>(alignment, 16); pack > 0; pack /= 2) {
       if (const auto code = members(type, pack, listing)) {
-        return declared(std::move(type), text("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code));
+        return declared(
+            std::move(type),
+            text("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code));
       }
     }
   }
   Strings layout;
-  for (const Field& field : type.fields) layout.push_back(text("{} {} at {}", field.type->name, field.name, field.offset));
-  type.defect = text("the device's layout of {} would differ from the host's, which has {} bytes and {}: list every field, once", name, size, join(layout, ", "));
+  for (const Field& field : type.fields)
+    layout.push_back(text("{} {} at {}", field.type->name, field.name, field.offset));
+  type.defect = text(
+      "the device's layout of {} would differ from the host's, which has {} bytes and {}: list "
+      "every field, once",
+      name, size, join(layout, ", "));
   return declared(std::move(type), "");
 }
 
-const Type& source_type(std::string_view name, std::size_t size, std::size_t alignment, std::string_view definition) {
+const Type& source_type(std::string_view name, std::size_t size, std::size_t alignment,
+                        std::string_view definition) {
   check_identifier(name, "a type");
   check_shape(name, size, alignment);
   check_self_contained(definition);
-  return declared({TypeKind::opaque, size, alignment, std::string(name)},
-                  text("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name, definition));
+  return declared(
+      {TypeKind::opaque, size, alignment, std::string(name)},
+      text("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name, definition));
 }
 
 std::vector<std::string> builtin_type_names() {
@@ -240,7 +288,8 @@ std::vector<std::string> builtin_type_names() {
 }
 
 bool is_integer(const Type& type) {
-  return type.kind == TypeKind::boolean || type.kind == TypeKind::signed_integer || type.kind == TypeKind::unsigned_integer;
+  return type.kind == TypeKind::boolean || type.kind == TypeKind::signed_integer ||
+         type.kind == TypeKind::unsigned_integer;
 }
 
 bool has_order(const Type& type) {
@@ -252,14 +301,16 @@ bool has_order(const Type& type) {
     case TypeKind::array:
       return has_order(*type.element);
     case TypeKind::tuple:
-      return std::ranges::all_of(type.fields, [](const Field& part) { return has_order(*part.type); });
+      return std::ranges::all_of(type.fields,
+                                 [](const Field& part) { return has_order(*part.type); });
     default:
       return is_integer(type);
   }
 }
 
 bool has_arithmetic(const Type& type) {
-  return is_integer(type) || type.kind == TypeKind::floating || type.kind == TypeKind::complex || type.kind == TypeKind::enumeration;
+  return is_integer(type) || type.kind == TypeKind::floating || type.kind == TypeKind::complex ||
+         type.kind == TypeKind::enumeration;
 }
 
 }  // namespace hipjit

@@ -46,8 +46,7 @@ struct Type {
 
 const Type& tuple_type(std::span<const Type* const> parts);
 const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
-                        std::span<const detail::FieldDescription> fields,
-                        detail::Listing listing);
+                        std::span<const detail::FieldDescription> fields, detail::Listing listing);
 /// A type that the user's device code `definition` declares as `name`. Its layout is asserted
 /// there.
 const Type& source_type(std::string_view name, std::size_t size, std::size_t alignment,

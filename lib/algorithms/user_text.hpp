@@ -27,7 +27,9 @@ struct Alias {
 
 /// What the names in a lambda's signature stand for, given the types that the host compiler found:
 /// for `(tuple<T, U> a) -> R`, the types T, U and R. `result` may be null.
-std::vector<Alias> aliases_in_signature(std::string_view lambda, const std::vector<const Type*>& parameters, const Type* result);
+std::vector<Alias> aliases_in_signature(std::string_view lambda,
+                                        const std::vector<const Type*>& parameters,
+                                        const Type* result);
 
 /// The line of `code` that `line` counts from 1, with a caret under `column` if that is not 0.
 std::string excerpt(std::string_view code, std::size_t line, std::size_t column);

@@ -1,6 +1,3 @@
-if(NOT TARGET hipjit_algorithms)
-  return()
-endif()
 
 # hipjit_add_device_tests(<program>) runs a program on each kind of device.
 function(hipjit_add_device_tests program)

@@ -7,12 +7,14 @@ namespace {
 
 /// Checks every finite value against the format's definition, and every midpoint's rounding.
 template <int exponent_bits, int mantissa_bits, bool infinities>
-void check_format(hipjit::SmallFloat<exponent_bits, mantissa_bits, infinities> zero, double largest) {
+void check_format(hipjit::SmallFloat<exponent_bits, mantissa_bits, infinities> zero,
+                  double largest) {
   using Float = decltype(zero);
   const auto exact = [](unsigned bits) {
     const int exponent = static_cast<int>(bits >> mantissa_bits);
     const unsigned digits = bits % (1U << mantissa_bits) + (exponent > 0 ? 1U << mantissa_bits : 0);
-    return std::ldexp(digits, std::max(exponent, 1) - (1 << (exponent_bits - 1)) + 1 - mantissa_bits);
+    return std::ldexp(digits,
+                      std::max(exponent, 1) - (1 << (exponent_bits - 1)) + 1 - mantissa_bits);
   };
   const unsigned last = Float::k_greatest - (infinities ? 1 : 0);
   EXPECT_EQ(exact(last), largest);
@@ -25,7 +27,8 @@ void check_format(hipjit::SmallFloat<exponent_bits, mantissa_bits, infinities> z
     ASSERT_EQ(Float(std::nextafter(middle, INFINITY)).bits, bits + 1);
   }
   EXPECT_TRUE(std::isnan(static_cast<float>(Float(NAN))));
-  EXPECT_TRUE(infinities ? static_cast<float>(Float(-1e300)) == -INFINITY : hipjit::is_nan(Float(1e300)));
+  EXPECT_TRUE(infinities ? static_cast<float>(Float(-1e300)) == -INFINITY
+                         : hipjit::is_nan(Float(1e300)));
 }
 
 TEST(SmallFloats, ConvertExactlyAndRoundToNearestEven) {
@@ -47,9 +50,12 @@ using DeviceFloats = OnDevice;
 TEST_F(DeviceFloats, ConvertAsTheHostDoes) {
   using Narrow = hipjit::tuple<float, float, float, float>;
   const auto round_trip = HIPJIT_LAMBDA((float x) {
-    return hipjit::tuple<float, float, float, float>(hipjit::half(x), hipjit::bfloat16(x), hipjit::float8_e4m3(x), hipjit::float8_e5m2(x));
+    return hipjit::tuple<float, float, float, float>(
+        hipjit::half(x), hipjit::bfloat16(x), hipjit::float8_e4m3(x), hipjit::float8_e5m2(x));
   });
-  const auto host = generated(20000, [](std::uint64_t bits) { return std::ldexp(static_cast<float>(bits % 8191) - 4095, static_cast<int>(bits >> 58) - 45); });
+  const auto host = generated(20000, [](std::uint64_t bits) {
+    return std::ldexp(static_cast<float>(bits % 8191) - 4095, static_cast<int>(bits >> 58) - 45);
+  });
   std::vector<Narrow> expected(host.size());
   std::ranges::transform(host, expected.begin(), round_trip);
   const hipjit::device_vector<float> items(host);

@@ -26,14 +26,18 @@ TEST_F(Iterators, NestAsInputAndOutput) {
   constexpr int size = 20000;
   const std::vector<int> host = numbers(size);
   const device_vector<int> items(host);
-  const auto shuffled = make_transform_iterator(make_counting_iterator(0), op("a * 7 % size").with("size", size));
-  const auto parts = make_zip_iterator(make_permutation_iterator(items.begin(), shuffled), items.rbegin(), make_constant_iterator(3));
+  const auto shuffled =
+      make_transform_iterator(make_counting_iterator(0), op("a * 7 % size").with("size", size));
+  const auto parts = make_zip_iterator(make_permutation_iterator(items.begin(), shuffled),
+                                       items.rbegin(), make_constant_iterator(3));
   const auto input = make_transform_iterator(parts, make_zip_function(op("a * b + c")));
 
   device_vector<long> sums(size);
   device_vector<std::uint8_t> digits(size);
-  const auto both = make_zip_iterator(make_permutation_iterator(sums.begin(), shuffled), digits.rbegin(), make_discard_iterator());
-  hipjit::inclusive_scan(input, input + size, make_transform_output_iterator(both, op("make_tuple(a, a % 10, 0)")));
+  const auto both = make_zip_iterator(make_permutation_iterator(sums.begin(), shuffled),
+                                      digits.rbegin(), make_discard_iterator());
+  hipjit::inclusive_scan(input, input + size,
+                         make_transform_output_iterator(both, op("make_tuple(a, a % 10, 0)")));
 
   std::vector<long> expected_sums(size);
   std::vector<std::uint8_t> expected_digits(size);
@@ -61,7 +65,8 @@ TEST_F(Iterators, TransformVisitsEachItemOnce) {
   for (const int size : {1, 4099, 70000}) {
     calls[0] = 0;
     const auto indices = make_counting_iterator(0);
-    hipjit::transform(indices, indices + size, make_discard_iterator(), op("atomicAdd(calls, 1)").with("calls", calls.data()));
+    hipjit::transform(indices, indices + size, make_discard_iterator(),
+                      op("atomicAdd(calls, 1)").with("calls", calls.data()));
     EXPECT_EQ(calls[0], size);
   }
 }

@@ -13,11 +13,13 @@ unsigned random_unsigned(std::uint64_t bits) { return static_cast<unsigned>(bits
 
 /// Exclusive if there is an `init`. Items in no segment stay as they are.
 template <class T, class Op>
-std::vector<T> scanned(std::vector<T> items, const std::vector<int>& offsets, const Op& op, const T* init = nullptr) {
+std::vector<T> scanned(std::vector<T> items, const std::vector<int>& offsets, const Op& op,
+                       const T* init = nullptr) {
   for (std::size_t i = 1; i < offsets.size(); ++i) {
     const auto first = items.begin() + offsets[i - 1];
     const auto last = items.begin() + offsets[i];
-    init ? std::exclusive_scan(first, last, first, *init, op) : std::inclusive_scan(first, last, first, op);
+    init ? std::exclusive_scan(first, last, first, *init, op)
+         : std::inclusive_scan(first, last, first, op);
   }
   return items;
 }
@@ -34,7 +36,9 @@ TEST_F(Scan, SumsAroundEveryTileBoundary) {
     const device_vector<unsigned> items(host);
     for (const int skip : {0, 1}) {
       device_vector<unsigned> sums(host);
-      EXPECT_EQ(hipjit::inclusive_scan(items.begin() + skip, items.begin() + skip + size, sums.begin() + skip), sums.begin() + skip + size);
+      EXPECT_EQ(hipjit::inclusive_scan(items.begin() + skip, items.begin() + skip + size,
+                                       sums.begin() + skip),
+                sums.begin() + skip + size);
       ASSERT_TRUE(same_items(sums.to_host(), scanned(host, {skip, skip + size}, std::plus<>())));
     }
   }
@@ -74,22 +78,31 @@ TEST_F(Scan, ScansRows) {
     const int size = 100000 / length * length;
     const auto numbers = generated(size, random_unsigned);
     device_vector<unsigned> sums(numbers);
-    hipjit::segmented_inclusive_scan(sums.begin(), sums.end(), hipjit::rows_of(length), sums.begin());
-    EXPECT_TRUE(same_items(sums.to_host(), scanned(numbers, row_offsets(size, length), std::plus<>()))) << length;
+    hipjit::segmented_inclusive_scan(sums.begin(), sums.end(), hipjit::rows_of(length),
+                                     sums.begin());
+    EXPECT_TRUE(
+        same_items(sums.to_host(), scanned(numbers, row_offsets(size, length), std::plus<>())))
+        << length;
 
     const auto maps = generated(size, random_affine);
     device_vector<Affine> items(maps);
-    hipjit::segmented_exclusive_scan(items.begin(), items.end(), hipjit::rows_of(length), items.begin(), init, then());
-    EXPECT_TRUE(same_items(items.to_host(), scanned(maps, row_offsets(size, length), then(), &init))) << length;
+    hipjit::segmented_exclusive_scan(items.begin(), items.end(), hipjit::rows_of(length),
+                                     items.begin(), init, then());
+    EXPECT_TRUE(
+        same_items(items.to_host(), scanned(maps, row_offsets(size, length), then(), &init)))
+        << length;
   }
 }
 
 TEST_F(Scan, ScansUnevenSegmentsAndNothingElse) {
   const auto host = generated(150000, random_affine);
-  for (const std::vector<int>& offsets : {uneven_offsets(0, 150000), uneven_offsets(9000, 120001, 2), {0, 150000}, {9, 9}, {5}}) {
+  for (const std::vector<int>& offsets :
+       {uneven_offsets(0, 150000), uneven_offsets(9000, 120001, 2), {0, 150000}, {9, 9}, {5}}) {
     const device_vector<int> bounds(offsets);
     device_vector<Affine> items(host);
-    hipjit::segmented_inclusive_scan(items.begin(), items.end(), hipjit::segments(bounds.begin(), bounds.end()), items.begin(), then());
+    hipjit::segmented_inclusive_scan(items.begin(), items.end(),
+                                     hipjit::segments(bounds.begin(), bounds.end()), items.begin(),
+                                     then());
     EXPECT_TRUE(same_items(items.to_host(), scanned(host, offsets, then())));
   }
 }
@@ -111,19 +124,23 @@ TEST_F(Scan, ScansByKeyEvenOverItsKeys) {
 
 TEST_F(Scan, GivesTheSameBitsOnEveryRunAndAlignment) {
   const bool is_gpu = hipjit::Device().is_gpu();
-  const auto host = generated(is_gpu ? 20000003 : 300003, [](std::uint64_t bits) { return std::ldexp(static_cast<float>(bits % 2001) - 1000, static_cast<int>(bits >> 60)); });
+  const auto host = generated(is_gpu ? 20000003 : 300003, [](std::uint64_t bits) {
+    return std::ldexp(static_cast<float>(bits % 2001) - 1000, static_cast<int>(bits >> 60));
+  });
   const device_vector<float> items(host);
   device_vector<float> first(host.size());
   hipjit::inclusive_scan(items.begin(), items.end(), first.begin());
   EXPECT_NEAR(first[300000], std::accumulate(host.begin(), host.begin() + 300001, 0.0), 2e4);
 
   device_vector<float> room(host.size() + 3);
-  const auto differs = hipjit::make_zip_function(hipjit::op<int>("bit_cast<int>(a) != bit_cast<int>(b)"));
+  const auto differs =
+      hipjit::make_zip_function(hipjit::op<int>("bit_cast<int>(a) != bit_cast<int>(b)"));
   for (int run = 0; run < (is_gpu ? 1000 : 4); ++run) {
     const auto shifted = room.begin() + run % 4;
     hipjit::transform(items.begin(), items.end(), shifted, hipjit::identity<>{});
     hipjit::inclusive_scan(shifted, shifted + host.size(), shifted);
-    const auto differences = hipjit::make_transform_iterator(hipjit::make_zip_iterator(first.begin(), shifted), differs);
+    const auto differences =
+        hipjit::make_transform_iterator(hipjit::make_zip_iterator(first.begin(), shifted), differs);
     ASSERT_EQ(hipjit::reduce(differences, differences + host.size()), 0) << "run " << run;
   }
 }
@@ -134,7 +151,8 @@ TEST_F(Scan, CountsBeyond32Bits) {
   device_vector<unsigned char> items(count, 1);
   hipjit::inclusive_scan(items.begin(), items.end(), items.begin());
   const auto both = hipjit::make_zip_iterator(items.begin(), hipjit::make_counting_iterator(1L));
-  const auto wrong = hipjit::make_transform_iterator(both, hipjit::make_zip_function(hipjit::op<long>("a != b % 256")));
+  const auto wrong = hipjit::make_transform_iterator(
+      both, hipjit::make_zip_function(hipjit::op<long>("a != b % 256")));
   EXPECT_EQ(hipjit::reduce(wrong, wrong + count), 0);
 }
 

@@ -17,7 +17,8 @@ class OnDevice : public testing::Test {
     try {
       hipjit::Device();
     } catch (const hipjit::Error& error) {
-      const std::string_view named = std::getenv("HIPJIT_DEVICE") ? std::getenv("HIPJIT_DEVICE") : "cpu";
+      const std::string_view named =
+          std::getenv("HIPJIT_DEVICE") ? std::getenv("HIPJIT_DEVICE") : "cpu";
       if (named.starts_with("cpu")) throw;
       GTEST_SKIP() << error.what();
     }
@@ -37,11 +38,13 @@ auto generated(std::size_t count, Make make, std::uint64_t seed = 1) {
 /// 0, 1, and each power of two up to `limit` with its neighbours.
 inline std::vector<std::size_t> sizes_up_to(std::size_t limit) {
   std::vector<std::size_t> sizes{0, 1, 2};
-  for (std::size_t size = 4; size <= limit; size *= 2) sizes.insert(sizes.end(), {size - 1, size, size + 1});
+  for (std::size_t size = 4; size <= limit; size *= 2)
+    sizes.insert(sizes.end(), {size - 1, size, size + 1});
   return sizes;
 }
 
-/// Offsets from `first` to `last` of segments that are mostly empty or short, and now and then huge.
+/// Offsets from `first` to `last` of segments that are mostly empty or short, and now and then
+/// huge.
 inline std::vector<int> uneven_offsets(int first, int last, std::uint64_t seed = 1) {
   std::mt19937_64 engine(seed);
   std::vector<int> offsets{first};
@@ -55,16 +58,22 @@ inline std::vector<int> uneven_offsets(int first, int last, std::uint64_t seed =
 
 /// Names the first difference, and prints no vector. `same` compares two items.
 template <class T, class Same = std::equal_to<>>
-testing::AssertionResult same_items(const std::vector<T>& actual, const std::vector<T>& expected, Same same = {}) {
-  if (actual.size() != expected.size()) return testing::AssertionFailure() << actual.size() << " items, not " << expected.size();
+testing::AssertionResult same_items(const std::vector<T>& actual, const std::vector<T>& expected,
+                                    Same same = {}) {
+  if (actual.size() != expected.size())
+    return testing::AssertionFailure() << actual.size() << " items, not " << expected.size();
   for (std::size_t i = 0; i < actual.size(); ++i) {
     if (same(actual[i], expected[i])) continue;
-    return testing::AssertionFailure() << "item " << i << " of " << actual.size() << " is " << testing::PrintToString(actual[i]) << ", not " << testing::PrintToString(expected[i]);
+    return testing::AssertionFailure()
+           << "item " << i << " of " << actual.size() << " is " << testing::PrintToString(actual[i])
+           << ", not " << testing::PrintToString(expected[i]);
   }
   return testing::AssertionSuccess();
 }
 
-inline constexpr auto same_bits = [](const auto& a, const auto& b) { return std::memcmp(&a, &b, sizeof(a)) == 0; };
+inline constexpr auto same_bits = [](const auto& a, const auto& b) {
+  return std::memcmp(&a, &b, sizeof(a)) == 0;
+};
 
 /// The message of the hipjit::Error that `action` throws, which must be of that kind.
 inline std::string error_from(hipjit::ErrorKind kind, const std::function<void()>& action) {
@@ -85,10 +94,13 @@ struct Affine {
 };
 HIPJIT_STRUCT(Affine, scale, shift);
 
-inline Affine random_affine(std::uint64_t bits) { return {static_cast<std::uint32_t>(bits) | 1, static_cast<std::uint32_t>(bits >> 32)}; }
+inline Affine random_affine(std::uint64_t bits) {
+  return {static_cast<std::uint32_t>(bits) | 1, static_cast<std::uint32_t>(bits >> 32)};
+}
 
 inline auto then() {
-  return HIPJIT_LAMBDA((Affine f, Affine g) { return Affine{g.scale * f.scale, g.scale * f.shift + g.shift}; });
+  return HIPJIT_LAMBDA(
+      (Affine f, Affine g) { return Affine{g.scale * f.scale, g.scale * f.shift + g.shift}; });
 }
 
 }  // namespace test

@@ -86,17 +86,29 @@ TEST_F(Types, WideIntegers) {
 }
 
 TEST_F(Types, ComplexDoubles) {
-  check(9000, [](std::uint64_t bits) { return hipjit::complex<double>(bits % 9, bits % 11); }, hipjit::plus<>{});
+  check(
+      9000, [](std::uint64_t bits) { return hipjit::complex<double>(bits % 9, bits % 11); },
+      hipjit::plus<>{});
 }
 
 TEST_F(Types, ThreeBytes) {
-  check(40001, [](std::uint64_t bits) { return Rgb{std::uint8_t(bits), std::uint8_t(bits >> 8), std::uint8_t(bits >> 16)}; },
-        HIPJIT_LAMBDA((Rgb a, Rgb b) { return shapes::Rgb{std::uint8_t(a.r + b.r), std::uint8_t(a.g ^ b.g), a.b}; }));
+  check(
+      40001,
+      [](std::uint64_t bits) {
+        return Rgb{std::uint8_t(bits), std::uint8_t(bits >> 8), std::uint8_t(bits >> 16)};
+      },
+      HIPJIT_LAMBDA((Rgb a, Rgb b) {
+        return shapes::Rgb{std::uint8_t(a.r + b.r), std::uint8_t(a.g ^ b.g), a.b};
+      }));
 }
 
 TEST_F(Types, NestedAndPadded) {
   const auto make = [](std::uint64_t bits) {
-    return Nested{char(bits), {{1, 2, 3}, {4, 5, std::uint8_t(bits >> 8)}}, bits % 3 == 0 ? Side::left : Side::right, double(bits % 7), {1, int(bits % 5)}};
+    return Nested{char(bits),
+                  {{1, 2, 3}, {4, 5, std::uint8_t(bits >> 8)}},
+                  bits % 3 == 0 ? Side::left : Side::right,
+                  double(bits % 7),
+                  {1, int(bits % 5)}};
   };
   check(3000, make, HIPJIT_LAMBDA((Nested a, const Nested& b) {
           a.colors[1].b += b.colors[1].b;
@@ -108,13 +120,15 @@ TEST_F(Types, NestedAndPadded) {
 }
 
 TEST_F(Types, Packed) {
-  check(9000, [](std::uint64_t bits) { return Packed{char(bits >> 40), std::uint32_t(bits)}; },
-        HIPJIT_LAMBDA((Packed a, Packed b) { return Packed{b.tag, a.value + b.value}; }));
+  check(
+      9000, [](std::uint64_t bits) { return Packed{char(bits >> 40), std::uint32_t(bits)}; },
+      HIPJIT_LAMBDA((Packed a, Packed b) { return Packed{b.tag, a.value + b.value}; }));
 }
 
 TEST_F(Types, OverAligned) {
-  check(3000, [](std::uint64_t bits) { return Aligned{std::uint32_t(bits)}; },
-        HIPJIT_LAMBDA((const Aligned& a, const Aligned& b) { return Aligned{a.value + b.value}; }));
+  check(
+      3000, [](std::uint64_t bits) { return Aligned{std::uint32_t(bits)}; },
+      HIPJIT_LAMBDA((const Aligned& a, const Aligned& b) { return Aligned{a.value + b.value}; }));
 }
 
 template <class Big>
@@ -139,12 +153,18 @@ TEST_F(Types, LargerThanKernelArguments) {
   using Big = Large<1100>;
   const auto host = generated(70, random_large<Big>);
   const device_vector<Big> items(host);
-  EXPECT_TRUE(hipjit::reduce(items.begin(), items.end(), host[3], add_ends<Big>()) == std::accumulate(host.begin(), host.end(), host[3], add_ends<Big>()));
+  EXPECT_TRUE(hipjit::reduce(items.begin(), items.end(), host[3], add_ends<Big>()) ==
+              std::accumulate(host.begin(), host.end(), host[3], add_ends<Big>()));
 }
 
 TEST_F(Types, TuplesAndPairs) {
   using Item = hipjit::tuple<char, hipjit::pair<double, short>, bool>;
-  check(5000, [](std::uint64_t bits) { return Item(char(bits % 4), {double(bits % 777), short(bits >> 20)}, bits % 2 == 0); }, hipjit::maximum<>{});
+  check(
+      5000,
+      [](std::uint64_t bits) {
+        return Item(char(bits % 4), {double(bits % 777), short(bits >> 20)}, bits % 2 == 0);
+      },
+      hipjit::maximum<>{});
 }
 
 template <class Narrow>
@@ -159,11 +179,14 @@ TEST_F(Types, NarrowFloatsAccumulateInFloat) {
   check_sum_in_float<hipjit::complex<hipjit::half>>();
   device_vector<hipjit::half> items(20000, hipjit::half(1));
   hipjit::inclusive_scan(items.begin(), items.end(), items.begin(), hipjit::plus<hipjit::half>{});
-  EXPECT_TRUE(same_items(items.to_host(), generated(20000, [count = 0](std::uint64_t) mutable { return hipjit::half(++count); })));
+  EXPECT_TRUE(same_items(items.to_host(), generated(20000, [count = 0](std::uint64_t) mutable {
+                           return hipjit::half(++count);
+                         })));
 }
 
 TEST_F(Types, BoolsSumToIntegers) {
-  const device_vector<bool> flags(generated(30000, [](std::uint64_t bits) { return bits % 3 == 0; }));
+  const device_vector<bool> flags(
+      generated(30000, [](std::uint64_t bits) { return bits % 3 == 0; }));
   const auto host = flags.to_host();
   device_vector<int> before(flags.size());
   hipjit::exclusive_scan(flags.begin(), flags.end(), before.begin(), 0);
@@ -177,22 +200,32 @@ TEST_F(Types, StandardComplexAndUndescribedStructs) {
   using Both = hipjit::tuple<std::complex<float>, Secret>;
   const device_vector<std::complex<float>> numbers{{1, 2}, {3, 4}};
   const device_vector<Secret> secrets{{"one"}, {"two"}};
-  const Both second = hipjit::make_zip_iterator(hipjit::make_transform_iterator(numbers.begin(), hipjit::op("a * conj(a) + abs(a)")), secrets.begin())[1];
+  const Both second = hipjit::make_zip_iterator(
+      hipjit::make_transform_iterator(numbers.begin(), hipjit::op("a * conj(a) + abs(a)")),
+      secrets.begin())[1];
   EXPECT_EQ(get<0>(second), std::complex<float>(30, 0));
   EXPECT_STREQ(get<1>(second).text, "two");
 }
 
 TEST_F(Types, RefusesAStructWithAFieldLeftOut) {
   device_vector<Partial> items(3);
-  EXPECT_THAT(error_from(hipjit::ErrorKind::compilation, [&] { hipjit::inclusive_scan(items.begin(), items.end(), items.begin(), hipjit::op("a")); }),
+  EXPECT_THAT(error_from(hipjit::ErrorKind::compilation,
+                         [&] {
+                           hipjit::inclusive_scan(items.begin(), items.end(), items.begin(),
+                                                  hipjit::op("a"));
+                         }),
               testing::HasSubstr("layout of shapes::Partial"));
 }
 
 TEST_F(Types, RefusesByNameATypeWithoutSumOrOrder) {
   const device_vector<Rgb> colors(3);
   const device_vector<hipjit::complex<float>> numbers(3);
-  EXPECT_THAT(error_from(hipjit::ErrorKind::invalid_argument, [&] { hipjit::reduce(colors.begin(), colors.end()); }), testing::HasSubstr("shapes::Rgb has no sum"));
-  EXPECT_THAT(error_from(hipjit::ErrorKind::invalid_argument, [&] { hipjit::max_element(numbers.begin(), numbers.end()); }), testing::HasSubstr("complex64 has no order"));
+  EXPECT_THAT(error_from(hipjit::ErrorKind::invalid_argument,
+                         [&] { hipjit::reduce(colors.begin(), colors.end()); }),
+              testing::HasSubstr("shapes::Rgb has no sum"));
+  EXPECT_THAT(error_from(hipjit::ErrorKind::invalid_argument,
+                         [&] { hipjit::max_element(numbers.begin(), numbers.end()); }),
+              testing::HasSubstr("complex64 has no order"));
 }
 
 }  // namespace

@@ -43,7 +43,9 @@ template <class Op, class Input>
 struct AccumulatorOf : meta::Identity<ValueOf<Input>> {};
 template <template <class> class Functor, class T, class Input>
 struct AccumulatorOf<Functor<T>, Input>
-    : std::conditional_t<std::is_void_v<T> || std::is_same_v<Functor<T>, Lambda<T>> || std::is_same_v<Functor<T>, zip_function<T>>, meta::Identity<ValueOf<Input>>, meta::Identity<T>> {};
+    : std::conditional_t<std::is_void_v<T> || std::is_same_v<Functor<T>, Lambda<T>> ||
+                             std::is_same_v<Functor<T>, zip_function<T>>,
+                         meta::Identity<ValueOf<Input>>, meta::Identity<T>> {};
 
 /// Where there is no initial value: the T of plus<T> or op<T>, or else the input's type.
 template <class Op, class Input>
