@@ -9,8 +9,8 @@
 
 namespace hipjit {
 
-__extension__ using int128 = __int128;
-__extension__ using uint128 = unsigned __int128;
+using int128 = __int128_t;
+using uint128 = __uint128_t;
 
 namespace meta {
 
