@@ -1,0 +1,80 @@
+// Stable merging by merge path: each thread finds where its outputs start, then merges alone.
+//
+// Whatever the comparator answers, both functions stay within their runs. Only with a consistent
+// one does each thread end where the next one starts, so callers check or enforce that.
+#pragma once
+
+#include <hipjit/kernels/platform/bytes.hpp>
+
+namespace hipjit::kernels {
+
+/// `condition ? a : b`, word by word: choosing between two structs would put both in memory.
+template <class T>
+HIPJIT_INLINE T chosen(bool condition, const T& a, const T& b) {
+  if constexpr (meta::is_arithmetic<T>) {
+    const T first = a;
+    const T second = b;
+    return condition ? first : second;
+  } else {
+    auto result = Words<T>::of(a);
+    const auto other = Words<T>::of(b);
+#pragma unroll
+    for (int i = 0; i < Words<T>::count; ++i) result.words[i] = chosen(condition, result.words[i], other.words[i]);
+    return result.value();
+  }
+}
+
+template <class T>
+HIPJIT_INLINE void swap_if(bool swaps, T& a, T& b) {
+  const T first = chosen(swaps, b, a);
+  b = chosen(swaps, a, b);
+  a = first;
+}
+
+/// How many of the first `outputs` merged items come from the run A. `b_first(i, j)` says whether
+/// item j of B goes before item i of A.
+template <class Int, class BFirst>
+HIPJIT_INLINE Int merge_path(Int a_count, Int b_count, Int outputs, const BFirst& b_first) {
+  Int low = greater_of<Int>(outputs - b_count, 0);
+  Int high = lesser(outputs, a_count);
+  while (low < high) {
+    const Int middle = (low + high) >> 1;
+    if (b_first(middle, outputs - 1 - middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+/// Two runs in one array, A before B: what is left of each. b_end > 0.
+struct MergeCursor {
+  int a;
+  int a_end;
+  int b;
+  int b_end;
+};
+
+/// Takes the next `items` merged keys, and the place in `keys` of each. Beyond the end of both runs
+/// it repeats the last key of the array.
+template <int items, class Key, class Less>
+HIPJIT_INLINE void serial_merge(const Key* keys, MergeCursor& at, const Less& less, Key (&merged)[items], int (&sources)[items]) {
+  const int last = at.b_end - 1;
+  Key a_key = keys[lesser(at.a, last)];
+  Key b_key = keys[lesser(at.b, last)];
+#pragma unroll
+  for (int i = 0; i < items; ++i) {
+    const bool b_is_less = less(b_key, a_key);
+    const bool takes_b = at.a >= at.a_end || (at.b < at.b_end && b_is_less);
+    sources[i] = lesser(takes_b ? at.b : at.a, last);
+    merged[i] = chosen(takes_b, b_key, a_key);
+    const Key next = keys[lesser(sources[i] + 1, last)];
+    a_key = chosen(takes_b, a_key, next);
+    b_key = chosen(takes_b, next, b_key);
+    at.a += takes_b ? 0 : 1;
+    at.b += takes_b ? 1 : 0;
+  }
+}
+
+}  // namespace hipjit::kernels

@@ -1,0 +1,53 @@
+// Operations of the sorts for which some chips have an instruction.
+#pragma once
+
+#include <hipjit/kernels/platform/bytes.hpp>
+
+namespace hipjit::kernels {
+
+/// The least `word` in the wave, for every lane.
+HIPJIT_INLINE unsigned wave_least(unsigned word) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(~0U, word);
+#else
+#pragma unroll
+  for (int mask = 1; mask < wave_size; mask *= 2) word = lesser(word, shuffle_word_xor(word, mask));
+  return word;
+#endif
+}
+
+HIPJIT_INLINE unsigned long wave_least(unsigned long word) {
+  const auto upper = static_cast<unsigned>(word >> 32);
+  const unsigned least_upper = wave_least(upper);
+  const unsigned least_lower = wave_least(upper == least_upper ? static_cast<unsigned>(word) : ~0U);
+  return static_cast<unsigned long>(least_upper) << 32 | least_lower;
+}
+
+/// The lanes that hold the same word as this one. The time grows with the number of distinct words.
+HIPJIT_INLINE LaneMask lanes_alike(unsigned word) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  return __match_any_sync(~0U, word);
+#else
+  LaneMask alike = 0;
+  for (LaneMask left = ~LaneMask{0}; left != 0;) {
+    const bool matches = word == shuffle_word(word, lowest_bit(left));
+    const LaneMask matching = ballot(matches);
+    if (matches) alike = matching;
+    left &= ~matching;
+  }
+  return alike;
+#endif
+}
+
+/// A block barrier that also tells every thread whether any voted true.
+HIPJIT_INLINE bool any_in_block(bool vote) { return __syncthreads_or(vote ? 1 : 0) != 0; }
+
+/// The block's dynamic shared memory, of which the launch asked for `bytes`.
+template <class Storage, int bytes>
+HIPJIT_INLINE Storage& dynamic_shared() {
+  static_assert(sizeof(Storage) <= bytes && alignof(Storage) <= 32);
+  extern __shared__ __attribute__((aligned(32))) unsigned char sort_shared_memory[];
+  return *reinterpret_cast<Storage*>(sort_shared_memory);
+}
+
+}  // namespace hipjit::kernels

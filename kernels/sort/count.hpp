@@ -1,0 +1,136 @@
+// The second kernel of a level: counts each tile's items by bucket.
+//
+// Whichever block counts a partition's last chunk turns the counts into offsets and routes the
+// buckets. No block waits for another.
+#pragma once
+
+#include <hipjit/kernels/block/scan.hpp>
+#include <hipjit/kernels/sort/buckets.hpp>
+#include <hipjit/kernels/sort/route.hpp>
+
+namespace hipjit::kernels::sort {
+
+/// Lives in shared memory.
+template <class Config, class Data>
+struct Counter {
+  using Offset = typename Config::Offset;
+
+  static constexpr int threads = Config::threads;
+  static constexpr int items = Config::items;
+  static_assert(Config::max_buckets <= threads && Config::tile == threads * items);
+
+  Classifier<Data, Config::max_buckets> classifier;
+  unsigned counts[Config::max_buckets];
+  Offset sums[threads];
+  BlockSum<Offset, threads> sum;
+  bool is_last;
+
+  HIPJIT_INLINE void count_chunk(const Data& data, const Level& level, unsigned chunk) {
+    Partition& listed = level.partitions[level.chunk_owners[chunk]];
+    const Partition& partition = listed;
+    const OffsetTable<Config> table(level, partition);
+    const unsigned first = (chunk - partition.first_chunk) * level.tiles_per_chunk;
+    const unsigned last = lesser(first + level.tiles_per_chunk, table.tiles) - 1;
+    const bool has_bucket = thread_id() < table.buckets;
+    if (has_bucket) counts[thread_id()] = 0;
+    classifier.template load<threads>(level, partition);
+
+#pragma unroll 1
+    for (unsigned tile = first; tile <= last; ++tile) {
+      const Index skipped = Index{tile} * Config::tile;
+      const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.size - skipped));
+      typename Data::Key keys[items];
+      data.keys.template load<threads>(level.source(), 0, partition.begin + skipped, thread_id(), count, keys);
+      block_barrier();
+      int buckets[items];
+      classifier.classify(data.order, partition, keys, buckets);
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        if (thread_id() + i * threads < count) atomicAdd(&counts[buckets[i]], 1U);
+      }
+      block_barrier();
+      // The chunk's first row holds its totals until they are scanned.
+      if (has_bucket) table.at(tile == last ? first : tile + 1, thread_id()) = counts[thread_id()];
+    }
+
+    const unsigned chunks = divide_up(table.tiles, level.tiles_per_chunk);
+    device_fence();
+    block_barrier();
+    if (thread_id() == 0) is_last = fetch_add(&listed.chunks_counted, 1U) == chunks - 1;
+    block_barrier();
+    if (is_last) {
+      device_fence();
+      scan_chunks(level, table, chunks, listed);
+    }
+  }
+
+ private:
+  /// As many threads as there are to spare share a bucket, each taking a stretch of the chunks.
+  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table, unsigned chunks, Partition& partition) {
+    const int sharers = threads / table.buckets;
+    const int bucket = thread_id() % table.buckets;
+    const int sharer = thread_id() / table.buckets;
+    const unsigned stretch = divide_up(chunks, sharers);
+    const unsigned first = lesser(sharer * stretch, chunks);
+    const unsigned last = lesser(first + stretch, chunks);
+    const auto entry = [&](unsigned chunk) -> Offset& { return table.at(chunk * level.tiles_per_chunk, bucket); };
+
+    Offset own = 0;
+#pragma unroll 8
+    for (unsigned chunk = first; chunk < last; ++chunk) own += entry(chunk);
+    // The scan runs over buckets, and within each over its sharers.
+    if (sharer < sharers) sums[bucket * sharers + sharer] = own;
+    block_barrier();
+    Offset total;
+    sums[thread_id()] = sum.exclusive(thread_id() < sharers * table.buckets ? sums[thread_id()] : 0, total);
+    block_barrier();
+    if (sharer >= sharers) return;
+
+    Offset start = sums[bucket * sharers + sharer];
+    constexpr int batch = 8;
+#pragma unroll 1
+    for (unsigned chunk = first; chunk < last; chunk += batch) {
+      Offset sizes[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i) sizes[i] = chunk + i < last ? entry(chunk + i) : 0;
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (chunk + i < last) entry(chunk + i) = start;
+        start += sizes[i];
+      }
+    }
+    if (sharer == sharers - 1) {
+      table.at(table.tiles, bucket) = start;
+      route_bucket(level, bucket, sums[bucket * sharers], start, partition);
+    }
+  }
+
+  static HIPJIT_INLINE void route_bucket(const Level& level, int bucket, Index begin, Index end, Partition& partition) {
+    const Index wanted = lesser(partition.wanted, partition.size);
+    if (begin == end || begin >= wanted) return;
+    if (end >= wanted) partition.kept_buckets = bucket + 1;
+    if (end - begin == 1 || holds_one_value(partition, bucket)) {
+      route_sorted(level.next, partition.begin + begin, lesser(end, wanted) - begin, level.target());
+    } else {
+      route(level.next, partition.begin + begin, end - begin, wanted - begin, level.target());
+    }
+  }
+
+  static HIPJIT_INLINE bool holds_one_value(const Partition& partition, int bucket) {
+    if (partition.method == Method::ties) return bucket % 2 == 1;
+    return partition.method == Method::exact && (bucket != 0 || partition.map.low == 0) &&
+           (bucket != partition.buckets - 1 || partition.map.high == Data::Order::greatest_prefix);
+  }
+};
+
+template <class Config, class Data>
+HIPJIT_INLINE void count(const Data& data, const Level& level) {
+  auto& counter = dynamic_shared<Counter<Config, Data>, Config::shared_bytes>();
+  const auto chunks = static_cast<Index>(level.next.counters->levels[level.depth].chunks);
+#pragma unroll 1
+  for (Index chunk = block_id(); chunk < chunks; chunk += block_count()) {
+    counter.count_chunk(data, level, static_cast<unsigned>(chunk));
+  }
+}
+
+}  // namespace hipjit::kernels::sort

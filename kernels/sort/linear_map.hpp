@@ -1,0 +1,86 @@
+// Places a prefix among evenly spaced bins, with a few instructions and no comparison.
+#pragma once
+
+#include <hipjit/kernels/platform/sorting.hpp>
+#include <hipjit/kernels/sort/work.hpp>
+
+namespace hipjit::kernels::sort {
+
+/// The top 32 bits of `distance << shift`.
+template <class Prefix>
+HIPJIT_INLINE unsigned leading_word(Prefix distance, int shift) {
+  return static_cast<unsigned>((distance << shift) >> (8 * sizeof(Prefix) - 32));
+}
+
+/// bins < 2^15. If there are more bins than prefixes in the range, no two share one.
+template <class Order>
+HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Order::Prefix high, int bins) {
+  const typename Order::Prefix span = (high - low) | (high == low ? 1 : 0);
+  LinearMap map = {low, high, 0, static_cast<int>(8 * sizeof(span)) - 1 - highest_bit(span), 0, 0};
+  // Slightly short of all the bins, so that no rounding carries `high` beyond the last.
+  const float reach = static_cast<float>(bins) * (1 - 0x1p-20F);
+  map.multiplier = static_cast<unsigned>(reach * 0x1p48F / static_cast<float>(leading_word(span, map.shift)));
+
+  if constexpr (Order::starts_with_float) {
+    const float least = Order::leading_value(low);
+    const float most = Order::leading_value(high);
+    const float width = most - least;
+    // Within a factor of two, bits are as even as values, and more precise.
+    const bool spans_exponents = width > least && width > -most;
+    if (spans_exponents && width > 0x1p-100F && width < 0x1p100F && span >= static_cast<unsigned>(bins)) {
+      map.value_scale = reach / width;
+      map.lowest_value = least;
+    }
+  }
+  return map;
+}
+
+/// The bin of each prefix, which must lie in the map's range.
+template <class Order, int items>
+HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix (&prefixes)[items], int (&bins)[items]) {
+  if constexpr (Order::starts_with_float) {
+    if (map.value_scale != 0) {
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        bins[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) * map.value_scale);
+      }
+      return;
+    }
+  }
+  const auto low = static_cast<typename Order::Prefix>(map.low);
+#pragma unroll
+  for (int i = 0; i < items; ++i) {
+    bins[i] = static_cast<int>((static_cast<unsigned long>(leading_word(prefixes[i] - low, map.shift)) * map.multiplier) >> 48);
+  }
+}
+
+/// Finds the least and greatest prefix in a block. Lives in shared memory.
+template <class Prefix, int threads>
+struct PrefixRange {
+  static constexpr int waves = threads / wave_size;
+
+  Prefix lows[waves];
+  Prefix inverted_highs[waves];
+
+  template <int items>
+  HIPJIT_INLINE void find(const Prefix (&prefixes)[items], Prefix& low, Prefix& high) {
+    low = high = prefixes[0];
+#pragma unroll
+    for (int i = 1; i < items; ++i) {
+      low = lesser(low, prefixes[i]);
+      high = greater_of(high, prefixes[i]);
+    }
+    low = wave_least(low);
+    high = wave_least(~high);
+    if (lane_id() == 0) {
+      lows[wave_id()] = low;
+      inverted_highs[wave_id()] = high;
+    }
+    block_barrier();
+    const int wave = lesser(lane_id(), waves - 1);
+    low = wave_least(lows[wave]);
+    high = ~wave_least(inverted_highs[wave]);
+  }
+};
+
+}  // namespace hipjit::kernels::sort

@@ -1,0 +1,224 @@
+// The first kernel of a level: one block for each partition looks at a sample, and chooses buckets.
+//
+// Evenly spaced buckets cost least, and are taken if the sample falls evenly into them. Otherwise
+// the sample is sorted and splitters are drawn from it, which balances any distribution.
+#pragma once
+
+#include <hipjit/kernels/block/scan.hpp>
+#include <hipjit/kernels/platform/memory.hpp>
+#include <hipjit/kernels/sort/linear_map.hpp>
+#include <hipjit/kernels/sort/merge_sort.hpp>
+#include <hipjit/kernels/sort/records.hpp>
+
+namespace hipjit::kernels::sort {
+
+HIPJIT_INLINE unsigned scrambled(unsigned long seed) {
+  seed = (seed ^ (seed >> 31)) * 0x9e3779b97f4a7c15;
+  return static_cast<unsigned>(((seed ^ (seed >> 29)) * 0xbf58476d1ce4e5b9) >> 32);
+}
+
+/// Lives in shared memory.
+template <class Config, class Data>
+struct Sampler {
+  using Key = typename Data::Key;
+  using Order = typename Data::Order;
+  using Prefix = typename Data::Prefix;
+
+  static constexpr int threads = Config::threads;
+  static constexpr int items = Config::items;
+
+  Staged<Key, threads * items> keys;
+  unsigned short merge_starts[threads];
+  unsigned counts[Config::max_buckets];
+  PrefixRange<Prefix, threads> range;
+  BlockSum<unsigned, threads> sum;
+  unsigned fullest;
+  bool has_ties;
+  Usage share;
+
+  HIPJIT_INLINE void plan(const Data& data, const Level& level, unsigned long index) {
+    Partition partition = {};
+    if (level.rows != 0) {
+      partition = {static_cast<Index>(index) * level.row_length, level.row_length, level.wanted};
+    } else {
+      const Partition& listed = level.partitions[index];
+      partition = {listed.begin, listed.size, listed.wanted};
+    }
+    const int limit = level.fanout.bucket_limit(partition.size);
+    partition.buckets = lesser(level.fanout.buckets_for(partition.size, level.levels_left), limit);
+    partition.method = Method::splitters;
+    if (thread_id() == 0) {
+      fullest = 0;
+      has_ties = false;
+    }
+
+    const auto count = static_cast<int>(lesser<Index>(lesser(partition.buckets * level.oversampling, threads * items), partition.size));
+    Key sample[items];
+    draw(data, level.source(), partition, count, sample);
+    if constexpr (Order::has_prefix) try_linear(data.order, level, limit, sample, count, partition);
+    if (partition.method == Method::splitters) sort_sample(data.order, limit, sample, count, partition);
+
+    claim(level, index, limit, partition);
+    if (partition.splitters != 0) write_tree(count, partition, static_cast<Key*>(level.splitters) + partition.first_splitter);
+    if (thread_id() == 0) level.partitions[index] = partition;
+  }
+
+ private:
+  /// One key at random from each of `count` equal stretches.
+  static HIPJIT_INLINE void draw(const Data& data, Place place, const Partition& partition, int count, Key (&sample)[items]) {
+    const auto stretch = static_cast<unsigned long>((partition.size << 14) / count);
+    const auto spread = static_cast<unsigned>(lesser(stretch >> 14, 0xffffffffUL));
+    data.keys.read(place, 0, [&](const auto& source) {
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        const int number = lesser(thread_id() + i * threads, count - 1);
+        const unsigned long start = partition.begin + ((number * stretch) >> 14);
+        sample[i] = source.load(static_cast<Index>(start + ((static_cast<unsigned long>(scrambled(start + stretch)) * spread) >> 32)));
+      }
+    });
+  }
+
+  HIPJIT_INLINE void try_linear(const Order& order, const Level& level, int limit, const Key (&sample)[items], int count, Partition& partition) {
+    Prefix prefixes[items];
+#pragma unroll
+    for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(sample[i]);
+    for (int bucket = thread_id(); bucket < partition.buckets; bucket += threads) counts[bucket] = 0;
+    Prefix low;
+    Prefix high;
+    range.find(prefixes, low, high);
+
+    if constexpr (Order::prefix_decides) {
+      // One more bucket at each end takes whatever lies beyond the sample.
+      const Prefix below = low == 0 ? low : low - 1;
+      const Prefix above = high == Order::greatest_prefix ? high : high + 1;
+      if (above - below < static_cast<Prefix>(limit)) {
+        return use_map(Method::exact, below, above, static_cast<int>(above - below) + 1, partition);
+      }
+      // The next level can then give each value a bucket, however unevenly this one splits.
+      const Prefix coarse = (above - below) / (Config::max_buckets - 8) + 1;
+      if (level.levels_left > 1 && coarse <= static_cast<Prefix>(limit)) {
+        return use_map(Method::linear, below, above, greater_of(static_cast<int>(coarse), partition.buckets), partition);
+      }
+    }
+
+    partition.map = make_linear_map<Order>(low, high, partition.buckets);
+    if (is_even_enough(level, prefixes, count, partition)) partition.method = Method::linear;
+  }
+
+  static HIPJIT_INLINE void use_map(Method method, Prefix low, Prefix high, int buckets, Partition& partition) {
+    partition.method = method;
+    partition.buckets = buckets;
+    partition.map = make_linear_map<Order>(low, high, buckets);
+    partition.map.value_scale = 0;
+  }
+
+  HIPJIT_INLINE bool is_even_enough(const Level& level, const Prefix (&prefixes)[items], int count, const Partition& partition) {
+    int buckets[items];
+    find_bins<Order>(partition.map, prefixes, buckets);
+    unsigned pairs = 0;  // Of samples that share a bucket.
+    unsigned most = 0;
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
+      if (thread_id() + i * threads < count) {
+        const unsigned before = atomicAdd(&counts[buckets[i]], 1U);
+        pairs += before;
+        most = greater_of(most, before + 1);
+      }
+    }
+    most = ~wave_least(~most);
+    if (lane_id() == 0) atomicMax(&fullest, most);
+    sum.exclusive(pairs, pairs);
+
+    const auto samples = static_cast<float>(count);
+    const auto peak = static_cast<float>(fullest);
+    const auto largest = static_cast<Index>(static_cast<float>(partition.size) * peak / samples);
+    // The levels below correct an uneven split, as long as they can reach.
+    if (level.fanout.levels_for(partition.size) > 1 && level.fanout.levels_for(largest) < level.levels_left && 4 * peak < samples) {
+      return true;
+    }
+    const float mean = samples / static_cast<float>(partition.buckets);
+    const float expected_pairs = mean * (samples - 1) / 2;
+    return static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) && peak <= mean + 5 * sqrtf(mean) + 2;
+  }
+
+  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items], int count, Partition& partition) {
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
+      if (thread_id() + i * threads < count) keys[thread_id() + i * threads] = sample[i];
+    }
+    block_barrier();
+    // If the comparator is inconsistent, any of the keys will do as splitters.
+    MergeSort<items, false, Key>{keys.data(), nullptr, merge_starts}.sort(count, OneSegment{count}, order);
+    block_barrier();
+
+    // A key that fills a good part of a bucket by itself is better off in a bucket of its own.
+    const int stretch = greater_of(count / partition.buckets / 2, 1);
+    for (int i = thread_id() * stretch; i + stretch < count; i += threads * stretch) {
+      if (!order(keys[i], keys[i + stretch])) has_ties = true;
+    }
+    block_barrier();
+    partition.splitters = partition.buckets - 1;
+    if (has_ties) {
+      partition.method = Method::ties;
+      partition.splitters = lesser(partition.splitters, (limit - 1) / 2);
+      partition.buckets = 2 * partition.splitters + 1;
+    }
+  }
+
+  /// A complete binary tree in breadth-first order from index 1, padded with the last splitter.
+  HIPJIT_INLINE void write_tree(int count, const Partition& partition, Key* tree) {
+    const int depth = highest_bit(static_cast<unsigned>(partition.splitters)) + 1;
+    for (int node = thread_id() + 1; node < 1 << depth; node += threads) {
+      const int row = highest_bit(static_cast<unsigned>(node));
+      const int rank = lesser((2 * (node - (1 << row)) + 1) << (depth - 1 - row), partition.splitters);
+      tree[node] = keys[rank * count / (partition.splitters + 1)];
+    }
+  }
+
+  /// Takes the partition's share of the level's arrays. Rows need no counters for that, so the
+  /// first of them can set the counters up.
+  HIPJIT_INLINE void claim(const Level& level, unsigned long index, int limit, Partition& partition) {
+    const auto tiles = static_cast<unsigned>(divide_up(partition.size, Config::tile));
+    const unsigned chunks = divide_up(tiles, level.tiles_per_chunk);
+    if (thread_id() == 0) {
+      Counters& counters = *level.next.counters;
+      Usage& usage = counters.levels[level.depth];
+      const Usage need = {1, tiles, chunks, (tiles + 1UL) * limit, 2UL * limit};
+      if (level.rows == 0) {
+        share = {index, fetch_add(&usage.tiles, need.tiles), fetch_add(&usage.chunks, need.chunks), fetch_add(&usage.offsets, need.offsets), fetch_add(&usage.splitters, need.splitters)};
+      } else {
+        share = times(need, index);
+        if (index == 0) {
+          counters = {};
+          usage = times(need, level.rows);
+        }
+      }
+    }
+    block_barrier();
+    partition.first_tile = static_cast<unsigned>(share.tiles);
+    partition.first_chunk = static_cast<unsigned>(share.chunks);
+    partition.first_offset = static_cast<Index>(share.offsets);
+    partition.first_splitter = static_cast<Index>(share.splitters);
+    for (unsigned tile = thread_id(); tile < tiles; tile += threads) {
+      level.tile_owners[partition.first_tile + tile] = static_cast<unsigned>(index);
+      if (tile < chunks) level.chunk_owners[partition.first_chunk + tile] = static_cast<unsigned>(index);
+    }
+  }
+
+  static HIPJIT_INLINE Usage times(const Usage& one, unsigned long count) {
+    return {count, one.tiles * count, one.chunks * count, one.offsets * count, one.splitters * count};
+  }
+};
+
+template <class Config, class Data>
+HIPJIT_INLINE void sample(const Data& data, const Level& level) {
+  auto& sampler = dynamic_shared<Sampler<Config, Data>, Config::shared_bytes>();
+  const auto partitions = level.rows != 0 ? level.rows : static_cast<Index>(level.next.counters->levels[level.depth].partitions);
+#pragma unroll 1
+  for (Index index = block_id(); index < partitions; index += block_count()) {
+    sampler.plan(data, level, index);
+    block_barrier();
+  }
+}
+
+}  // namespace hipjit::kernels::sort

@@ -1,0 +1,180 @@
+// The third kernel of a level: orders each tile by bucket on chip, and writes it to its offsets.
+#pragma once
+
+#include <hipjit/kernels/block/scan.hpp>
+#include <hipjit/kernels/sort/buckets.hpp>
+
+namespace hipjit::kernels::sort {
+
+/// Lives in shared memory.
+template <class Config, class Data>
+struct Scatterer {
+  using Key = typename Data::Key;
+  using Value = typename Data::Value;
+  using Offset = typename Config::Offset;
+
+  static constexpr int threads = Config::threads;
+  static constexpr int items = Config::items;
+  static constexpr int waves = threads / wave_size;
+  static constexpr int max_buckets = Config::max_buckets;
+  static_assert(max_buckets <= threads && Config::tile == threads * items);
+
+  Staged<Key, Config::tile> keys;
+  Staged<Value, Config::tile> values;
+  union {
+    /// How many items of a bucket a wave holds; then where in the tile the first of them goes.
+    unsigned counts[waves][max_buckets];
+    /// For each place in the ordered tile, the item's bucket in the upper half and its origin in
+    /// the lower. They rise if the order is stable.
+    unsigned tags[Config::tile];
+  };
+  Offset shifts[max_buckets];  ///< From a place in the ordered tile to one in the partition.
+  Classifier<Data, max_buckets> classifier;
+  BlockSum<unsigned, threads> sum;
+  int kept;
+  bool is_inconsistent;
+
+  HIPJIT_INLINE void scatter_tile(const Data& data, const Level& level, unsigned level_tile) {
+    const Partition& partition = level.partitions[level.tile_owners[level_tile]];
+    const OffsetTable<Config> table(level, partition);
+    const unsigned tile = level_tile - partition.first_tile;
+    const Index begin = partition.begin + Index{tile} * Config::tile;
+    const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.begin + partition.size - begin));
+
+    Key own_keys[items];
+    data.keys.template load<wave_size>(level.source(), 0, begin, origin(0), count, own_keys);
+    // Each of the first threads looks after one bucket.
+    const bool has_bucket = thread_id() < table.buckets;
+    const Offset target = has_bucket ? table.start(tile, thread_id(), level.tiles_per_chunk) : 0;
+    const Offset size = has_bucket ? table.start(tile + 1, thread_id(), level.tiles_per_chunk) - target : 0;
+    if constexpr (Data::has_values) {
+      Value own_values[items];
+      data.values.template load<wave_size>(level.source(), partition.begin, begin, origin(0), count, own_values);
+      stage(own_values, values.data());
+    }
+    classifier.template load<threads>(level, partition);
+    for (int bucket = lane_id(); bucket < table.buckets; bucket += wave_size) counts[wave_id()][bucket] = 0;
+    if (thread_id() == 0) is_inconsistent = false;
+    stage(own_keys, keys.data());
+
+    unsigned total;
+    const unsigned start = sum.exclusive(static_cast<unsigned>(size), total);
+    int buckets[items];
+    classifier.classify(data.order, partition, own_keys, buckets);
+    unsigned ranks[items];
+    rank_in_wave(buckets, count, ranks);
+    block_barrier();
+
+    if (has_bucket) {
+      shifts[thread_id()] = target - start;
+      if (thread_id() + 1 == partition.kept_buckets) kept = static_cast<int>(start + size);
+      if (place_waves(start) != start + size) is_inconsistent = true;
+    }
+    block_barrier();
+#pragma unroll
+    for (int i = 0; i < items; ++i) ranks[i] += counts[wave_id()][buckets[i]];
+    block_barrier();
+    if (is_inconsistent) {
+      // The keys gave other buckets than when they were counted. Any items may fill those counts.
+#pragma unroll 1
+      for (unsigned i = start; i < start + size; ++i) tags[i] = (thread_id() << 16) + i;
+    } else {
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        if (origin(i) < count) tags[ranks[i]] = (buckets[i] << 16) + origin(i);
+      }
+    }
+    block_barrier();
+
+    while (any_in_block(!store(data, level.target(), partition.begin))) restore_order();
+  }
+
+ private:
+  /// A wave holds consecutive items, so that ranks within it follow the input's order.
+  static HIPJIT_INLINE int origin(int slot) { return (wave_id() * items + slot) * wave_size + lane_id(); }
+
+  template <class T>
+  static HIPJIT_INLINE void stage(const T (&own)[items], T* staged) {
+#pragma unroll
+    for (int i = 0; i < items; ++i) staged[origin(i)] = own[i];
+  }
+
+  HIPJIT_INLINE void rank_in_wave(const int (&buckets)[items], int count, unsigned (&ranks)[items]) {
+    unsigned* const own_counts = counts[wave_id()];
+    const auto first = static_cast<unsigned>(buckets[0]);
+    if (count_ones(ballot(first == shuffle_word_xor(first, 1))) < wave_size / 2) {
+      // Chips serve the lanes of one atomic addition in order, but none promises it: see store().
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        ranks[i] = origin(i) < count ? atomicAdd(&own_counts[buckets[i]], 1U) : 0;
+        wave_barrier();
+      }
+      return;
+    }
+    // Many lanes on one counter would wait for each other, so each group adds once.
+#pragma unroll
+    for (int i = 0; i < items; ++i) {
+      const LaneMask alike = lanes_alike(origin(i) < count ? buckets[i] : -1);
+      const int before = count_ones(alike & lanes_below());
+      const unsigned old = before == 0 && origin(i) < count ? atomicAdd(&own_counts[buckets[i]], count_ones(alike)) : 0;
+      ranks[i] = shuffle_word(old, lowest_bit(alike)) + before;
+    }
+  }
+
+  /// Returns where this thread's bucket ends.
+  HIPJIT_INLINE unsigned place_waves(unsigned start) {
+    unsigned sizes[waves];
+#pragma unroll
+    for (int wave = 0; wave < waves; ++wave) sizes[wave] = counts[wave][thread_id()];
+#pragma unroll
+    for (int wave = 0; wave < waves; ++wave) {
+      counts[wave][thread_id()] = start;
+      start += sizes[wave];
+    }
+    return start;
+  }
+
+  /// Returns false if what it wrote was not in a stable order.
+  HIPJIT_INLINE bool store(const Data& data, Place place, Index partition_begin) {
+    bool is_stable = true;
+    const int count = kept;
+    data.write(place, [&](const auto& key_target, const auto& value_target) {
+#pragma unroll 4
+      for (int i = thread_id(); i < count; i += threads) {
+        const unsigned tag = tags[i];
+        if (Data::needs_stability && tag < tags[greater_of(i - 1, 0)]) is_stable = false;
+        const Index index = partition_begin + static_cast<Offset>(shifts[tag >> 16] + i);
+        key_target.store(index, keys[tag & 0xffff]);
+        if constexpr (Data::has_values) value_target.store(index, values[tag & 0xffff]);
+      }
+    });
+    return is_stable;
+  }
+
+  /// Odd-even transposition, for as many steps as a wave's lanes can be out of order.
+  HIPJIT_INLINE void restore_order() {
+#pragma unroll 1
+    for (int step = 0; step < wave_size; ++step) {
+#pragma unroll 1
+      for (int i = 2 * thread_id() + step % 2; i + 1 < kept; i += 2 * threads) {
+        const unsigned first = tags[i];
+        const unsigned second = tags[i + 1];
+        tags[i] = lesser(first, second);
+        tags[i + 1] = greater_of(first, second);
+      }
+      block_barrier();
+    }
+  }
+};
+
+template <class Config, class Data>
+HIPJIT_INLINE void scatter(const Data& data, const Level& level) {
+  auto& scatterer = dynamic_shared<Scatterer<Config, Data>, Config::shared_bytes>();
+  const auto tiles = static_cast<Index>(level.next.counters->levels[level.depth].tiles);
+#pragma unroll 1
+  for (Index tile = block_id(); tile < tiles; tile += block_count()) {
+    scatterer.scatter_tile(data, level, static_cast<unsigned>(tile));
+  }
+}
+
+}  // namespace hipjit::kernels::sort

@@ -1,0 +1,34 @@
+#include "algorithms/sort/problem.hpp"
+
+#include <algorithm>
+
+namespace hipjit::sorting {
+
+Operand Column::operand(void* scratch) const {
+  if (!type) return none();
+  return applied("column", nullptr, or_none(input), output, Operand::address(*type, scratch, false));
+}
+
+Operand Division::operand() const {
+  return applied("sort_segments", nullptr, or_none(offsets), detail::value_operand(segments),
+                 detail::value_operand(row_length), detail::value_operand(items));
+}
+
+Operand Problem::records(void* key_scratch, void* value_scratch) const {
+  return applied("records", nullptr, keys.operand(key_scratch), values.operand(value_scratch),
+                 compare, or_none(items));
+}
+
+std::size_t ScratchLayout::add(std::int64_t count, std::size_t item_size) {
+  constexpr std::int64_t k_alignment = 256;
+  const std::size_t place = m_size;
+  m_size += divide_up(count * static_cast<std::int64_t>(item_size), k_alignment) * k_alignment;
+  return place;
+}
+
+void ScratchLayout::allocate(Call& call, std::size_t at_least) {
+  const std::size_t bytes = std::max(m_size, at_least);
+  if (bytes != 0) m_address = reinterpret_cast<std::uintptr_t>(call.scratch(bytes));
+}
+
+}  // namespace hipjit::sorting

@@ -1,0 +1,83 @@
+// What is to be sorted, as the plans see it.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "algorithms/call.hpp"
+
+namespace hipjit::sorting {
+
+/// The keys, or the values. Without a type there are none.
+struct Column {
+  const Type* type = nullptr;
+  Operand output;
+  Operand input;  ///< Empty for a sort in place.
+
+  std::size_t item_size() const { return type ? type->size : 0; }
+  /// For the kernels, with `scratch` as its third place.
+  Operand operand(void* scratch) const;
+};
+
+/// Rows of one length, or segments between offsets.
+struct Division {
+  std::int64_t items = 0;
+  std::int64_t segments = 0;
+  std::int64_t row_length = 0;
+  Operand offsets;  ///< Empty for rows.
+
+  bool is_rows() const { return offsets.empty(); }
+  /// For the kernels.
+  Operand operand() const;
+};
+
+struct Problem {
+  Column keys;
+  Column values;
+  Operand compare;
+  Operand items;  ///< If not empty, the keys are positions in it, and `compare` is for its items.
+  Division division;
+  /// Only so many items from each segment's start need be right. The others may be anything.
+  std::int64_t wanted = std::numeric_limits<std::int64_t>::max();
+  /// Scratch memory that the caller uses afterwards, and that the sort's own may overlap.
+  std::size_t reused_bytes = 0;
+
+  std::size_t record_size() const { return keys.item_size() + values.item_size(); }
+  /// For the kernels. The scratch arrays may be null if no kernel reaches for them.
+  Operand records(void* key_scratch, void* value_scratch) const;
+};
+
+/// Lays arrays out in one block of scratch memory, so that a sort gets all its memory or none.
+class ScratchLayout {
+ public:
+  /// Returns the array's place, for at().
+  std::size_t add(std::int64_t count, std::size_t item_size);
+  void allocate(Call& call, std::size_t at_least);
+
+  template <class T = void>
+  T* at(std::size_t place) const {
+    return reinterpret_cast<T*>(m_address + place);
+  }
+
+ private:
+  std::size_t m_size = 0;
+  std::uintptr_t m_address = 0;
+};
+
+/// A struct of kernels/sort/work.hpp as a kernel argument. `spelling` is a literal.
+template <class T>
+Operand work_operand(const char* spelling, const T& value) {
+  static const Type& type =
+      detail::portable_type(spelling, "kernels/sort/work.hpp", sizeof(T), alignof(T));
+  return Operand::value(type, &value);
+}
+
+// Each enqueues a whole sort, and returns the memory of Problem::reused_bytes. Nothing that the
+// caller owns is written until every kernel is compiled and all memory is allocated.
+void* enqueue_device_sort(Call& call, const Problem& problem);
+void* enqueue_host_sort(Call& call, const Problem& problem);
+
+/// Whether a device sort of rows this long is one kernel, which never reads its output back.
+bool sorts_on_chip(const Call& call, const Problem& problem);
+
+}  // namespace hipjit::sorting

@@ -1,0 +1,131 @@
+#include "algorithms/sort/sort.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "algorithms/map.hpp"
+
+namespace hipjit::sorting {
+namespace {
+
+constexpr KernelTemplate k_gather{"kernels/sort/move.hpp", "sort::gather"};
+
+/// The positions of all items, in scratch memory.
+Column numbered_positions(Call& call, std::int64_t items) {
+  const Type& position = items >> 32 == 0 ? type_of<std::uint32_t>() : type_of<std::uint64_t>();
+  Column column = {&position, call.buffer(position, items)};
+  enqueue_map(call, counting(position), items, column.output);
+  return column;
+}
+
+/// Reorders an iterator's items by their sorted positions, through a spare copy.
+class Reordering {
+ public:
+  Reordering(Call& call, const Operand& items, const Operand& positions, std::int64_t count)
+      : m_call(call), m_items(items), m_word(&item_type(items)), m_count(count) {
+    if (void* const address = items.contiguous()) {
+      const std::size_t width = run_width(m_word->size | reinterpret_cast<std::uintptr_t>(address));
+      m_words = static_cast<int>(m_word->size / width);
+      m_word = &detail::opaque_type(width, width);
+      m_items = Operand::pointer(*m_word, address);
+    }
+    m_positions = positions;
+    const Kernel there = kernel(nullptr, Direction::out);
+    const Kernel back = kernel(nullptr, Direction::back);
+    call.prepare({&there, &back});
+  }
+
+  std::size_t spare_bytes() const { return m_word->size * m_words * m_count; }
+
+  void enqueue(void* spare) {
+    for (const Direction direction : {Direction::out, Direction::back}) {
+      m_call.launch(kernel(spare, direction), divide_up(m_count, block_items()));
+    }
+  }
+
+ private:
+  enum class Direction { out, back };
+
+  /// The greatest power of two, up to 16, that divides `bytes`.
+  static std::size_t run_width(std::size_t bytes) { return (bytes | 16) & (0 - (bytes | 16)); }
+
+  int block_items() const { return std::max((m_call.is_host_shaped() ? 16384 : 1024) / m_words, 1); }
+
+  Kernel kernel(void* spare, Direction direction) const {
+    const Operand copy = Operand::pointer(*m_word, spare);
+    Kernel result(k_gather, m_call.is_host_shaped() ? 1 : 256);
+    result.set("words", m_words).set("block_items", block_items());
+    if (direction == Direction::out) return result.pass(m_items, m_positions, copy, m_count);
+    return result.pass(copy, counting(type_of<std::int64_t>()), m_items, m_count);
+  }
+
+  Call& m_call;
+  Operand m_items;
+  Operand m_positions;
+  const Type* m_word;
+  int m_words = 1;
+  std::int64_t m_count;
+};
+
+}  // namespace
+
+bool moves_directly(const Type& item) { return item.size <= 40 && item.alignment <= 32; }
+
+void* enqueue_direct_sort(Call& call, const Problem& problem) {
+  return call.is_host_shaped() ? enqueue_host_sort(call, problem) : enqueue_device_sort(call, problem);
+}
+
+void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const Division& division,
+                  const Operand& compare) {
+  Problem problem = {.keys = {&item_type(keys), keys}, .compare = compare, .division = division};
+  if (!values.empty()) problem.values = {&item_type(values), values};
+  const bool has_large_keys = !moves_directly(*problem.keys.type);
+  if (!has_large_keys && (values.empty() || moves_directly(*problem.values.type))) {
+    enqueue_direct_sort(call, problem);
+    return;
+  }
+
+  const Column positions = numbered_positions(call, division.items);
+  std::optional<Reordering> reorderings[2];
+  if (!values.empty()) reorderings[0].emplace(call, values, positions.output, division.items);
+  if (has_large_keys) {
+    reorderings[1].emplace(call, keys, positions.output, division.items);
+    problem.items = keys;
+    problem.keys = positions;
+    problem.values = {};
+  } else {
+    problem.values = positions;
+  }
+  for (const auto& reordering : reorderings) {
+    if (reordering) problem.reused_bytes = std::max(problem.reused_bytes, reordering->spare_bytes());
+  }
+  void* const spare = enqueue_direct_sort(call, problem);
+  for (auto& reordering : reorderings) {
+    if (reordering) reordering->enqueue(spare);
+  }
+}
+
+Problem argsort_problem(Call& call, const Operand& keys, const Type& index,
+                        const Division& division, const Operand& compare) {
+  Problem problem = {.keys = {.type = &item_type(keys), .input = keys},
+                     .values = {.type = &index, .input = applied("positions", nullptr)},
+                     .compare = compare,
+                     .division = division};
+  if (!moves_directly(*problem.keys.type)) {
+    problem.items = keys;
+    problem.keys = numbered_positions(call, division.items);
+  }
+  return problem;
+}
+
+void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices,
+                     const Division& division, const Operand& compare) {
+  Problem problem = argsort_problem(call, keys, item_type(indices), division, compare);
+  problem.values.output = indices;
+  if (problem.items.empty()) {
+    problem.keys.output = sorts_on_chip(call, problem) ? applied("discard", nullptr) : call.buffer(*problem.keys.type, division.items);
+  }
+  enqueue_direct_sort(call, problem);
+}
+
+}  // namespace hipjit::sorting
