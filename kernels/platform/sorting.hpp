@@ -1,7 +1,7 @@
 // Operations of the sorts for which some chips have an instruction.
 #pragma once
 
-#include <hipjit/kernels/platform/bytes.hpp>
+#include <hipjit/kernels/warp/scan.hpp>
 
 namespace hipjit::kernels {
 
@@ -23,6 +23,15 @@ HIPJIT_INLINE unsigned long wave_least(unsigned long word) {
   return static_cast<unsigned long>(least_upper) << 32 | least_lower;
 }
 
+/// The sum of `word` over the wave, for every lane.
+template <class Word>
+HIPJIT_INLINE Word wave_total(Word word) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (sizeof(Word) == 4) return __reduce_add_sync(~0U, word);
+#endif
+  return shuffle(wave_inclusive_sum(word), wave_size - 1);
+}
+
 /// The lanes that hold the same word as this one. The time grows with the number of distinct words.
 HIPJIT_INLINE LaneMask lanes_alike(unsigned word) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
@@ -41,6 +50,16 @@ HIPJIT_INLINE LaneMask lanes_alike(unsigned word) {
 
 /// A block barrier that also tells every thread whether any voted true.
 HIPJIT_INLINE bool any_in_block(bool vote) { return __syncthreads_or(vote ? 1 : 0) != 0; }
+
+/// Keeps the optimiser from taking an address apart, to add its terms again for every access.
+template <class T>
+HIPJIT_INLINE T* opaque_address(T* address) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
 
 /// The block's dynamic shared memory, of which the launch asked for `bytes`.
 template <class Storage, int bytes>

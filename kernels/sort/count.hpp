@@ -4,7 +4,6 @@
 // buckets. No block waits for another.
 #pragma once
 
-#include <hipjit/kernels/block/scan.hpp>
 #include <hipjit/kernels/sort/buckets.hpp>
 #include <hipjit/kernels/sort/route.hpp>
 
@@ -22,7 +21,7 @@ struct Counter {
   Classifier<Data, Config::max_buckets> classifier;
   unsigned counts[Config::max_buckets];
   Offset sums[threads];
-  BlockSum<Offset, threads> sum;
+  PrefixSum<Offset, threads> sum;
   bool is_last;
 
   HIPJIT_INLINE void count_chunk(const Data& data, const Level& level, unsigned chunk) {
@@ -44,10 +43,7 @@ struct Counter {
       block_barrier();
       int buckets[items];
       classifier.classify(data.order, partition, keys, buckets);
-#pragma unroll
-      for (int i = 0; i < items; ++i) {
-        if (thread_id() + i * threads < count) atomicAdd(&counts[buckets[i]], 1U);
-      }
+      for_each_slot<threads, items>(count, [&](int i, int /*position*/) { atomicAdd(&counts[buckets[i]], 1U); });
       block_barrier();
       // The chunk's first row holds its totals until they are scanned.
       if (has_bucket) table.at(tile == last ? first : tile + 1, thread_id()) = counts[thread_id()];
@@ -81,8 +77,7 @@ struct Counter {
     // The scan runs over buckets, and within each over its sharers.
     if (sharer < sharers) sums[bucket * sharers + sharer] = own;
     block_barrier();
-    Offset total;
-    sums[thread_id()] = sum.exclusive(thread_id() < sharers * table.buckets ? sums[thread_id()] : 0, total);
+    sums[thread_id()] = sum.before(thread_id() < sharers * table.buckets ? sums[thread_id()] : 0);
     block_barrier();
     if (sharer >= sharers) return;
 

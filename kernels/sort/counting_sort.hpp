@@ -4,143 +4,152 @@
 // shares its bin with few others, and finds its rank by looking at those alone.
 #pragma once
 
-#include <hipjit/kernels/block/scan.hpp>
 #include <hipjit/kernels/sort/linear_map.hpp>
 #include <hipjit/kernels/sort/tile_segments.hpp>
 
 namespace hipjit::kernels::sort {
 
-/// Lives in shared memory.
+/// With more items than this in one bin, merging is faster.
+inline constexpr unsigned k_crowd = 40;
+/// Every item looks at this many entries from its bin's start on, without asking where it ends.
+inline constexpr int k_glance = 4;
+
+/// An item in its bin. As numbers, entries have the stable order of their items, except that a
+/// word may be too short to tell two prefixes apart.
+struct Entry {
+  static constexpr unsigned k_large_bin = 1U << 16;
+
+  /// From the top: where the bin starts (15 bits), whether a glance misses some of it (1), the
+  /// leading word of the prefix (32), and where the item was in the tile (16).
+  unsigned long bits;
+
+  HIPJIT_INLINE int bin_start() const { return static_cast<int>(bits >> 49); }
+  HIPJIT_INLINE bool has_large_bin() const { return (static_cast<unsigned>(bits >> 32) & k_large_bin) != 0; }
+  HIPJIT_INLINE int origin() const { return static_cast<int>(bits & 0xffff); }
+  HIPJIT_INLINE bool ties_with(Entry other) const { return (bits ^ other.bits) >> 16 == 0; }
+};
+
+/// The counters, which live in shared memory. count(), then place(), then fill().
 template <int threads, int items, class Order>
-struct CountingSort {
+struct Bins {
   using Prefix = typename Order::Prefix;
 
-  static constexpr int bin_runs = (items + 3) / 4;  ///< Of four bins each, for one thread.
-  static constexpr int bin_count = threads * bin_runs * 4;
-  /// With more items than this in one bin, merging is faster.
-  static constexpr unsigned k_crowd = 40;
+  static constexpr int runs = (items + 3) / 4;  ///< Of four bins each, for one thread.
+  static constexpr int bin_count = threads * runs * 4;
 
-  /// First each bin's size; then where it starts, with its size in the upper half.
-  Access<16> bins[threads * bin_runs];
-  PrefixRange<Prefix, threads> range;
-  BlockSum<unsigned, threads> sum;
+  /// First each bin's size; then in its upper half the top 16 bits of its entries.
+  Access<16> counters[threads * runs];
 
-  /// Ranks the items thread_id() + i * threads; slots beyond `count` repeat real items. `binned`
-  /// and, if `stable`, `origins` are scratch arrays of the tile's size.
-  ///
-  /// Sets `failed`, which is shared and must start false, if the ranks are of no use. The caller
-  /// reads it after a block barrier.
-  template <bool stable, class Layout>
-  HIPJIT_INLINE void rank(const Prefix (&prefixes)[items], int count, const Layout& layout, Prefix* binned, unsigned short* origins, bool& failed, int (&ranks)[items]) {
+  /// What a thread keeps of the items thread_id() + i * threads.
+  struct Share {
+    unsigned words[items];
+    unsigned slots[items];  ///< The bin in the upper half, and the number of arrival in the lower.
+  };
+
+  /// A block barrier must follow.
+  HIPJIT_INLINE void clear() {
 #pragma unroll
-    for (int run = 0; run < bin_runs; ++run) bins[run * threads + thread_id()] = {};
-    Prefix low;
-    Prefix high;
-    range.find(prefixes, low, high);
-    if (Order::prefix_decides && low == high) {
-#pragma unroll
-      for (int i = 0; i < items; ++i) ranks[i] = position(i);
-      return;
-    }
-
-    unsigned slots[items];
-    count_items(prefixes, count, layout, low, high, slots);
-    block_barrier();
-    // Equal keys alone in a bin are in order however they arrived.
-    const bool is_exact = !stable && !Layout::is_packed && high - low < bin_count;
-    if (place_bins() > k_crowd && !is_exact) failed = true;
-    block_barrier();
-    if (failed) return;
-
-#pragma unroll
-    for (int i = 0; i < items; ++i) {
-      const unsigned bin = bin_at(slots[i] >> 16);
-      const unsigned arrival = slots[i] & 0xffff;
-      ranks[i] = static_cast<int>(bin & 0xffff);
-      const int slot = ranks[i] + static_cast<int>(arrival);
-      const bool has_company = position(i) < count && bin >= 0x20000 && !is_exact;
-      if (has_company) {
-        binned[slot] = prefixes[i];
-        if constexpr (stable) origins[slot] = static_cast<unsigned short>(position(i));
-      }
-      if (is_exact) ranks[i] = slot;
-      slots[i] = has_company ? (bin & 0xffff0000) | arrival : 0;
-    }
-    block_barrier();
-
-    bool is_undecided = false;
-#pragma unroll
-    for (int i = 0; i < items; ++i) {
-      const int start = ranks[i];
-      const int own = start + static_cast<int>(slots[i] & 0xffff);
-      const int last = start + static_cast<int>(slots[i] >> 16) - 1;
-#pragma unroll 1
-      for (int step = start; step < last; ++step) {
-        const int other = step < own ? step : step + 1;
-        const Prefix theirs = binned[other];
-        bool goes_before = theirs < prefixes[i];
-        if (theirs == prefixes[i]) {
-          goes_before = stable ? origins[other] < position(i) : step < own;
-          is_undecided = !Order::prefix_decides;
-        }
-        ranks[i] += goes_before ? 1 : 0;
-      }
-    }
-    if (is_undecided) failed = true;
+    for (int run = 0; run < runs; ++run) counters[run * threads + thread_id()] = {};
   }
 
- private:
-  static HIPJIT_INLINE int position(int slot) { return thread_id() + slot * threads; }
-  HIPJIT_INLINE unsigned& bin_at(unsigned bin) { return reinterpret_cast<unsigned*>(bins)[bin]; }
-
-  /// Gives each item its bin, in the upper half of a word, and its number among those there.
+  /// A block barrier must follow.
   template <class Layout>
-  HIPJIT_INLINE void count_items(const Prefix (&prefixes)[items], int count, const Layout& layout, Prefix low, Prefix high, unsigned (&slots)[items]) {
+  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout, Prefix low, Prefix high, Share& share) {
     // Each of several segments has a bin for each of its items.
     constexpr int k_fraction_bits = 14;
-    int found[items];
-    find_bins<Order>(make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count), prefixes, found);
+    const LinearMap map = make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
+    int bins[items];
+    find_bins<Order>(map, prefixes, bins);
+    for_each_slot<threads, items>(count, [&](int i, int position) {
+      int bin = bins[i];
+      if constexpr (Layout::is_packed) {
+        const Extent segment = layout.around(position);
+        bin = segment.begin + ((bin * (segment.end - segment.begin)) >> k_fraction_bits);
+      }
+      share.slots[i] = (static_cast<unsigned>(bin) << 16) + atomicAdd(&at(bin), 1U);
+    });
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      slots[i] = 0;
-      if (position(i) < count) {
-        int bin = found[i];
-        if constexpr (Layout::is_packed) {
-          const Extent segment = layout.around(position(i));
-          bin = segment.begin + ((bin * (segment.end - segment.begin)) >> k_fraction_bits);
-        }
-        slots[i] = (static_cast<unsigned>(bin) << 16) + atomicAdd(&bin_at(bin), 1U);
-      }
+      share.words[i] = sizeof(Prefix) == 4 ? static_cast<unsigned>(prefixes[i]) : leading_word(prefixes[i] - low, map.shift);
     }
   }
 
-  /// Returns the size of the largest of this thread's bins.
-  HIPJIT_INLINE unsigned place_bins() {
-    Access<16> own[bin_runs];
+  /// Returns the size of the largest of this thread's bins. A block barrier must follow.
+  HIPJIT_INLINE unsigned place(PrefixSum<unsigned, threads>& sum) {
+    Access<16> own[runs];
     unsigned total = 0;
     unsigned largest = 0;
 #pragma unroll
-    for (int run = 0; run < bin_runs; ++run) {
-      own[run] = bins[thread_id() * bin_runs + run];
+    for (int run = 0; run < runs; ++run) {
+      own[run] = counters[thread_id() * runs + run];
 #pragma unroll
       for (const unsigned size : own[run].parts) {
         total += size;
         largest = greater_of(largest, size);
       }
     }
-    unsigned start = sum.exclusive(total, total);
+    unsigned start = sum.before(total) << 17;
 #pragma unroll
-    for (int run = 0; run < bin_runs; ++run) {
+    for (int run = 0; run < runs; ++run) {
 #pragma unroll
-      for (unsigned& bin : own[run].parts) {
-        const unsigned size = bin;
-        bin = (size << 16) + start;
-        start += size;
+      for (unsigned& counter : own[run].parts) {
+        const unsigned size = counter;
+        // The size carries into the flag if it exceeds a glance.
+        counter = start + size + (Entry::k_large_bin - 1 - k_glance);
+        start += size << 17;
       }
-      bins[thread_id() * bin_runs + run] = own[run];
+      counters[thread_id() * runs + run] = own[run];
     }
     return largest;
   }
+
+  /// `entries` has room for a glance beyond the last. A block barrier must follow.
+  HIPJIT_INLINE void fill(const Share& share, int count, Entry* entries) {
+    for_each_slot<threads, items>(count, [&](int i, int position) {
+      const unsigned bin = at(share.slots[i] >> 16);
+      const unsigned upper = (bin & 0xffff0000) | share.words[i] >> 16;
+      const unsigned lower = share.words[i] << 16 | position;
+      entries[(bin >> 17) + (share.slots[i] & 0xffff)] = {static_cast<unsigned long>(upper) << 32 | lower};
+    });
+    if (thread_id() < k_glance) entries[count + thread_id()] = {~0UL};
+  }
+
+ private:
+  HIPJIT_INLINE unsigned& at(unsigned bin) { return reinterpret_cast<unsigned*>(counters)[bin]; }
 };
+
+/// The rank of an entry among all. With `may_tie`, `is_tied` says if its word is not its own.
+template <bool may_tie>
+HIPJIT_INLINE int rank_of(Entry own, const Entry* entries, bool& is_tied) {
+  const int start = own.bin_start();
+  int rank = start;
+  int ties = 0;
+  const auto look_at = [&](Entry other) {
+    rank += other.bits < own.bits ? 1 : 0;
+    if constexpr (may_tie) ties += other.ties_with(own) ? 1 : 0;
+  };
+#pragma unroll
+  for (int i = 0; i < k_glance; ++i) look_at(entries[start + i]);
+  if (own.has_large_bin()) {
+#pragma unroll 1
+    for (int i = start + k_glance; entries[i].bin_start() == start; ++i) look_at(entries[i]);
+  }
+  is_tied = ties > 1;
+  return rank;
+}
+
+/// The same for an entry that is tied. `goes_before(origin)` compares the items themselves.
+template <class GoesBefore>
+HIPJIT_INLINE int rank_of_tied(Entry own, const Entry* entries, const GoesBefore& goes_before) {
+  const int start = own.bin_start();
+  int rank = start;
+#pragma unroll 1
+  for (int i = start; entries[i].bin_start() == start; ++i) {
+    const Entry other = entries[i];
+    const bool needs_items = other.ties_with(own) && other.bits != own.bits;
+    rank += (needs_items ? goes_before(other.origin()) : other.bits < own.bits) ? 1 : 0;
+  }
+  return rank;
+}
 
 }  // namespace hipjit::kernels::sort

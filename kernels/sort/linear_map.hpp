@@ -1,7 +1,7 @@
 // Places a prefix among evenly spaced bins, with a few instructions and no comparison.
 #pragma once
 
-#include <hipjit/kernels/platform/sorting.hpp>
+#include <hipjit/kernels/sort/block.hpp>
 #include <hipjit/kernels/sort/work.hpp>
 
 namespace hipjit::kernels::sort {
@@ -53,34 +53,5 @@ HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix 
     bins[i] = static_cast<int>((static_cast<unsigned long>(leading_word(prefixes[i] - low, map.shift)) * map.multiplier) >> 48);
   }
 }
-
-/// Finds the least and greatest prefix in a block. Lives in shared memory.
-template <class Prefix, int threads>
-struct PrefixRange {
-  static constexpr int waves = threads / wave_size;
-
-  Prefix lows[waves];
-  Prefix inverted_highs[waves];
-
-  template <int items>
-  HIPJIT_INLINE void find(const Prefix (&prefixes)[items], Prefix& low, Prefix& high) {
-    low = high = prefixes[0];
-#pragma unroll
-    for (int i = 1; i < items; ++i) {
-      low = lesser(low, prefixes[i]);
-      high = greater_of(high, prefixes[i]);
-    }
-    low = wave_least(low);
-    high = wave_least(~high);
-    if (lane_id() == 0) {
-      lows[wave_id()] = low;
-      inverted_highs[wave_id()] = high;
-    }
-    block_barrier();
-    const int wave = lesser(lane_id(), waves - 1);
-    low = wave_least(lows[wave]);
-    high = ~wave_least(inverted_highs[wave]);
-  }
-};
 
 }  // namespace hipjit::kernels::sort

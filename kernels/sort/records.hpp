@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipjit/kernels/operands/iterators.hpp>
+#include <hipjit/kernels/platform/sorting.hpp>
 #include <hipjit/kernels/sort/order.hpp>
 #include <hipjit/kernels/sort/work.hpp>
 
@@ -24,6 +25,26 @@ HIPJIT_INLINE Pointer<T> either(bool first, Pointer<T> a, Pointer<T> b) { return
 template <class A, class B>
 HIPJIT_INLINE pair<A, B> either(bool first, const pair<A, B>& a, const pair<A, B>& b) {
   return {either(first, a.first, b.first), either(first, a.second, b.second)};
+}
+
+/// An iterator from some item on. Offsets from a pointer then need no 64-bit arithmetic.
+template <class Iterator>
+struct Advanced {
+  const Iterator& iterator;
+  Index begin;
+
+  HIPJIT_INLINE auto load(Index offset) const { return iterator.load(begin + offset); }
+  template <class T>
+  HIPJIT_INLINE void store(Index offset, const T& item) const { iterator.store(begin + offset, item); }
+};
+
+template <class Iterator>
+HIPJIT_INLINE auto advanced(const Iterator& iterator, Index begin) {
+  if constexpr (is_pointer<Iterator>) {
+    return Iterator{opaque_address(iterator.address + begin)};
+  } else {
+    return Advanced<Iterator>{iterator, begin};
+  }
 }
 
 /// Calls `use` with the iterator chosen. Where both are of one type its code is generated once.
@@ -79,9 +100,10 @@ struct Column {
   /// Loads items `stride` apart from `first` on. Slots at or beyond `count` get the last item.
   template <int stride, int items>
   HIPJIT_INLINE void load(Place place, Index origin, Index begin, int first, int count, T (&loaded)[items]) const {
-    read(place, origin, [&](const auto& source) {
+    read(place, origin, [&](const auto& whole) {
+      const auto source = advanced(whole, begin);
 #pragma unroll
-      for (int i = 0; i < items; ++i) loaded[i] = static_cast<T>(source.load(begin + lesser(first + i * stride, count - 1)));
+      for (int i = 0; i < items; ++i) loaded[i] = static_cast<T>(source.load(lesser<unsigned>(first + i * stride, count - 1)));
     });
   }
 

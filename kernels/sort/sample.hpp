@@ -4,7 +4,6 @@
 // the sample is sorted and splitters are drawn from it, which balances any distribution.
 #pragma once
 
-#include <hipjit/kernels/block/scan.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/linear_map.hpp>
 #include <hipjit/kernels/sort/merge_sort.hpp>
@@ -31,7 +30,7 @@ struct Sampler {
   unsigned short merge_starts[threads];
   unsigned counts[Config::max_buckets];
   PrefixRange<Prefix, threads> range;
-  BlockSum<unsigned, threads> sum;
+  unsigned pairs;  ///< Of samples that share a bucket.
   unsigned fullest;
   bool has_ties;
   Usage share;
@@ -48,7 +47,7 @@ struct Sampler {
     partition.buckets = lesser(level.fanout.buckets_for(partition.size, level.levels_left), limit);
     partition.method = Method::splitters;
     if (thread_id() == 0) {
-      fullest = 0;
+      pairs = fullest = 0;
       has_ties = false;
     }
 
@@ -115,19 +114,20 @@ struct Sampler {
   HIPJIT_INLINE bool is_even_enough(const Level& level, const Prefix (&prefixes)[items], int count, const Partition& partition) {
     int buckets[items];
     find_bins<Order>(partition.map, prefixes, buckets);
-    unsigned pairs = 0;  // Of samples that share a bucket.
+    unsigned own_pairs = 0;
     unsigned most = 0;
-#pragma unroll
-    for (int i = 0; i < items; ++i) {
-      if (thread_id() + i * threads < count) {
-        const unsigned before = atomicAdd(&counts[buckets[i]], 1U);
-        pairs += before;
-        most = greater_of(most, before + 1);
-      }
-    }
+    for_each_slot<threads, items>(count, [&](int i, int /*position*/) {
+      const unsigned before = atomicAdd(&counts[buckets[i]], 1U);
+      own_pairs += before;
+      most = greater_of(most, before + 1);
+    });
+    own_pairs = wave_total(own_pairs);
     most = ~wave_least(~most);
-    if (lane_id() == 0) atomicMax(&fullest, most);
-    sum.exclusive(pairs, pairs);
+    if (lane_id() == 0) {
+      atomicAdd(&pairs, own_pairs);
+      atomicMax(&fullest, most);
+    }
+    block_barrier();
 
     const auto samples = static_cast<float>(count);
     const auto peak = static_cast<float>(fullest);
@@ -143,9 +143,7 @@ struct Sampler {
 
   HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items], int count, Partition& partition) {
 #pragma unroll
-    for (int i = 0; i < items; ++i) {
-      if (thread_id() + i * threads < count) keys[thread_id() + i * threads] = sample[i];
-    }
+    for (int i = 0; i < items; ++i) keys[thread_id() + i * threads] = sample[i];
     block_barrier();
     // If the comparator is inconsistent, any of the keys will do as splitters.
     MergeSort<items, false, Key>{keys.data(), nullptr, merge_starts}.sort(count, OneSegment{count}, order);

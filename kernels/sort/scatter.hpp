@@ -1,7 +1,6 @@
 // The third kernel of a level: orders each tile by bucket on chip, and writes it to its offsets.
 #pragma once
 
-#include <hipjit/kernels/block/scan.hpp>
 #include <hipjit/kernels/sort/buckets.hpp>
 
 namespace hipjit::kernels::sort {
@@ -30,7 +29,7 @@ struct Scatterer {
   };
   Offset shifts[max_buckets];  ///< From a place in the ordered tile to one in the partition.
   Classifier<Data, max_buckets> classifier;
-  BlockSum<unsigned, threads> sum;
+  PrefixSum<unsigned, threads> sum;
   int kept;
   bool is_inconsistent;
 
@@ -57,8 +56,7 @@ struct Scatterer {
     if (thread_id() == 0) is_inconsistent = false;
     stage(own_keys, keys.data());
 
-    unsigned total;
-    const unsigned start = sum.exclusive(static_cast<unsigned>(size), total);
+    const unsigned start = sum.before(static_cast<unsigned>(size));
     int buckets[items];
     classifier.classify(data.order, partition, own_keys, buckets);
     unsigned ranks[items];
@@ -138,12 +136,14 @@ struct Scatterer {
   HIPJIT_INLINE bool store(const Data& data, Place place, Index partition_begin) {
     bool is_stable = true;
     const int count = kept;
-    data.write(place, [&](const auto& key_target, const auto& value_target) {
+    data.write(place, [&](const auto& key_place, const auto& value_place) {
+      const auto key_target = advanced(key_place, partition_begin);
+      const auto value_target = advanced(value_place, partition_begin);
 #pragma unroll 4
       for (int i = thread_id(); i < count; i += threads) {
         const unsigned tag = tags[i];
         if (Data::needs_stability && tag < tags[greater_of(i - 1, 0)]) is_stable = false;
-        const Index index = partition_begin + static_cast<Offset>(shifts[tag >> 16] + i);
+        const Offset index = shifts[tag >> 16] + i;
         key_target.store(index, keys[tag & 0xffff]);
         if constexpr (Data::has_values) value_target.store(index, values[tag & 0xffff]);
       }

@@ -11,37 +11,19 @@ constexpr int k_small_fields = 1024;
 
 int size_of(const Column& column) { return static_cast<int>(column.item_size()); }
 
-bool is_built_in_order(const Operand& compare) {
-  return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater");
-}
-
-/// An upper bound; 0 for a comparator.
-int prefix_size(const Problem& problem) {
-  if (is_built_in_order(problem.compare)) {
-    return problem.items.empty() && problem.keys.type->size <= 4 ? 4 : 8;
-  }
-  return problem.compare.is(Role::apply, "by") ? 8 : 0;
-}
-
-/// Whether equivalent items are certain to have the same bits.
-bool hides_ties(const Problem& problem) {
-  const Type& key = *problem.keys.type;
-  const Type* compared = problem.compare.root().type;
-  return is_built_in_order(problem.compare) && (!compared || compared == &key) &&
-         is_integer(key) && key.size <= 8 && !problem.values.type && problem.items.empty();
+/// True also for some orders that turn out to have none.
+bool has_prefix(const Problem& problem) {
+  const Operand& compare = problem.compare;
+  return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater") || compare.is(Role::apply, "by");
 }
 
 int tile_sort_bytes(const Problem& problem, const Shape& shape) {
-  const int prefix = prefix_size(problem);
-  int item = static_cast<int>(problem.record_size());
-  if (hides_ties(problem)) {
-    item = std::max(item, prefix);
-  } else if (prefix != 0 || problem.values.type) {
-    item += prefix + 2;
-  }
-  const int bins = prefix == 0 ? 0 : shape.threads * ((shape.items + 3) / 4 * 4);
-  const int segment_bounds = shape.tile() / 4;
-  return item * shape.tile() + 4 * bins + 2 * shape.threads + segment_bounds + k_small_fields;
+  const int tile = shape.tile();
+  const int bins = has_prefix(problem) ? 4 * shape.threads * ((shape.items + 3) / 4 * 4) : 0;
+  const int entries = has_prefix(problem) ? 8 * tile : 0;
+  const int merging = (problem.values.type ? 2 * tile : 0) + 2 * shape.threads;
+  const int bit_maps = tile / 8 + tile / 4;
+  return size_of(problem.keys) * tile + std::max(bins, size_of(problem.values) * tile) + std::max(entries, merging) + bit_maps + k_small_fields;
 }
 
 /// Takes items from each thread, `step` at a time, and then threads, until the block fits.
@@ -76,7 +58,7 @@ Kernel Shape::kernel(const KernelTemplate& source) const {
 }
 
 const Tuning& sort_tuning(const Call& call, const Problem& problem) {
-  return call.tuning(prefix_size(problem) != 0 ? "radix_sort" : "comparison_sort", problem.record_size());
+  return call.tuning(has_prefix(problem) ? "radix_sort" : "comparison_sort", problem.record_size());
 }
 
 Shape leaf_shape(const Call& call, const Problem& problem) {
