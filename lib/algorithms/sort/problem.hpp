@@ -27,6 +27,7 @@ struct Division {
   Operand offsets;  ///< Empty for rows.
 
   bool is_rows() const { return offsets.empty(); }
+  bool is_empty() const { return items == 0 || segments == 0; }
   /// For the kernels.
   Operand operand() const;
 };

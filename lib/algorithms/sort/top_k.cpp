@@ -70,7 +70,7 @@ void enqueue_sort_and_take(Call& call, Problem& problem, std::int64_t k, const O
   if (problem.items.empty()) problem.keys.output = call.buffer(*problem.keys.type, division.items);
   problem.values.output = call.buffer(*problem.values.type, division.items);
   problem.wanted = k;
-  enqueue_direct_sort(call, problem);
+  if (!division.is_empty()) enqueue_direct_sort(call, problem);
 
   const Operand sorted = problem.items.empty() ? problem.keys.output : applied("permutation", nullptr, problem.items, problem.keys.output);
   const int block_items = call.is_host_shaped() ? 16384 : 1024;

@@ -8,9 +8,31 @@ target_compile_options(bench_harness PRIVATE -O0)
 
 find_package(CUDAToolkit QUIET)
 if(NOT CUDAToolkit_NVCC_EXECUTABLE)
-  message(STATUS "hipjit-bench-gpu is left out: it needs nvcc for CUB and Thrust")
+  message(STATUS "The algorithms' benchmarks are left out: they need CUDA, for CUB and Thrust")
   return()
 endif()
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+find_package(TBB QUIET)
+if(OpenMP_CXX_FOUND AND TBB_FOUND)
+  add_library(bench_host_peers STATIC peers/host_sort.cpp)
+  target_include_directories(bench_host_peers PRIVATE .)
+  target_include_directories(bench_host_peers SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}
+                             "${CUDAToolkit_BIN_DIR}/../include/cccl")
+  target_compile_definitions(bench_host_peers PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+  # hipjit compiles for the very CPU that it runs on, so its peers do too.
+  target_compile_options(bench_host_peers PRIVATE -O3 -march=native)
+  target_link_libraries(bench_host_peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
+
+  add_executable(hipjit-bench-cpu
+    cpu/main.cpp
+    cpu/sort_rows.cpp)
+  target_link_libraries(hipjit-bench-cpu PRIVATE bench_harness bench_host_peers hipjit::hipjit)
+  add_dependencies(benchmarks hipjit-bench-cpu)
+else()
+  message(STATUS "hipjit-bench-cpu is left out: it needs OpenMP and TBB")
+endif()
+
 set(HIPJIT_BENCH_CUDA_ARCH 90 CACHE STRING "Compute capability for which the peers are built")
 
 # bench_add_peer(<name> [<header>...]) compiles peers/<name>.cu into hipjit-bench-gpu. Peers take
@@ -37,6 +59,7 @@ file(CONFIGURE OUTPUT torch_script.hpp
 
 add_executable(hipjit-bench-gpu
   gpu/main.cpp
+  gpu/sort_rows.cpp
   gpu/torch_peer.cpp)
 target_include_directories(hipjit-bench-gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(hipjit-bench-gpu PRIVATE bench_harness hipjit::hipjit Boost::headers

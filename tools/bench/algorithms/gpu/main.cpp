@@ -20,6 +20,7 @@ void describe(Suite& suite) {
   suite.name = "hipjit on " + suite.platform["device"];
   start_torch();
   suite.copy_bandwidth = copy_bandwidth();
+  add_sort_rows(suite);
 }
 
 }  // namespace

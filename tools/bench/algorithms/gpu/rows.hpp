@@ -1,9 +1,23 @@
 // Each function adds its rows to the GPU benchmark.
 #pragma once
 
+#include <hipjit/execution.hpp>
+
+#include <cstdlib>
+
 #include "harness/suite.hpp"
+#include "peers/device.hpp"
 
 namespace bench {
+
+void add_sort_rows(Suite& suite);
+
+/// Enqueues on the benchmark's stream, with any tunings that HIPJIT_BENCH_TUNING overrides.
+inline const hipjit::Policy& policy() {
+  static const char* const tuning = std::getenv("HIPJIT_BENCH_TUNING");
+  static const hipjit::Policy instance = hipjit::par_nosync.on(stream()).tuned(tuning ? tuning : "");
+  return instance;
+}
 
 // Rows to which several files add cases.
 inline Row& plain_call_row(Suite& suite) {

@@ -1,0 +1,92 @@
+// Sorting. Every sort is stable; see docs/sorting.md.
+#pragma once
+
+#include <hipjit/execution.hpp>
+#include <hipjit/iterators.hpp>
+#include <hipjit/segments.hpp>
+
+namespace hipjit {
+namespace detail {
+
+/// `values` may be empty.
+HIPJIT_API void sort(const Policy& policy, const Operand& keys, std::int64_t count,
+                     const Segments& segments, const Operand& values, const Operand& compare);
+HIPJIT_API void argsort(const Policy& policy, const Operand& keys, std::int64_t count,
+                        const Segments& segments, const Operand& indices, const Operand& compare);
+HIPJIT_API void top_k(const Policy& policy, const Operand& keys, std::int64_t count,
+                      const Segments& segments, std::int64_t k, const Operand& top_keys,
+                      const Operand& top_indices, const Operand& compare);
+
+}  // namespace detail
+
+/// Sorts each segment by itself.
+template <class Keys, class Compare = less<>>
+void segmented_sort(const Policy& policy, Keys first, Keys last, const Segments& segments,
+                    const Compare& compare = {}) {
+  detail::sort(policy, detail::describe(first), last - first, segments, {}, detail::describe(compare));
+}
+HIPJIT_POLICY_IS_OPTIONAL(segmented_sort);
+
+/// Moves each value with its key.
+template <class Keys, class Values, class Compare = less<>>
+void segmented_sort_by_key(const Policy& policy, Keys first, Keys last, const Segments& segments,
+                           Values values, const Compare& compare = {}) {
+  detail::sort(policy, detail::describe(first), last - first, segments, detail::describe(values), detail::describe(compare));
+}
+HIPJIT_POLICY_IS_OPTIONAL(segmented_sort_by_key);
+
+/// Leaves the keys alone, and writes where in its segment each item of the sorted order lies.
+template <class Keys, class Indices, class Compare = less<>>
+void segmented_argsort(const Policy& policy, Keys first, Keys last, const Segments& segments,
+                       Indices indices, const Compare& compare = {}) {
+  detail::argsort(policy, detail::describe(first), last - first, segments, detail::describe(indices), detail::describe(compare));
+}
+HIPJIT_POLICY_IS_OPTIONAL(segmented_argsort);
+
+/// Writes, for each segment, the first `k` keys of its sorted order and where in it they lie: by
+/// default the greatest. A segment with fewer keys leaves the rest alone, with the index -1.
+template <class Keys, class TopKeys, class TopIndices, class Compare = greater<>>
+void segmented_top_k(const Policy& policy, Keys first, Keys last, const Segments& segments,
+                     std::int64_t k, TopKeys top_keys, TopIndices top_indices,
+                     const Compare& compare = {}) {
+  detail::top_k(policy, detail::describe(first), last - first, segments, k, detail::describe(top_keys), detail::describe(top_indices), detail::describe(compare));
+}
+HIPJIT_POLICY_IS_OPTIONAL(segmented_top_k);
+
+template <class Keys, class Compare = less<>>
+void sort(const Policy& policy, Keys first, Keys last, const Compare& compare = {}) {
+  hipjit::segmented_sort(policy, first, last, rows_of(last - first), compare);
+}
+HIPJIT_POLICY_IS_OPTIONAL(sort);
+
+template <class Keys, class Compare = less<>>
+void stable_sort(const Policy& policy, Keys first, Keys last, const Compare& compare = {}) {
+  hipjit::sort(policy, first, last, compare);
+}
+HIPJIT_POLICY_IS_OPTIONAL(stable_sort);
+
+template <class Keys, class Values, class Compare = less<>>
+void sort_by_key(const Policy& policy, Keys first, Keys last, Values values, const Compare& compare = {}) {
+  hipjit::segmented_sort_by_key(policy, first, last, rows_of(last - first), values, compare);
+}
+HIPJIT_POLICY_IS_OPTIONAL(sort_by_key);
+
+template <class Keys, class Values, class Compare = less<>>
+void stable_sort_by_key(const Policy& policy, Keys first, Keys last, Values values, const Compare& compare = {}) {
+  hipjit::sort_by_key(policy, first, last, values, compare);
+}
+HIPJIT_POLICY_IS_OPTIONAL(stable_sort_by_key);
+
+template <class Keys, class Indices, class Compare = less<>>
+void argsort(const Policy& policy, Keys first, Keys last, Indices indices, const Compare& compare = {}) {
+  hipjit::segmented_argsort(policy, first, last, rows_of(last - first), indices, compare);
+}
+HIPJIT_POLICY_IS_OPTIONAL(argsort);
+
+template <class Keys, class TopKeys, class TopIndices, class Compare = greater<>>
+void top_k(const Policy& policy, Keys first, Keys last, std::int64_t k, TopKeys top_keys, TopIndices top_indices, const Compare& compare = {}) {
+  hipjit::segmented_top_k(policy, first, last, rows_of(last - first), k, top_keys, top_indices, compare);
+}
+HIPJIT_POLICY_IS_OPTIONAL(top_k);
+
+}  // namespace hipjit
