@@ -1,0 +1,10 @@
+// Each function adds its rows to the CPU benchmark.
+#pragma once
+
+#include "harness/suite.hpp"
+
+namespace bench {
+
+void add_sort_rows(Suite& suite);
+
+}  // namespace bench
