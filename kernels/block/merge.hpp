@@ -48,7 +48,7 @@ HIPJIT_INLINE Int merge_path(Int a_count, Int b_count, Int outputs, const BFirst
   return low;
 }
 
-/// Two runs in one array, A before B: what is left of each. b_end > 0.
+/// What is left of two runs in one array. B follows A directly, and was not empty to begin with.
 struct MergeCursor {
   int a;
   int a_end;
@@ -57,23 +57,24 @@ struct MergeCursor {
 };
 
 /// Takes the next `items` merged keys, and the place in `keys` of each. Beyond the end of both runs
-/// it repeats the last key of the array.
+/// it repeats the last key and place of B, so the comparator sees nothing but real keys.
 template <int items, class Key, class Less>
 HIPJIT_INLINE void serial_merge(const Key* keys, MergeCursor& at, const Less& less, Key (&merged)[items], int (&sources)[items]) {
   const int last = at.b_end - 1;
-  Key a_key = keys[lesser(at.a, last)];
+  Key a_key = keys[at.a];
   Key b_key = keys[lesser(at.b, last)];
+  bool has_b = at.b < at.b_end;
 #pragma unroll
   for (int i = 0; i < items; ++i) {
     const bool b_is_less = less(b_key, a_key);
-    const bool takes_b = at.a >= at.a_end || (at.b < at.b_end && b_is_less);
-    sources[i] = lesser(takes_b ? at.b : at.a, last);
+    const bool takes_b = (at.a >= at.a_end) | (has_b & b_is_less);
+    sources[i] = takes_b ? lesser(at.b, last) : at.a;
     merged[i] = chosen(takes_b, b_key, a_key);
-    const Key next = keys[lesser(sources[i] + 1, last)];
-    a_key = chosen(takes_b, a_key, next);
-    b_key = chosen(takes_b, next, b_key);
     at.a += takes_b ? 0 : 1;
     at.b += takes_b ? 1 : 0;
+    has_b = at.b < at.b_end;
+    if (i + 1 < items && !takes_b) a_key = keys[at.a];
+    if (i + 1 < items && (takes_b & has_b)) b_key = keys[at.b];
   }
 }
 

@@ -48,13 +48,20 @@ struct Classifier {
   HIPJIT_INLINE void search(const Order& order, const Partition& partition, const Key (&keys)[items], int (&nodes)[items]) {
     const int depth = depth_of(partition);
     const int splitters = partition.splitters;
+    // Counting nodes in bytes saves an instruction in each step.
+    constexpr int step = sizeof(Key);
 #pragma unroll
-    for (int i = 0; i < items; ++i) nodes[i] = 1;
+    for (int i = 0; i < items; ++i) nodes[i] = step;
 #pragma unroll 1
     for (int row = 0; row < depth; ++row) {
 #pragma unroll
-      for (int i = 0; i < items; ++i) nodes[i] = 2 * nodes[i] + (order(tree[nodes[i]], keys[i]) ? 1 : 0);
+      for (int i = 0; i < items; ++i) {
+        const Key& splitter = *reinterpret_cast<const Key*>(tree.bytes + nodes[i]);
+        nodes[i] = 2 * nodes[i] + (order(splitter, keys[i]) ? step : 0);
+      }
     }
+#pragma unroll
+    for (int i = 0; i < items; ++i) nodes[i] = static_cast<int>(static_cast<unsigned>(nodes[i]) / step);
     if (partition.method != Method::ties) {
 #pragma unroll
       for (int i = 0; i < items; ++i) nodes[i] = lesser(nodes[i] - (1 << depth), splitters);
@@ -89,10 +96,13 @@ struct OffsetTable {
 
   HIPJIT_INLINE Offset& at(unsigned tile, int bucket) const { return entries[static_cast<unsigned long>(tile) * buckets + bucket]; }
 
-  HIPJIT_INLINE Offset start(unsigned tile, int bucket, unsigned tiles_per_chunk) const {
-    const unsigned first = tile == tiles ? tile : tile - tile % tiles_per_chunk;
-    const Offset distance = at(tile, bucket);
-    return at(first, bucket) + (tile == first ? 0 : distance);
+  /// Where the tile's items of a bucket begin and end.
+  HIPJIT_INLINE pair<Offset, Offset> bounds(unsigned tile, unsigned place_in_chunk, unsigned tiles_per_chunk, int bucket) const {
+    const Offset chunk_start = at(tile - place_in_chunk, bucket);
+    const Offset own = at(tile, bucket);
+    const Offset next = at(tile + 1, bucket);
+    const bool ends_chunk = place_in_chunk + 1 == tiles_per_chunk || tile + 1 == tiles;
+    return {place_in_chunk == 0 ? own : chunk_start + own, ends_chunk ? next : chunk_start + next};
   }
 };
 

@@ -25,7 +25,8 @@ struct Counter {
   bool is_last;
 
   HIPJIT_INLINE void count_chunk(const Data& data, const Level& level, unsigned chunk) {
-    Partition& listed = level.partitions[level.chunk_owners[chunk]];
+    const unsigned owner = level.chunk_owners[chunk];
+    Partition& listed = level.partitions[owner];
     const Partition& partition = listed;
     const OffsetTable<Config> table(level, partition);
     const unsigned first = (chunk - partition.first_chunk) * level.tiles_per_chunk;
@@ -40,6 +41,10 @@ struct Counter {
       const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.size - skipped));
       typename Data::Key keys[items];
       data.keys.template load<threads>(level.source(), 0, partition.begin + skipped, thread_id(), count, keys);
+      if (thread_id() == 0) {
+        level.tiles[partition.first_tile + tile] = {partition.begin + skipped, owner, static_cast<unsigned short>(count), static_cast<unsigned short>(tile - first)};
+        if (level.lookahead != 0 && tile + 1 < last) data.keys.prefetch(level.source(), partition.begin + skipped + Config::tile, Config::tile);
+      }
       block_barrier();
       int buckets[items];
       classifier.classify(data.order, partition, keys, buckets);

@@ -6,12 +6,16 @@
 
 namespace hipjit::kernels::sort {
 
-/// Rows that fit a tile: as many in each as fit, if Config::packed.
+/// Rows that fit a tile: as many in each as fit, if Config::packed. Here and below, a block
+/// prefetches for the one `lookahead` after it.
 template <class Config, class Data>
-HIPJIT_INLINE void sort_rows(const Data& data, Index count, int length, int tile_size) {
+HIPJIT_INLINE void sort_rows(const Data& data, Index count, int length, int tile_size, int lookahead) {
   auto& sorter = dynamic_shared<TileSort<Config, Data>, Config::shared_bytes>();
   const Index begin = block_id() * tile_size;
   const Tile tile = {begin, static_cast<int>(lesser<Index>(tile_size, count - begin)), Place::input, Place::output, begin};
+  if (lookahead != 0 && thread_id() == 0 && begin + Index{lookahead + 1} * tile_size <= count) {
+    data.prefetch(Place::input, begin + Index{lookahead} * tile_size, tile_size);
+  }
   if constexpr (Config::packed != 0) {
     sorter.sort(data, tile, PackedRows(length));
   } else {
@@ -107,21 +111,26 @@ struct LeafTiles {
 };
 
 template <class Config, class Data>
-HIPJIT_INLINE void sort_leaves(const Data& data, const Queues& queues) {
+HIPJIT_INLINE void sort_leaves(const Data& data, const Queues& queues, int lookahead) {
   struct Storage {
     TileSort<Config, Data> sorter;
     Index split;
   };
   auto& shared = dynamic_shared<Storage, Config::shared_bytes>();
+  constexpr int capacity = Config::threads * Config::items;
   const auto leaves = static_cast<Index>(queues.counters->leaves);
 #pragma unroll 1
   for (Index index = block_id(); index < leaves; index += block_count()) {
     const Leaf leaf = queues.leaves[index];
+    if (lookahead != 0 && thread_id() == Config::threads - 1 && index + lookahead < leaves) {
+      const Leaf later = queues.leaves[index + lookahead];
+      data.prefetch(later.place, later.begin, static_cast<int>(lesser<Index>(later.size, capacity)));
+    }
     if (leaf.is_sorted) {
       data.template copy_to_output<Config::threads>(leaf.begin, static_cast<int>(leaf.size));
       continue;
     }
-    LeafTiles<Config::threads, Config::threads * Config::items> tiles(leaf);
+    LeafTiles<Config::threads, capacity> tiles(leaf);
     do {
       const Tile tile = tiles.current(data, shared.split);
       shared.sorter.sort(data, tile, OneSegment{tile.count});

@@ -107,6 +107,13 @@ struct Column {
     });
   }
 
+  /// One thread asks for items that some block will soon load.
+  HIPJIT_INLINE void prefetch(Place place, Index begin, int count) const {
+    read(place, 0, [&](const auto& source) {
+      if constexpr (is_pointer<meta::Plain<decltype(source)>>) prefetch_bytes(source.address + begin, count * sizeof(T));
+    });
+  }
+
   HIPJIT_INLINE void move(Place from, Index from_index, Place to, Index to_index) const {
     T item;
     read(from, 0, [&](const auto& source) { item = static_cast<T>(source.load(from_index)); });
@@ -159,6 +166,11 @@ struct Records {
     } else {
       keys.write(place, [&](const auto& target) { use(target, None{}); });
     }
+  }
+
+  HIPJIT_INLINE void prefetch(Place place, Index begin, int count) const {
+    keys.prefetch(place, begin, count);
+    if constexpr (has_values) values.prefetch(place, begin, count);
   }
 
   HIPJIT_INLINE void move(Place from, Index from_index, Place to, Index to_index) const {

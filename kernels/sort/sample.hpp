@@ -197,9 +197,9 @@ struct Sampler {
     partition.first_chunk = static_cast<unsigned>(share.chunks);
     partition.first_offset = static_cast<Index>(share.offsets);
     partition.first_splitter = static_cast<Index>(share.splitters);
-    for (unsigned tile = thread_id(); tile < tiles; tile += threads) {
-      level.tile_owners[partition.first_tile + tile] = static_cast<unsigned>(index);
-      if (tile < chunks) level.chunk_owners[partition.first_chunk + tile] = static_cast<unsigned>(index);
+#pragma unroll 1
+    for (unsigned chunk = thread_id(); chunk < chunks; chunk += threads) {
+      level.chunk_owners[partition.first_chunk + chunk] = static_cast<unsigned>(index);
     }
   }
 

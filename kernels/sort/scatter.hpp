@@ -20,7 +20,7 @@ struct Scatterer {
 
   Staged<Key, Config::tile> keys;
   Staged<Value, Config::tile> values;
-  union {
+  union alignas(16) {
     /// How many items of a bucket a wave holds; then where in the tile the first of them goes.
     unsigned counts[waves][max_buckets];
     /// For each place in the ordered tile, the item's bucket in the upper half and its origin in
@@ -33,30 +33,35 @@ struct Scatterer {
   int kept;
   bool is_inconsistent;
 
-  HIPJIT_INLINE void scatter_tile(const Data& data, const Level& level, unsigned level_tile) {
-    const Partition& partition = level.partitions[level.tile_owners[level_tile]];
-    const OffsetTable<Config> table(level, partition);
-    const unsigned tile = level_tile - partition.first_tile;
-    const Index begin = partition.begin + Index{tile} * Config::tile;
-    const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.begin + partition.size - begin));
-
+  /// `later` is a tile to prefetch, or null.
+  HIPJIT_INLINE void scatter_tile(const Data& data, const Level& level, unsigned index, const CountedTile* later) {
+    const CountedTile tile = level.tiles[index];
+    const int count = tile.count;
     Key own_keys[items];
-    data.keys.template load<wave_size>(level.source(), 0, begin, origin(0), count, own_keys);
+    data.keys.template load<wave_size>(level.source(), 0, tile.begin, origin(0), count, own_keys);
+
+    const Partition& partition = level.partitions[tile.partition];
+    const OffsetTable<Config> table(level, partition);
     // Each of the first threads looks after one bucket.
     const bool has_bucket = thread_id() < table.buckets;
-    const Offset target = has_bucket ? table.start(tile, thread_id(), level.tiles_per_chunk) : 0;
-    const Offset size = has_bucket ? table.start(tile + 1, thread_id(), level.tiles_per_chunk) - target : 0;
+    pair<Offset, Offset> bounds = {0, 0};
+    if (has_bucket) bounds = table.bounds(index - partition.first_tile, tile.place_in_chunk, level.tiles_per_chunk, thread_id());
+    const auto size = static_cast<unsigned>(bounds.second - bounds.first);
+    if (later != nullptr && thread_id() == threads - 1) data.prefetch(level.source(), later->begin, later->count);
     if constexpr (Data::has_values) {
       Value own_values[items];
-      data.values.template load<wave_size>(level.source(), partition.begin, begin, origin(0), count, own_values);
+      data.values.template load<wave_size>(level.source(), partition.begin, tile.begin, origin(0), count, own_values);
       stage(own_values, values.data());
     }
     classifier.template load<threads>(level, partition);
-    for (int bucket = lane_id(); bucket < table.buckets; bucket += wave_size) counts[wave_id()][bucket] = 0;
+#pragma unroll 1
+    for (int bucket = 4 * lane_id(); bucket < table.buckets; bucket += 4 * wave_size) {
+      *reinterpret_cast<Access<16>*>(&counts[wave_id()][bucket]) = {};
+    }
     if (thread_id() == 0) is_inconsistent = false;
     stage(own_keys, keys.data());
 
-    const unsigned start = sum.before(static_cast<unsigned>(size));
+    const unsigned start = sum.before(size);
     int buckets[items];
     classifier.classify(data.order, partition, own_keys, buckets);
     unsigned ranks[items];
@@ -64,7 +69,7 @@ struct Scatterer {
     block_barrier();
 
     if (has_bucket) {
-      shifts[thread_id()] = target - start;
+      shifts[thread_id()] = bounds.first - start;
       if (thread_id() + 1 == partition.kept_buckets) kept = static_cast<int>(start + size);
       if (place_waves(start) != start + size) is_inconsistent = true;
     }
@@ -79,7 +84,7 @@ struct Scatterer {
     } else {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        if (origin(i) < count) tags[ranks[i]] = (buckets[i] << 16) + origin(i);
+        if (is_real(i, count)) tags[ranks[i]] = (buckets[i] << 16) + origin(i);
       }
     }
     block_barrier();
@@ -89,7 +94,9 @@ struct Scatterer {
 
  private:
   /// A wave holds consecutive items, so that ranks within it follow the input's order.
-  static HIPJIT_INLINE int origin(int slot) { return (wave_id() * items + slot) * wave_size + lane_id(); }
+  static HIPJIT_INLINE int origin(int slot) { return wave_id() * (items - 1) * wave_size + thread_id() + slot * wave_size; }
+
+  static HIPJIT_INLINE bool is_real(int slot, int count) { return slot * wave_size < count - origin(0); }
 
   template <class T>
   static HIPJIT_INLINE void stage(const T (&own)[items], T* staged) {
@@ -104,7 +111,7 @@ struct Scatterer {
       // Chips serve the lanes of one atomic addition in order, but none promises it: see store().
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        ranks[i] = origin(i) < count ? atomicAdd(&own_counts[buckets[i]], 1U) : 0;
+        ranks[i] = atomicAdd(&own_counts[buckets[i]], is_real(i, count) ? 1U : 0U);
         wave_barrier();
       }
       return;
@@ -112,9 +119,9 @@ struct Scatterer {
     // Many lanes on one counter would wait for each other, so each group adds once.
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      const LaneMask alike = lanes_alike(origin(i) < count ? buckets[i] : -1);
+      const LaneMask alike = lanes_alike(is_real(i, count) ? buckets[i] : -1);
       const int before = count_ones(alike & lanes_below());
-      const unsigned old = before == 0 && origin(i) < count ? atomicAdd(&own_counts[buckets[i]], count_ones(alike)) : 0;
+      const unsigned old = before == 0 && is_real(i, count) ? atomicAdd(&own_counts[buckets[i]], count_ones(alike)) : 0;
       ranks[i] = shuffle_word(old, lowest_bit(alike)) + before;
     }
   }
@@ -173,7 +180,8 @@ HIPJIT_INLINE void scatter(const Data& data, const Level& level) {
   const auto tiles = static_cast<Index>(level.next.counters->levels[level.depth].tiles);
 #pragma unroll 1
   for (Index tile = block_id(); tile < tiles; tile += block_count()) {
-    scatterer.scatter_tile(data, level, static_cast<unsigned>(tile));
+    const bool looks_ahead = level.lookahead != 0 && tile + level.lookahead < tiles;
+    scatterer.scatter_tile(data, level, static_cast<unsigned>(tile), looks_ahead ? level.tiles + tile + level.lookahead : nullptr);
   }
 }
 

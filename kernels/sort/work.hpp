@@ -16,11 +16,19 @@ inline constexpr long k_copied_piece = 1 << 15;
 /// Where items lie. They have the same positions in all three; a sort in place has no input.
 enum class Place : unsigned char { input, output, scratch };
 
-struct alignas(16) Leaf {
+struct Leaf {
   long begin;
-  long size : 56;
-  Place place : 7;
-  bool is_sorted : 1;
+  long size;
+  Place place;
+  bool is_sorted;
+};
+
+/// A tile that has been counted, and is to be scattered.
+struct alignas(16) CountedTile {
+  long begin;
+  unsigned partition;
+  unsigned short count;
+  unsigned short place_in_chunk;
 };
 
 /// Spreads the prefixes from `low` to `high` evenly over some bins, keeping their order.
@@ -130,8 +138,8 @@ struct Queues {
 struct Level {
   Queues next;
   Partition* partitions;
-  unsigned* tile_owners;   ///< The partition of each tile.
-  unsigned* chunk_owners;  ///< The same for chunks: runs of tiles that one block counts.
+  CountedTile* tiles;
+  unsigned* chunk_owners;  ///< The partition of each chunk: a run of tiles that one block counts.
   void* offsets;           ///< A partition has one for each bucket of each tile, and a last row.
   void* splitters;
 
@@ -144,6 +152,7 @@ struct Level {
   int depth;
   int levels_left;  ///< This one included.
   int tiles_per_chunk;
+  int lookahead;  ///< How many tiles ahead to prefetch: as many as the chip works on at once.
   int oversampling;  ///< Samples for each bucket.
 
   HIPJIT_PORTABLE constexpr Place target() const {

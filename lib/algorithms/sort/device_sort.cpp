@@ -34,12 +34,20 @@ std::optional<Shape> on_chip_shape(const Call& call, const Problem& problem) {
   return {};
 }
 
+int resident_blocks(const Call& call, const Shape& shape) {
+  return static_cast<int>(call.properties().multiprocessors) * shape.resident_blocks;
+}
+
+int lookahead(const Call& call, const Problem& problem, const Shape& shape) {
+  return resident_blocks(call, shape) * sort_tuning(call, problem)["prefetch_percent"] / 100;
+}
+
 void enqueue_rows(Call& call, const Problem& problem, const Shape& shape) {
   const Division& division = problem.division;
   const auto length = static_cast<int>(division.row_length);
   const auto rows = static_cast<int>(std::min<std::int64_t>(shape.tile() / length, division.segments));
   Kernel kernel = shape.kernel(k_sort_rows);
-  kernel.set("packed", rows > 1).pass(problem.records(nullptr, nullptr), division.items, length, rows * length);
+  kernel.set("packed", rows > 1).pass(problem.records(nullptr, nullptr), division.items, length, rows * length, lookahead(call, problem, shape));
   call.launch(kernel, divide_up(division.segments, rows), shape.shared_bytes);
 }
 
@@ -62,7 +70,7 @@ class PartitionPlan {
     allocate();
     const Operand records = m_problem.records(m_scratch.at(m_keys), m_scratch.at(m_values));
     Kernel leaves = m_leaf.kernel(k_sort_leaves);
-    leaves.pass(records, operand_of(queues(m_level_count)));
+    leaves.pass(records, operand_of(queues(m_level_count)), lookahead(m_call, m_problem, m_leaf));
     const LevelKernels first = level_kernels(records, 0);
 
     if (m_division.is_rows()) {
@@ -105,6 +113,7 @@ class PartitionPlan {
     const auto leaf_size = static_cast<int>(std::clamp<std::int64_t>(m_division.items / multiprocessors(), full / 4, full));
     m_fanout = {leaf_size, m_leaf.tile(), m_shapes.max_buckets};
     m_oversampling = 2 * leaf_size <= full ? 8 : tuning["oversampling"];
+    m_grid_depth = tuning["grid_depth"];
     m_level_count = m_fanout.levels_for(m_longest);
     if (m_level_count > work::k_max_levels) {
       fail(ErrorKind::invalid_argument, "the sort's tuning has too few buckets for {} items", m_longest);
@@ -114,7 +123,7 @@ class PartitionPlan {
   void bound_levels() {
     const std::int64_t items = m_division.items;
     const std::int64_t full_tiles = items / m_shapes.scatter.tile();
-    const std::int64_t tiles_per_block = divide_up(full_tiles + 1, multiprocessors() * m_shapes.count.resident_blocks);
+    const std::int64_t tiles_per_block = divide_up(full_tiles + 1, resident_blocks(m_call, m_shapes.count));
     m_most_leaves = windows() + items / work::k_copied_piece;
     std::int64_t candidates = m_division.segments;
     for (int depth = 0; depth < m_level_count; ++depth) {
@@ -122,7 +131,7 @@ class PartitionPlan {
       level.partitions = std::min(candidates, items / (m_leaf.tile() + 1));
       level.buckets = std::min(level.partitions * m_fanout.max_buckets, items / m_fanout.items_per_bucket() + level.partitions * work::Fanout::k_spare_buckets);
       // One block scans a partition's chunks, so a single partition takes as few as fill the chip.
-      level.tiles_per_chunk = static_cast<int>(level.partitions == 1 ? std::min<std::int64_t>(tiles_per_block, 1 << 16) : std::min<std::int64_t>(divide_up(tiles_per_block, 4), 8));
+      level.tiles_per_chunk = static_cast<int>(level.partitions == 1 ? std::min<std::int64_t>(tiles_per_block, 1 << 15) : std::min<std::int64_t>(divide_up(tiles_per_block, 4), 8));
       level.tiles = full_tiles + level.partitions;
       level.chunks = full_tiles / level.tiles_per_chunk + level.partitions;
       m_most_leaves += candidates = level.buckets;
@@ -138,7 +147,7 @@ class PartitionPlan {
     m_counters = m_scratch.add(1, sizeof(work::Counters));
     m_leaves = m_scratch.add(m_most_leaves, sizeof(work::Leaf));
     for (std::size_t& place : m_partitions) place = m_scratch.add(most(&LevelBounds::partitions), sizeof(work::Partition));
-    m_tile_owners = m_scratch.add(most(&LevelBounds::tiles), sizeof(unsigned));
+    m_tiles = m_scratch.add(most(&LevelBounds::tiles), sizeof(work::CountedTile));
     m_chunk_owners = m_scratch.add(most(&LevelBounds::chunks), sizeof(unsigned));
     m_offsets = m_scratch.add(full_tiles * m_fanout.bucket_limit(m_longest) + 2 * buckets, m_offset.size);
     m_splitters = m_scratch.add(2 * buckets, m_problem.keys.item_size());
@@ -158,7 +167,7 @@ class PartitionPlan {
     const work::Level level = {
         .next = queues(depth + 1),
         .partitions = partitions(depth),
-        .tile_owners = m_scratch.at<unsigned>(m_tile_owners),
+        .tiles = m_scratch.at<work::CountedTile>(m_tiles),
         .chunk_owners = m_scratch.at<unsigned>(m_chunk_owners),
         .offsets = m_scratch.at(m_offsets),
         .splitters = m_scratch.at(m_splitters),
@@ -169,6 +178,7 @@ class PartitionPlan {
         .depth = depth,
         .levels_left = m_level_count - depth,
         .tiles_per_chunk = m_levels[depth].tiles_per_chunk,
+        .lookahead = lookahead(m_call, m_problem, m_shapes.scatter),
         .oversampling = m_oversampling,
     };
     const Operand argument = work_operand("::hipjit::kernels::sort::Level", level);
@@ -182,7 +192,7 @@ class PartitionPlan {
 
   /// Blocks loop over their work. Segments may leave none at all, so they get few blocks.
   std::int64_t grid(std::int64_t work_items, const Shape& shape) const {
-    return std::min(work_items, m_division.is_rows() ? 1 << 20 : multiprocessors() * shape.resident_blocks * 4);
+    return std::min(work_items, std::int64_t{resident_blocks(m_call, shape)} * (m_division.is_rows() ? m_grid_depth : std::min(m_grid_depth, 4)));
   }
 
   void enqueue_level(const LevelKernels& kernels, int depth) {
@@ -218,12 +228,13 @@ class PartitionPlan {
 
   work::Fanout m_fanout = {};
   int m_oversampling = 0;
+  int m_grid_depth = 0;  ///< The most blocks to launch, as a multiple of those that run at once.
   int m_level_count = 0;
   std::array<LevelBounds, work::k_max_levels> m_levels;
   std::int64_t m_most_leaves = 0;
 
   ScratchLayout m_scratch;
-  std::size_t m_keys = 0, m_values = 0, m_counters = 0, m_leaves = 0, m_tile_owners = 0,
+  std::size_t m_keys = 0, m_values = 0, m_counters = 0, m_leaves = 0, m_tiles = 0,
               m_chunk_owners = 0, m_offsets = 0, m_splitters = 0, m_windows = 0;
   std::array<std::size_t, 2> m_partitions = {};
 };
