@@ -13,5 +13,6 @@
 #include <hipjit/reduce.hpp>
 #include <hipjit/scan.hpp>
 #include <hipjit/template_name.hpp>
+#include <hipjit/sort.hpp>
 #include <hipjit/transform.hpp>
 #include <hipjit/type.hpp>

@@ -134,7 +134,7 @@ template <class Item, class Field>
 using FieldType = meta::Plain<decltype(meta::declval<const Field&>().key(meta::declval<const Item&>()))>;
 
 template <class Item, class First, class... Rest>
-using FieldTraits = PrefixTraits<(encoded_width<FieldType<Item, First>> + ... + encoded_width<FieldType<Item, Rest>>), FieldType<Item, First>>;
+struct FieldTraits : PrefixTraits<(encoded_width<FieldType<Item, First>> + ... + encoded_width<FieldType<Item, Rest>>), FieldType<Item, First>> {};
 
 template <class Key, class... Fields>
 struct Order<Key, By<Fields...>> : FieldTraits<Key, Fields...> {

@@ -13,6 +13,13 @@ hipjit_add_module(
           reduce.cpp
           reducer.cpp
           scan.cpp
+          sort/device_sort.cpp
+          sort/entry_points.cpp
+          sort/host_sort.cpp
+          sort/problem.cpp
+          sort/shapes.cpp
+          sort/sort.cpp
+          sort/top_k.cpp
           source.cpp
           specialise.cpp
           tuning.cpp

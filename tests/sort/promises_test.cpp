@@ -12,7 +12,7 @@ namespace sort_test {
 namespace {
 
 using hipjit::device_vector;
-using Promises = SortTest;
+using Promises = test::OnDevice;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 

@@ -6,7 +6,7 @@ namespace sort_test {
 namespace {
 
 using hipjit::device_vector;
-using Selection = SortTest;
+using Selection = test::OnDevice;
 using Wide = hipjit::array<std::uint64_t, 6>;
 
 struct Greater {

@@ -5,7 +5,7 @@
 namespace sort_test {
 namespace {
 
-using Shapes = SortTest;
+using Shapes = test::OnDevice;
 using hipjit::device_vector;
 
 const auto k_opaque_less = hipjit::op("a < b");

@@ -5,14 +5,6 @@
 
 namespace sort_test {
 
-void SortTest::SetUp() {
-  try {
-    hipjit::Device();
-  } catch (const hipjit::Error& error) {
-    GTEST_SKIP() << error.what();
-  }
-}
-
 const hipjit::Policy& tiny_tiles() {
   static const hipjit::Policy policy = [] {
     std::string settings = "host_sort.least_items=50 host_sort.windows_per_thread=3 host_sort.cached_bytes=2048";
@@ -51,14 +43,8 @@ std::vector<std::uint64_t> draw(std::int64_t count, Pattern pattern) {
 }
 
 Numbers uneven_offsets(std::int64_t count, unsigned seed) {
-  std::mt19937 engine(seed);
-  Numbers offsets{0, 0};
-  while (offsets.back() < count) {
-    const std::int64_t scale = engine() % 40 == 0 ? count / 3 : engine() % 8 == 0 ? 300 : 8;
-    offsets.push_back(std::min<std::int64_t>(count, offsets.back() + engine() % (scale + 1)));
-  }
-  offsets.push_back(count);
-  return offsets;
+  const std::vector<int> offsets = test::uneven_offsets(0, static_cast<int>(count), seed);
+  return {offsets.begin(), offsets.end()};
 }
 
 Numbers row_offsets(std::int64_t rows, std::int64_t length) {

@@ -3,25 +3,13 @@
 // The tests run on the default device, so HIPJIT_DEVICE chooses it.
 #pragma once
 
-#include <gtest/gtest.h>
-#include <hipjit/device_vector.hpp>
-#include <hipjit/operators.hpp>
-#include <hipjit/sort.hpp>
-
-#include <cstring>
 #include <functional>
-#include <random>
-#include <vector>
+
+#include "algorithms/support.hpp"
 
 namespace sort_test {
 
 using Numbers = std::vector<std::int64_t>;
-
-/// The default device; null after marking the test as skipped if that is a GPU and there is none.
-class SortTest : public testing::Test {
- protected:
-  void SetUp() override;
-};
 
 /// Tiles so small that a few thousand items take several levels, or several CPU threads.
 const hipjit::Policy& tiny_tiles();

@@ -36,7 +36,7 @@ HIPJIT_STRUCT(Page, key, rest);
 
 namespace {
 
-using Types = SortTest;
+using Types = test::OnDevice;
 using hipjit::device_vector;
 
 template <class T, class Compare, class Less>

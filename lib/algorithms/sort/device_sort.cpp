@@ -26,11 +26,11 @@ Operand operand_of(const work::Queues& queues) {
 }
 
 std::optional<Shape> on_chip_shape(const Call& call, const Problem& problem) {
-  if (!problem.division.is_rows()) return {};
+  if (!is_rows(problem.ranges)) return {};
   const Shape leaf = leaf_shape(call, problem);
-  if (problem.division.row_length <= leaf.tile()) return leaf;
+  if (problem.ranges.row_length <= leaf.tile()) return leaf;
   const Shape wide = wide_shape(call, problem);
-  if (problem.division.row_length <= wide.tile()) return wide;
+  if (problem.ranges.row_length <= wide.tile()) return wide;
   return {};
 }
 
@@ -43,12 +43,12 @@ int lookahead(const Call& call, const Problem& problem, const Shape& shape) {
 }
 
 void enqueue_rows(Call& call, const Problem& problem, const Shape& shape) {
-  const Division& division = problem.division;
-  const auto length = static_cast<int>(division.row_length);
-  const auto rows = static_cast<int>(std::min<std::int64_t>(shape.tile() / length, division.segments));
-  Kernel kernel = shape.kernel(k_sort_rows);
-  kernel.set("packed", rows > 1).pass(problem.records(nullptr, nullptr), division.items, length, rows * length, lookahead(call, problem, shape));
-  call.launch(kernel, divide_up(division.segments, rows), shape.shared_bytes);
+  const Ranges& ranges = problem.ranges;
+  const auto length = static_cast<int>(ranges.row_length);
+  const auto rows = static_cast<int>(std::min<std::int64_t>(shape.tile() / length, ranges.count));
+  KernelSpec kernel = shape.kernel(k_sort_rows);
+  kernel.set("packed", rows > 1).pass(problem.records(nullptr, nullptr), ranges.items, length, rows * length, lookahead(call, problem, shape));
+  call.launch(kernel, divide_up(ranges.count, rows), shape.shared_bytes);
 }
 
 /// Sorts segments that may be too long for the chip.
@@ -57,8 +57,8 @@ class PartitionPlan {
   PartitionPlan(Call& call, const Problem& problem)
       : m_call(call),
         m_problem(problem),
-        m_division(problem.division),
-        m_longest(m_division.is_rows() ? m_division.row_length : m_division.items),
+        m_ranges(problem.ranges),
+        m_longest(longest(m_ranges)),
         m_offset(m_longest >> 32 == 0 ? type_of<std::uint32_t>() : type_of<std::uint64_t>()),
         m_leaf(leaf_shape(call, problem)),
         m_shapes(level_shapes(call, problem, m_leaf, m_offset.size)) {
@@ -69,11 +69,11 @@ class PartitionPlan {
   void* enqueue() {
     allocate();
     const Operand records = m_problem.records(m_scratch.at(m_keys), m_scratch.at(m_values));
-    Kernel leaves = m_leaf.kernel(k_sort_leaves);
+    KernelSpec leaves = m_leaf.kernel(k_sort_leaves);
     leaves.pass(records, operand_of(queues(m_level_count)), lookahead(m_call, m_problem, m_leaf));
     const LevelKernels first = level_kernels(records, 0);
 
-    if (m_division.is_rows()) {
+    if (is_rows(m_ranges)) {
       m_call.prepare({&leaves, &first.sample, &first.count, &first.scatter});
     } else {
       enqueue_windows(records, leaves, first);
@@ -81,7 +81,7 @@ class PartitionPlan {
     enqueue_level(first, 0);
     for (int depth = 1; depth < m_level_count; ++depth) enqueue_level(level_kernels(records, depth), depth);
 
-    const std::int64_t expected = m_division.items / m_fanout.leaf_size + m_levels[m_level_count - 1].partitions;
+    const std::int64_t expected = m_ranges.items / m_fanout.leaf_size + m_levels[m_level_count - 1].partitions;
     m_call.launch(leaves, grid(std::min(m_most_leaves, expected), m_leaf), m_leaf.shared_bytes);
     return m_scratch.at(0);
   }
@@ -97,20 +97,20 @@ class PartitionPlan {
   };
 
   struct LevelKernels {
-    Kernel sample;
-    Kernel count;
-    Kernel scatter;
+    KernelSpec sample;
+    KernelSpec count;
+    KernelSpec scatter;
   };
 
   std::int64_t multiprocessors() const { return m_call.properties().multiprocessors; }
   int window_width() const { return m_leaf.tile() * 7 / 8; }
-  std::int64_t windows() const { return m_division.is_rows() ? 0 : divide_up(m_division.items, window_width()); }
+  std::int64_t windows() const { return is_rows(m_ranges) ? 0 : divide_up(m_ranges.items, window_width()); }
 
   void choose_fanout() {
     const Tuning& tuning = sort_tuning(m_call, m_problem);
     const int full = m_leaf.tile() * tuning["leaf_percent"] / 100;
     // A small sort takes small leaves, to use the whole chip. They need no careful sampling.
-    const auto leaf_size = static_cast<int>(std::clamp<std::int64_t>(m_division.items / multiprocessors(), full / 4, full));
+    const auto leaf_size = static_cast<int>(std::clamp<std::int64_t>(m_ranges.items / multiprocessors(), full / 4, full));
     m_fanout = {leaf_size, m_leaf.tile(), m_shapes.max_buckets};
     m_oversampling = 2 * leaf_size <= full ? 8 : tuning["oversampling"];
     m_grid_depth = tuning["grid_depth"];
@@ -121,11 +121,11 @@ class PartitionPlan {
   }
 
   void bound_levels() {
-    const std::int64_t items = m_division.items;
+    const std::int64_t items = m_ranges.items;
     const std::int64_t full_tiles = items / m_shapes.scatter.tile();
     const std::int64_t tiles_per_block = divide_up(full_tiles + 1, resident_blocks(m_call, m_shapes.count));
     m_most_leaves = windows() + items / work::k_copied_piece;
-    std::int64_t candidates = m_division.segments;
+    std::int64_t candidates = m_ranges.count;
     for (int depth = 0; depth < m_level_count; ++depth) {
       LevelBounds& level = m_levels[depth];
       level.partitions = std::min(candidates, items / (m_leaf.tile() + 1));
@@ -141,9 +141,9 @@ class PartitionPlan {
   void allocate() {
     const auto most = [&](std::int64_t LevelBounds::*bound) { return std::ranges::max(m_levels, {}, bound).*bound; };
     const std::int64_t buckets = most(&LevelBounds::buckets);
-    const std::int64_t full_tiles = m_division.items / m_shapes.scatter.tile();
-    m_keys = m_scratch.add(m_division.items, m_problem.keys.item_size());
-    m_values = m_scratch.add(m_division.items, m_problem.values.item_size());
+    const std::int64_t full_tiles = m_ranges.items / m_shapes.scatter.tile();
+    m_keys = m_scratch.add(m_ranges.items, m_problem.keys.item_size());
+    m_values = m_scratch.add(m_ranges.items, m_problem.values.item_size());
     m_counters = m_scratch.add(1, sizeof(work::Counters));
     m_leaves = m_scratch.add(m_most_leaves, sizeof(work::Leaf));
     for (std::size_t& place : m_partitions) place = m_scratch.add(most(&LevelBounds::partitions), sizeof(work::Partition));
@@ -171,8 +171,8 @@ class PartitionPlan {
         .chunk_owners = m_scratch.at<unsigned>(m_chunk_owners),
         .offsets = m_scratch.at(m_offsets),
         .splitters = m_scratch.at(m_splitters),
-        .rows = depth == 0 && m_division.is_rows() ? m_division.segments : 0,
-        .row_length = m_division.row_length,
+        .rows = depth == 0 && is_rows(m_ranges) ? m_ranges.count : 0,
+        .row_length = m_ranges.row_length,
         .wanted = m_problem.wanted,
         .fanout = m_fanout,
         .depth = depth,
@@ -183,7 +183,7 @@ class PartitionPlan {
     };
     const Operand argument = work_operand("::hipjit::kernels::sort::Level", level);
     LevelKernels result = {m_shapes.sample.kernel(k_sample), m_shapes.count.kernel(k_count), m_shapes.scatter.kernel(k_scatter)};
-    for (Kernel* kernel : {&result.sample, &result.count, &result.scatter}) {
+    for (KernelSpec* kernel : {&result.sample, &result.count, &result.scatter}) {
       kernel->set("tile", m_shapes.scatter.tile()).set("max_buckets", m_fanout.max_buckets).set("Offset", m_offset);
       kernel->pass(records, argument);
     }
@@ -192,7 +192,7 @@ class PartitionPlan {
 
   /// Blocks loop over their work. Segments may leave none at all, so they get few blocks.
   std::int64_t grid(std::int64_t work_items, const Shape& shape) const {
-    return std::min(work_items, std::int64_t{resident_blocks(m_call, shape)} * (m_division.is_rows() ? m_grid_depth : std::min(m_grid_depth, 4)));
+    return std::min(work_items, std::int64_t{resident_blocks(m_call, shape)} * (is_rows(m_ranges) ? m_grid_depth : std::min(m_grid_depth, 4)));
   }
 
   void enqueue_level(const LevelKernels& kernels, int depth) {
@@ -203,13 +203,13 @@ class PartitionPlan {
   }
 
   /// Sorts the short segments, and lists the others.
-  void enqueue_windows(const Operand& records, const Kernel& leaves, const LevelKernels& first) {
+  void enqueue_windows(const Operand& records, const KernelSpec& leaves, const LevelKernels& first) {
     constexpr int k_threads = 64;
-    const Operand segments = m_division.operand();
+    const Operand segments = segments_operand(m_ranges);
     void* const listed = m_scratch.at(m_windows);
-    Kernel find(k_find_windows, k_threads);
+    KernelSpec find(k_find_windows, k_threads);
     find.pass(segments, window_width(), m_problem.wanted, listed, operand_of(queues(0)));
-    Kernel sort = m_leaf.kernel(k_sort_windows);
+    KernelSpec sort = m_leaf.kernel(k_sort_windows);
     sort.pass(records, segments, listed);
     m_call.prepare({&leaves, &sort, &first.sample, &first.count, &first.scatter, &find});
 
@@ -220,7 +220,7 @@ class PartitionPlan {
 
   Call& m_call;
   const Problem& m_problem;
-  const Division& m_division;
+  const Ranges& m_ranges;
   const std::int64_t m_longest;  ///< The most items that one segment can have.
   const Type& m_offset;
   const Shape m_leaf;

@@ -9,9 +9,9 @@ Operand Column::operand(void* scratch) const {
   return applied("column", nullptr, or_none(input), output, Operand::address(*type, scratch, false));
 }
 
-Operand Division::operand() const {
-  return applied("sort_segments", nullptr, or_none(offsets), detail::value_operand(segments),
-                 detail::value_operand(row_length), detail::value_operand(items));
+Operand segments_operand(const Ranges& ranges) {
+  return applied("sort_segments", nullptr, or_none(ranges.offsets), detail::value_operand(ranges.count),
+                 detail::value_operand(ranges.row_length), detail::value_operand(ranges.items));
 }
 
 Operand Problem::records(void* key_scratch, void* value_scratch) const {

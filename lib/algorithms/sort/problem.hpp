@@ -1,6 +1,8 @@
 // What is to be sorted, as the plans see it.
 #pragma once
 
+#include <hipjit/detail/ranges.hpp>
+
 #include <cstdint>
 #include <limits>
 
@@ -19,25 +21,21 @@ struct Column {
   Operand operand(void* scratch) const;
 };
 
-/// Rows of one length, or segments between offsets.
-struct Division {
-  std::int64_t items = 0;
-  std::int64_t segments = 0;
-  std::int64_t row_length = 0;
-  Operand offsets;  ///< Empty for rows.
+using detail::Ranges;
 
-  bool is_rows() const { return offsets.empty(); }
-  bool is_empty() const { return items == 0 || segments == 0; }
-  /// For the kernels.
-  Operand operand() const;
-};
+inline bool is_rows(const Ranges& ranges) { return ranges.offsets.empty(); }
+inline bool is_empty(const Ranges& ranges) { return ranges.items == 0 || ranges.count == 0; }
+/// The most items that one of the ranges can have.
+inline std::int64_t longest(const Ranges& ranges) { return is_rows(ranges) ? ranges.row_length : ranges.items; }
+/// For the kernels.
+Operand segments_operand(const Ranges& ranges);
 
 struct Problem {
   Column keys;
   Column values;
   Operand compare;
   Operand items;  ///< If not empty, the keys are positions in it, and `compare` is for its items.
-  Division division;
+  Ranges ranges;
   /// Only so many items from each segment's start need be right. The others may be anything.
   std::int64_t wanted = std::numeric_limits<std::int64_t>::max();
   /// Scratch memory that the caller uses afterwards, and that the sort's own may overlap.

@@ -51,8 +51,8 @@ Shape fitted_tile_sort(const Call& call, const Problem& problem, const Shape& wa
 
 }  // namespace
 
-Kernel Shape::kernel(const KernelTemplate& source) const {
-  Kernel result(source, threads);
+KernelSpec Shape::kernel(const KernelTemplate& source) const {
+  KernelSpec result(source, threads);
   result.set("items", items).set("shared_bytes", shared_bytes).set("resident_blocks", resident_blocks);
   return result;
 }
@@ -71,7 +71,7 @@ Shape wide_shape(const Call& call, const Problem& problem) {
   Shape shape = fitted_tile_sort(call, problem, {tuning["wide_threads"], tuning["wide_items"]});
   // A second size class, since empty slots take nearly as long as full ones.
   const int half = shape.items / 2 | 1;
-  if (problem.division.row_length > shape.threads * half) return shape;
+  if (problem.ranges.row_length > shape.threads * half) return shape;
   return fitted_tile_sort(call, problem, {shape.threads, half});
 }
 

@@ -14,7 +14,7 @@ struct Shape {
   int shared_bytes = 0;
 
   int tile() const { return threads * items; }
-  Kernel kernel(const KernelTemplate& source) const;
+  KernelSpec kernel(const KernelTemplate& source) const;
 };
 
 /// The kernels of one level.

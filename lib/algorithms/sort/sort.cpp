@@ -30,8 +30,8 @@ class Reordering {
       m_items = Operand::pointer(*m_word, address);
     }
     m_positions = positions;
-    const Kernel there = kernel(nullptr, Direction::out);
-    const Kernel back = kernel(nullptr, Direction::back);
+    const KernelSpec there = kernel(nullptr, Direction::out);
+    const KernelSpec back = kernel(nullptr, Direction::back);
     call.prepare({&there, &back});
   }
 
@@ -51,9 +51,9 @@ class Reordering {
 
   int block_items() const { return std::max((m_call.is_host_shaped() ? 16384 : 1024) / m_words, 1); }
 
-  Kernel kernel(void* spare, Direction direction) const {
+  KernelSpec kernel(void* spare, Direction direction) const {
     const Operand copy = Operand::pointer(*m_word, spare);
-    Kernel result(k_gather, m_call.is_host_shaped() ? 1 : 256);
+    KernelSpec result(k_gather, m_call.is_host_shaped() ? 1 : 256);
     result.set("words", m_words).set("block_items", block_items());
     if (direction == Direction::out) return result.pass(m_items, m_positions, copy, m_count);
     return result.pass(copy, counting(type_of<std::int64_t>()), m_items, m_count);
@@ -75,9 +75,9 @@ void* enqueue_direct_sort(Call& call, const Problem& problem) {
   return call.is_host_shaped() ? enqueue_host_sort(call, problem) : enqueue_device_sort(call, problem);
 }
 
-void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const Division& division,
+void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const Ranges& ranges,
                   const Operand& compare) {
-  Problem problem = {.keys = {&item_type(keys), keys}, .compare = compare, .division = division};
+  Problem problem = {.keys = {&item_type(keys), keys}, .compare = compare, .ranges = ranges};
   if (!values.empty()) problem.values = {&item_type(values), values};
   const bool has_large_keys = !moves_directly(*problem.keys.type);
   if (!has_large_keys && (values.empty() || moves_directly(*problem.values.type))) {
@@ -85,11 +85,11 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
     return;
   }
 
-  const Column positions = numbered_positions(call, division.items);
+  const Column positions = numbered_positions(call, ranges.items);
   std::optional<Reordering> reorderings[2];
-  if (!values.empty()) reorderings[0].emplace(call, values, positions.output, division.items);
+  if (!values.empty()) reorderings[0].emplace(call, values, positions.output, ranges.items);
   if (has_large_keys) {
-    reorderings[1].emplace(call, keys, positions.output, division.items);
+    reorderings[1].emplace(call, keys, positions.output, ranges.items);
     problem.items = keys;
     problem.keys = positions;
     problem.values = {};
@@ -106,24 +106,24 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
 }
 
 Problem argsort_problem(Call& call, const Operand& keys, const Type& index,
-                        const Division& division, const Operand& compare) {
+                        const Ranges& ranges, const Operand& compare) {
   Problem problem = {.keys = {.type = &item_type(keys), .input = keys},
                      .values = {.type = &index, .input = applied("positions", nullptr)},
                      .compare = compare,
-                     .division = division};
+                     .ranges = ranges};
   if (!moves_directly(*problem.keys.type)) {
     problem.items = keys;
-    problem.keys = numbered_positions(call, division.items);
+    problem.keys = numbered_positions(call, ranges.items);
   }
   return problem;
 }
 
 void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices,
-                     const Division& division, const Operand& compare) {
-  Problem problem = argsort_problem(call, keys, item_type(indices), division, compare);
+                     const Ranges& ranges, const Operand& compare) {
+  Problem problem = argsort_problem(call, keys, item_type(indices), ranges, compare);
   problem.values.output = indices;
   if (problem.items.empty()) {
-    problem.keys.output = sorts_on_chip(call, problem) ? applied("discard", nullptr) : call.buffer(*problem.keys.type, division.items);
+    problem.keys.output = sorts_on_chip(call, problem) ? applied("discard", nullptr) : call.buffer(*problem.keys.type, ranges.items);
   }
   enqueue_direct_sort(call, problem);
 }

@@ -24,7 +24,7 @@ constexpr std::int64_t k_longest_slice = 1 << 29;
 /// Each round cuts the rows into slices, until a row's candidates are few enough for one.
 void enqueue_selection(Call& call, const Problem& problem, int k) {
   const Tuning& tuning = call.tuning("top_k", problem.keys.item_size());
-  const std::int64_t rows = problem.division.segments;
+  const std::int64_t rows = problem.ranges.count;
   const std::int64_t workers = std::int64_t{tuning["waves_per_multiprocessor"]} * call.properties().multiprocessors;
   const std::int64_t least_length = call.is_host_shaped() ? 32768 : std::max(2048, 256 * k);
   const auto slices_of = [&](std::int64_t length) {
@@ -32,7 +32,7 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
   };
 
   std::int64_t candidates = 0;
-  for (std::int64_t slices = slices_of(problem.division.row_length); slices > 1; slices = slices_of(slices * k)) {
+  for (std::int64_t slices = slices_of(problem.ranges.row_length); slices > 1; slices = slices_of(slices * k)) {
     candidates += rows * slices * k;
   }
   ScratchLayout scratch;
@@ -43,17 +43,17 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
 
   const int threads = tuning["threads"];
   const auto wave = static_cast<int>(call.properties().wave_size);
-  int items = problem.division.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
-  if (call.is_host_shaped()) items = problem.division.row_length < 4096 ? 256 : 1;
+  int items = problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
+  if (call.is_host_shaped()) items = problem.ranges.row_length < 4096 ? 256 : 1;
   const int slices_per_block = call.is_host_shaped() ? items : threads / wave;
 
-  work::Selection round = {.rows = rows, .row_length = problem.division.row_length, .k = k, .source = work::Place::input};
+  work::Selection round = {.rows = rows, .row_length = problem.ranges.row_length, .k = k, .source = work::Place::input};
   for (std::int64_t used = 0; round.slices != 1;) {
     round.slices = slices_of(round.row_length);
     round.slice_length = round.row_length / round.slices / k_shortest_slice * k_shortest_slice;
     round.target = round.slices == 1 ? work::Place::output : work::Place::scratch;
     round.target_begin = round.slices == 1 ? 0 : used;
-    Kernel kernel(call.is_host_shaped() ? k_host_select : k_select, threads);
+    KernelSpec kernel(call.is_host_shaped() ? k_host_select : k_select, threads);
     kernel.set("items", items).set("most", k_most_selected);
     kernel.pass(records, work_operand("::hipjit::kernels::sort::Selection", round));
     call.launch(kernel, divide_up(rows * round.slices, slices_per_block));
@@ -66,34 +66,34 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
 }
 
 void enqueue_sort_and_take(Call& call, Problem& problem, std::int64_t k, const Operand& top_keys, const Operand& top_indices) {
-  const Division& division = problem.division;
-  if (problem.items.empty()) problem.keys.output = call.buffer(*problem.keys.type, division.items);
-  problem.values.output = call.buffer(*problem.values.type, division.items);
+  const Ranges& ranges = problem.ranges;
+  if (problem.items.empty()) problem.keys.output = call.buffer(*problem.keys.type, ranges.items);
+  problem.values.output = call.buffer(*problem.values.type, ranges.items);
   problem.wanted = k;
-  if (!division.is_empty()) enqueue_direct_sort(call, problem);
+  if (!is_empty(ranges)) enqueue_direct_sort(call, problem);
 
   const Operand sorted = problem.items.empty() ? problem.keys.output : applied("permutation", nullptr, problem.items, problem.keys.output);
   const int block_items = call.is_host_shaped() ? 16384 : 1024;
-  Kernel take(k_take_first, call.is_host_shaped() ? 1 : 256);
+  KernelSpec take(k_take_first, call.is_host_shaped() ? 1 : 256);
   take.set("block_items", block_items);
-  take.pass(sorted, problem.values.output, division.operand(), k, top_keys, top_indices);
-  call.launch(take, divide_up(division.segments * k, block_items));
+  take.pass(sorted, problem.values.output, segments_operand(ranges), k, top_keys, top_indices);
+  call.launch(take, divide_up(ranges.count * k, block_items));
 }
 
 }  // namespace
 
-void enqueue_top_k(Call& call, const Operand& keys, const Division& division, std::int64_t k,
+void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::int64_t k,
                    const Operand& top_keys, const Operand& top_indices, const Operand& compare) {
   const Type& index = top_indices.item() ? *top_indices.item() : type_of<std::int64_t>();
-  Problem problem = argsort_problem(call, keys, index, division, compare);
-  if (division.is_rows() && problem.items.empty()) {
+  Problem problem = argsort_problem(call, keys, index, ranges, compare);
+  if (is_rows(ranges) && problem.items.empty()) {
     Problem direct = problem;
     direct.keys.output = top_keys;
     direct.values.output = top_indices;
-    if (k <= k_most_selected && division.row_length >= k_shortest_slice) {
+    if (k <= k_most_selected && ranges.row_length >= k_shortest_slice) {
       return enqueue_selection(call, direct, static_cast<int>(k));
     }
-    if (k == division.row_length && sorts_on_chip(call, direct)) {
+    if (k == ranges.row_length && sorts_on_chip(call, direct)) {
       enqueue_direct_sort(call, direct);
       return;
     }
