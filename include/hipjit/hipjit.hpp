@@ -12,7 +12,7 @@
 #include <hipjit/operators.hpp>
 #include <hipjit/reduce.hpp>
 #include <hipjit/scan.hpp>
-#include <hipjit/template_name.hpp>
 #include <hipjit/sort.hpp>
+#include <hipjit/template_name.hpp>
 #include <hipjit/transform.hpp>
 #include <hipjit/type.hpp>

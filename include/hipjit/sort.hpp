@@ -23,7 +23,8 @@ HIPJIT_API void top_k(const Policy& policy, const Operand& keys, std::int64_t co
 template <class Keys, class Compare = less<>>
 void segmented_sort(const Policy& policy, Keys first, Keys last, const Segments& segments,
                     const Compare& compare = {}) {
-  detail::sort(policy, detail::describe(first), last - first, segments, {}, detail::describe(compare));
+  detail::sort(policy, detail::describe(first), last - first, segments, {},
+               detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_sort);
 
@@ -31,7 +32,8 @@ HIPJIT_POLICY_IS_OPTIONAL(segmented_sort);
 template <class Keys, class Values, class Compare = less<>>
 void segmented_sort_by_key(const Policy& policy, Keys first, Keys last, const Segments& segments,
                            Values values, const Compare& compare = {}) {
-  detail::sort(policy, detail::describe(first), last - first, segments, detail::describe(values), detail::describe(compare));
+  detail::sort(policy, detail::describe(first), last - first, segments, detail::describe(values),
+               detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_sort_by_key);
 
@@ -39,7 +41,8 @@ HIPJIT_POLICY_IS_OPTIONAL(segmented_sort_by_key);
 template <class Keys, class Indices, class Compare = less<>>
 void segmented_argsort(const Policy& policy, Keys first, Keys last, const Segments& segments,
                        Indices indices, const Compare& compare = {}) {
-  detail::argsort(policy, detail::describe(first), last - first, segments, detail::describe(indices), detail::describe(compare));
+  detail::argsort(policy, detail::describe(first), last - first, segments,
+                  detail::describe(indices), detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_argsort);
 
@@ -49,7 +52,9 @@ template <class Keys, class TopKeys, class TopIndices, class Compare = greater<>
 void segmented_top_k(const Policy& policy, Keys first, Keys last, const Segments& segments,
                      std::int64_t k, TopKeys top_keys, TopIndices top_indices,
                      const Compare& compare = {}) {
-  detail::top_k(policy, detail::describe(first), last - first, segments, k, detail::describe(top_keys), detail::describe(top_indices), detail::describe(compare));
+  detail::top_k(policy, detail::describe(first), last - first, segments, k,
+                detail::describe(top_keys), detail::describe(top_indices),
+                detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_top_k);
 
@@ -66,26 +71,31 @@ void stable_sort(const Policy& policy, Keys first, Keys last, const Compare& com
 HIPJIT_POLICY_IS_OPTIONAL(stable_sort);
 
 template <class Keys, class Values, class Compare = less<>>
-void sort_by_key(const Policy& policy, Keys first, Keys last, Values values, const Compare& compare = {}) {
+void sort_by_key(const Policy& policy, Keys first, Keys last, Values values,
+                 const Compare& compare = {}) {
   hipjit::segmented_sort_by_key(policy, first, last, rows_of(last - first), values, compare);
 }
 HIPJIT_POLICY_IS_OPTIONAL(sort_by_key);
 
 template <class Keys, class Values, class Compare = less<>>
-void stable_sort_by_key(const Policy& policy, Keys first, Keys last, Values values, const Compare& compare = {}) {
+void stable_sort_by_key(const Policy& policy, Keys first, Keys last, Values values,
+                        const Compare& compare = {}) {
   hipjit::sort_by_key(policy, first, last, values, compare);
 }
 HIPJIT_POLICY_IS_OPTIONAL(stable_sort_by_key);
 
 template <class Keys, class Indices, class Compare = less<>>
-void argsort(const Policy& policy, Keys first, Keys last, Indices indices, const Compare& compare = {}) {
+void argsort(const Policy& policy, Keys first, Keys last, Indices indices,
+             const Compare& compare = {}) {
   hipjit::segmented_argsort(policy, first, last, rows_of(last - first), indices, compare);
 }
 HIPJIT_POLICY_IS_OPTIONAL(argsort);
 
 template <class Keys, class TopKeys, class TopIndices, class Compare = greater<>>
-void top_k(const Policy& policy, Keys first, Keys last, std::int64_t k, TopKeys top_keys, TopIndices top_indices, const Compare& compare = {}) {
-  hipjit::segmented_top_k(policy, first, last, rows_of(last - first), k, top_keys, top_indices, compare);
+void top_k(const Policy& policy, Keys first, Keys last, std::int64_t k, TopKeys top_keys,
+           TopIndices top_indices, const Compare& compare = {}) {
+  hipjit::segmented_top_k(policy, first, last, rows_of(last - first), k, top_keys, top_indices,
+                          compare);
 }
 HIPJIT_POLICY_IS_OPTIONAL(top_k);
 

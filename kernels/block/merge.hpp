@@ -19,7 +19,8 @@ HIPJIT_INLINE T chosen(bool condition, const T& a, const T& b) {
     auto result = Words<T>::of(a);
     const auto other = Words<T>::of(b);
 #pragma unroll
-    for (int i = 0; i < Words<T>::count; ++i) result.words[i] = chosen(condition, result.words[i], other.words[i]);
+    for (int i = 0; i < Words<T>::count; ++i)
+      result.words[i] = chosen(condition, result.words[i], other.words[i]);
     return result.value();
   }
 }
@@ -59,7 +60,8 @@ struct MergeCursor {
 /// Takes the next `items` merged keys, and the place in `keys` of each. Beyond the end of both runs
 /// it repeats the last key and place of B, so the comparator sees nothing but real keys.
 template <int items, class Key, class Less>
-HIPJIT_INLINE void serial_merge(const Key* keys, MergeCursor& at, const Less& less, Key (&merged)[items], int (&sources)[items]) {
+HIPJIT_INLINE void serial_merge(const Key* keys, MergeCursor& at, const Less& less,
+                                Key (&merged)[items], int (&sources)[items]) {
   const int last = at.b_end - 1;
   Key a_key = keys[at.a];
   Key b_key = keys[lesser(at.b, last)];

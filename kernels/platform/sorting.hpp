@@ -62,10 +62,14 @@ HIPJIT_INLINE T* opaque_address(T* address) {
 }
 
 /// Starts to bring device memory into the L2 cache, on chips where one instruction can.
-HIPJIT_INLINE void prefetch_bytes([[maybe_unused]] const void* address, [[maybe_unused]] unsigned bytes) {
+HIPJIT_INLINE void prefetch_bytes([[maybe_unused]] const void* address,
+                                  [[maybe_unused]] unsigned bytes) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   const auto begin = (__cvta_generic_to_global(address) + 15) & ~15UL;
-  if (bytes >= 32) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(begin), "r"((bytes - 15) & ~15U));
+  if (bytes >= 32)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                 :
+                 : "l"(begin), "r"((bytes - 15) & ~15U));
 #endif
 }
 

@@ -24,18 +24,21 @@ struct Classifier {
   HIPJIT_INLINE void load(const Level& level, const Partition& partition) {
     const Key* const stored = static_cast<const Key*>(level.splitters) + partition.first_splitter;
 #pragma unroll 1
-    for (int node = thread_id() + 1; node < 1 << depth_of(partition); node += threads) tree[node] = stored[node];
+    for (int node = thread_id() + 1; node < 1 << depth_of(partition); node += threads)
+      tree[node] = stored[node];
   }
 
   template <int items>
-  HIPJIT_INLINE void classify(const Order& order, const Partition& partition, const Key (&keys)[items], int (&buckets)[items]) {
+  HIPJIT_INLINE void classify(const Order& order, const Partition& partition,
+                              const Key (&keys)[items], int (&buckets)[items]) {
     if constexpr (Order::has_prefix) {
       if (partition.splitters == 0) {
         const LinearMap map = partition.map;
         Prefix prefixes[items];
 #pragma unroll
         for (int i = 0; i < items; ++i) {
-          prefixes[i] = lesser(greater_of(order.prefix(keys[i]), static_cast<Prefix>(map.low)), static_cast<Prefix>(map.high));
+          prefixes[i] = lesser(greater_of(order.prefix(keys[i]), static_cast<Prefix>(map.low)),
+                               static_cast<Prefix>(map.high));
         }
         return find_bins<Order>(map, prefixes, buckets);
       }
@@ -45,7 +48,8 @@ struct Classifier {
 
  private:
   template <int items>
-  HIPJIT_INLINE void search(const Order& order, const Partition& partition, const Key (&keys)[items], int (&nodes)[items]) {
+  HIPJIT_INLINE void search(const Order& order, const Partition& partition,
+                            const Key (&keys)[items], int (&nodes)[items]) {
     const int depth = depth_of(partition);
     const int splitters = partition.splitters;
     // Counting nodes in bytes saves an instruction in each step.
@@ -61,7 +65,8 @@ struct Classifier {
       }
     }
 #pragma unroll
-    for (int i = 0; i < items; ++i) nodes[i] = static_cast<int>(static_cast<unsigned>(nodes[i]) / step);
+    for (int i = 0; i < items; ++i)
+      nodes[i] = static_cast<int>(static_cast<unsigned>(nodes[i]) / step);
     if (partition.method != Method::ties) {
 #pragma unroll
       for (int i = 0; i < items; ++i) nodes[i] = lesser(nodes[i] - (1 << depth), splitters);
@@ -70,7 +75,8 @@ struct Classifier {
 #pragma unroll
     for (int i = 0; i < items; ++i) {
       // The least splitter that is not below the key is where the search last turned left.
-      const int turn = greater_of(nodes[i] >> (lowest_bit(static_cast<unsigned>(~nodes[i])) + 1), 1);
+      const int turn =
+          greater_of(nodes[i] >> (lowest_bit(static_cast<unsigned>(~nodes[i])) + 1), 1);
       const int below = nodes[i] - (1 << depth);
       nodes[i] = lesser(2 * below + (order(keys[i], tree[turn]) ? 0 : 1), 2 * splitters);
     }
@@ -94,10 +100,13 @@ struct OffsetTable {
         buckets(partition.buckets),
         tiles(static_cast<unsigned>(divide_up(partition.size, Config::tile))) {}
 
-  HIPJIT_INLINE Offset& at(unsigned tile, int bucket) const { return entries[static_cast<unsigned long>(tile) * buckets + bucket]; }
+  HIPJIT_INLINE Offset& at(unsigned tile, int bucket) const {
+    return entries[static_cast<unsigned long>(tile) * buckets + bucket];
+  }
 
   /// Where the tile's items of a bucket begin and end.
-  HIPJIT_INLINE pair<Offset, Offset> bounds(unsigned tile, unsigned place_in_chunk, unsigned tiles_per_chunk, int bucket) const {
+  HIPJIT_INLINE pair<Offset, Offset> bounds(unsigned tile, unsigned place_in_chunk,
+                                            unsigned tiles_per_chunk, int bucket) const {
     const Offset chunk_start = at(tile - place_in_chunk, bucket);
     const Offset own = at(tile, bucket);
     const Offset next = at(tile + 1, bucket);

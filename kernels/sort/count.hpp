@@ -40,15 +40,21 @@ struct Counter {
       const Index skipped = Index{tile} * Config::tile;
       const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.size - skipped));
       typename Data::Key keys[items];
-      data.keys.template load<threads>(level.source(), 0, partition.begin + skipped, thread_id(), count, keys);
+      data.keys.template load<threads>(level.source(), 0, partition.begin + skipped, thread_id(),
+                                       count, keys);
       if (thread_id() == 0) {
-        level.tiles[partition.first_tile + tile] = {partition.begin + skipped, owner, static_cast<unsigned short>(count), static_cast<unsigned short>(tile - first)};
-        if (level.lookahead != 0 && tile + 1 < last) data.keys.prefetch(level.source(), partition.begin + skipped + Config::tile, Config::tile);
+        level.tiles[partition.first_tile + tile] = {partition.begin + skipped, owner,
+                                                    static_cast<unsigned short>(count),
+                                                    static_cast<unsigned short>(tile - first)};
+        if (level.lookahead != 0 && tile + 1 < last)
+          data.keys.prefetch(level.source(), partition.begin + skipped + Config::tile,
+                             Config::tile);
       }
       block_barrier();
       int buckets[items];
       classifier.classify(data.order, partition, keys, buckets);
-      for_each_slot<threads, items>(count, [&](int i, int /*position*/) { atomicAdd(&counts[buckets[i]], 1U); });
+      for_each_slot<threads, items>(
+          count, [&](int i, int /*position*/) { atomicAdd(&counts[buckets[i]], 1U); });
       block_barrier();
       // The chunk's first row holds its totals until they are scanned.
       if (has_bucket) table.at(tile == last ? first : tile + 1, thread_id()) = counts[thread_id()];
@@ -67,14 +73,17 @@ struct Counter {
 
  private:
   /// As many threads as there are to spare share a bucket, each taking a stretch of the chunks.
-  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table, unsigned chunks, Partition& partition) {
+  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table,
+                                 unsigned chunks, Partition& partition) {
     const int sharers = threads / table.buckets;
     const int bucket = thread_id() % table.buckets;
     const int sharer = thread_id() / table.buckets;
     const unsigned stretch = divide_up(chunks, sharers);
     const unsigned first = lesser(sharer * stretch, chunks);
     const unsigned last = lesser(first + stretch, chunks);
-    const auto entry = [&](unsigned chunk) -> Offset& { return table.at(chunk * level.tiles_per_chunk, bucket); };
+    const auto entry = [&](unsigned chunk) -> Offset& {
+      return table.at(chunk * level.tiles_per_chunk, bucket);
+    };
 
     Offset own = 0;
 #pragma unroll 8
@@ -105,12 +114,14 @@ struct Counter {
     }
   }
 
-  static HIPJIT_INLINE void route_bucket(const Level& level, int bucket, Index begin, Index end, Partition& partition) {
+  static HIPJIT_INLINE void route_bucket(const Level& level, int bucket, Index begin, Index end,
+                                         Partition& partition) {
     const Index wanted = lesser(partition.wanted, partition.size);
     if (begin == end || begin >= wanted) return;
     if (end >= wanted) partition.kept_buckets = bucket + 1;
     if (end - begin == 1 || holds_one_value(partition, bucket)) {
-      route_sorted(level.next, partition.begin + begin, lesser(end, wanted) - begin, level.target());
+      route_sorted(level.next, partition.begin + begin, lesser(end, wanted) - begin,
+                   level.target());
     } else {
       route(level.next, partition.begin + begin, end - begin, wanted - begin, level.target());
     }

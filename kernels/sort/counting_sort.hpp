@@ -24,7 +24,9 @@ struct Entry {
   unsigned long bits;
 
   HIPJIT_INLINE int bin_start() const { return static_cast<int>(bits >> 49); }
-  HIPJIT_INLINE bool has_large_bin() const { return (static_cast<unsigned>(bits >> 32) & k_large_bin) != 0; }
+  HIPJIT_INLINE bool has_large_bin() const {
+    return (static_cast<unsigned>(bits >> 32) & k_large_bin) != 0;
+  }
   HIPJIT_INLINE int origin() const { return static_cast<int>(bits & 0xffff); }
   HIPJIT_INLINE bool ties_with(Entry other) const { return (bits ^ other.bits) >> 16 == 0; }
 };
@@ -54,10 +56,12 @@ struct Bins {
 
   /// A block barrier must follow.
   template <class Layout>
-  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout, Prefix low, Prefix high, Share& share) {
+  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout,
+                           Prefix low, Prefix high, Share& share) {
     // Each of several segments has a bin for each of its items.
     constexpr int k_fraction_bits = 14;
-    const LinearMap map = make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
+    const LinearMap map =
+        make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
     int bins[items];
     find_bins<Order>(map, prefixes, bins);
     for_each_slot<threads, items>(count, [&](int i, int position) {
@@ -70,7 +74,8 @@ struct Bins {
     });
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      share.words[i] = sizeof(Prefix) == 4 ? static_cast<unsigned>(prefixes[i]) : leading_word(prefixes[i] - low, map.shift);
+      share.words[i] = sizeof(Prefix) == 4 ? static_cast<unsigned>(prefixes[i])
+                                           : leading_word(prefixes[i] - low, map.shift);
     }
   }
 
@@ -109,7 +114,8 @@ struct Bins {
       const unsigned bin = at(share.slots[i] >> 16);
       const unsigned upper = (bin & 0xffff0000) | share.words[i] >> 16;
       const unsigned lower = share.words[i] << 16 | position;
-      entries[(bin >> 17) + (share.slots[i] & 0xffff)] = {static_cast<unsigned long>(upper) << 32 | lower};
+      entries[(bin >> 17) + (share.slots[i] & 0xffff)] = {static_cast<unsigned long>(upper) << 32 |
+                                                          lower};
     });
     if (thread_id() < k_glance) entries[count + thread_id()] = {~0UL};
   }

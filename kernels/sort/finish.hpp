@@ -9,10 +9,12 @@ namespace hipjit::kernels::sort {
 /// Rows that fit a tile: as many in each as fit, if Config::packed. Here and below, a block
 /// prefetches for the one `lookahead` after it.
 template <class Config, class Data>
-HIPJIT_INLINE void sort_rows(const Data& data, Index count, int length, int tile_size, int lookahead) {
+HIPJIT_INLINE void sort_rows(const Data& data, Index count, int length, int tile_size,
+                             int lookahead) {
   auto& sorter = dynamic_shared<TileSort<Config, Data>, Config::shared_bytes>();
   const Index begin = block_id() * tile_size;
-  const Tile tile = {begin, static_cast<int>(lesser<Index>(tile_size, count - begin)), Place::input, Place::output, begin};
+  const Tile tile = {begin, static_cast<int>(lesser<Index>(tile_size, count - begin)), Place::input,
+                     Place::output, begin};
   if (lookahead != 0 && thread_id() == 0 && begin + Index{lookahead + 1} * tile_size <= count) {
     data.prefetch(Place::input, begin + Index{lookahead} * tile_size, tile_size);
   }
@@ -25,7 +27,8 @@ HIPJIT_INLINE void sort_rows(const Data& data, Index count, int length, int tile
 
 /// Each block sorts the segments of one window.
 template <class Config, class Data, class Offsets>
-HIPJIT_INLINE void sort_windows(const Data& data, const Segments<Offsets>& segments, const void* windows) {
+HIPJIT_INLINE void sort_windows(const Data& data, const Segments<Offsets>& segments,
+                                const void* windows) {
   struct Storage {
     TileSort<Config, Data> sorter;
     PackedSegments<Config::threads * Config::items> segments;
@@ -49,7 +52,9 @@ HIPJIT_INLINE void sort_windows(const Data& data, const Segments<Offsets>& segme
   }
   block_barrier();
   if (shared.is_malformed) return;
-  shared.sorter.sort(data, {window.begin, static_cast<int>(window.size), Place::input, Place::output, 0}, shared.segments);
+  shared.sorter.sort(data,
+                     {window.begin, static_cast<int>(window.size), Place::input, Place::output, 0},
+                     shared.segments);
 }
 
 /// The tiles that sort one leaf. Nearly every leaf is a single tile. One that an unlucky sample
@@ -67,7 +72,9 @@ struct LeafTiles {
     for (Index sorted = capacity; sorted < leaf.size; sorted *= 2) target = other(target);
   }
 
-  static HIPJIT_INLINE Place other(Place place) { return place == Place::output ? Place::scratch : Place::output; }
+  static HIPJIT_INLINE Place other(Place place) {
+    return place == Place::output ? Place::scratch : Place::output;
+  }
 
   template <class Data>
   HIPJIT_INLINE Tile current(const Data& data, Index& shared_split) {
@@ -96,7 +103,9 @@ struct LeafTiles {
     if (thread_id() == 0) {
       const Index b_count = lesser(border + run, leaf.begin + leaf.size) - b;
       data.keys.read(other(target), 0, [&](const auto& keys) {
-        shared_split = merge_path<Index>(border - a, b_count, count, [&](Index i, Index j) { return data.order(keys.load(b + j), keys.load(a + i)); });
+        shared_split = merge_path<Index>(border - a, b_count, count, [&](Index i, Index j) {
+          return data.order(keys.load(b + j), keys.load(a + i));
+        });
       });
     }
     block_barrier();
@@ -124,7 +133,8 @@ HIPJIT_INLINE void sort_leaves(const Data& data, const Queues& queues, int looka
     const Leaf leaf = queues.leaves[index];
     if (lookahead != 0 && thread_id() == Config::threads - 1 && index + lookahead < leaves) {
       const Leaf later = queues.leaves[index + lookahead];
-      data.prefetch(later.place, later.begin, static_cast<int>(lesser<Index>(later.size, capacity)));
+      data.prefetch(later.place, later.begin,
+                    static_cast<int>(lesser<Index>(later.size, capacity)));
     }
     if (leaf.is_sorted) {
       data.template copy_to_output<Config::threads>(leaf.begin, static_cast<int>(leaf.size));

@@ -14,12 +14,14 @@ HIPJIT_INLINE unsigned leading_word(Prefix distance, int shift) {
 
 /// bins < 2^15. If there are more bins than prefixes in the range, no two share one.
 template <class Order>
-HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Order::Prefix high, int bins) {
+HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Order::Prefix high,
+                                        int bins) {
   const typename Order::Prefix span = (high - low) | (high == low ? 1 : 0);
   LinearMap map = {low, high, 0, static_cast<int>(8 * sizeof(span)) - 1 - highest_bit(span), 0, 0};
   // Slightly short of all the bins, so that no rounding carries `high` beyond the last.
   const float reach = static_cast<float>(bins) * (1 - 0x1p-20F);
-  map.multiplier = static_cast<unsigned>(reach * 0x1p48F / static_cast<float>(leading_word(span, map.shift)));
+  map.multiplier =
+      static_cast<unsigned>(reach * 0x1p48F / static_cast<float>(leading_word(span, map.shift)));
 
   if constexpr (Order::starts_with_float) {
     const float least = Order::leading_value(low);
@@ -27,7 +29,8 @@ HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Ord
     const float width = most - least;
     // Within a factor of two, bits are as even as values, and more precise.
     const bool spans_exponents = width > least && width > -most;
-    if (spans_exponents && width > 0x1p-100F && width < 0x1p100F && span >= static_cast<unsigned>(bins)) {
+    if (spans_exponents && width > 0x1p-100F && width < 0x1p100F &&
+        span >= static_cast<unsigned>(bins)) {
       map.value_scale = reach / width;
       map.lowest_value = least;
     }
@@ -37,12 +40,14 @@ HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Ord
 
 /// The bin of each prefix, which must lie in the map's range.
 template <class Order, int items>
-HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix (&prefixes)[items], int (&bins)[items]) {
+HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix (&prefixes)[items],
+                             int (&bins)[items]) {
   if constexpr (Order::starts_with_float) {
     if (map.value_scale != 0) {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        bins[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) * map.value_scale);
+        bins[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) *
+                                   map.value_scale);
       }
       return;
     }
@@ -50,7 +55,9 @@ HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix 
   const auto low = static_cast<typename Order::Prefix>(map.low);
 #pragma unroll
   for (int i = 0; i < items; ++i) {
-    bins[i] = static_cast<int>((static_cast<unsigned long>(leading_word(prefixes[i] - low, map.shift)) * map.multiplier) >> 48);
+    bins[i] = static_cast<int>(
+        (static_cast<unsigned long>(leading_word(prefixes[i] - low, map.shift)) * map.multiplier) >>
+        48);
   }
 }
 

@@ -37,7 +37,9 @@ struct MergeSort {
       MergeCursor at = {};
       barrier_for(group);
       if (left > 0) {
-        const int taken = merge_path(border - begin, end - border, skipped, [&](int a, int b) { return less(keys[border + b], keys[begin + a]); });
+        const int taken = merge_path(border - begin, end - border, skipped, [&](int a, int b) {
+          return less(keys[border + b], keys[begin + a]);
+        });
         at = {begin + taken, border, border + skipped - taken, end};
         starts[thread_id()] = static_cast<unsigned short>(at.a);
         serial_merge(keys, at, less, merged, sources);
@@ -94,7 +96,8 @@ struct MergeSort {
     store(first, count - first, own, sources);
   }
 
-  HIPJIT_INLINE void store(int first, int left, const Key (&sorted)[items], const int (&sources)[items]) const {
+  HIPJIT_INLINE void store(int first, int left, const Key (&sorted)[items],
+                           const int (&sources)[items]) const {
 #pragma unroll
     for (int i = 0; i < items; ++i) {
       if (i < left) {

@@ -87,7 +87,8 @@ struct PrefixTraits {
 
   /// The first key's value, negated if it descends. It never falls as the prefix rises.
   static HIPJIT_INLINE float leading_value(Prefix prefix) {
-    return decode_float<First>(static_cast<BitsOf<First>>(prefix >> (prefix_width - 8 * sizeof(First))));
+    return decode_float<First>(
+        static_cast<BitsOf<First>>(prefix >> (prefix_width - 8 * sizeof(First))));
   }
 };
 
@@ -100,7 +101,9 @@ struct Order : PrefixTraits<k_opaque, Key> {
 
   HIPJIT_INLINE Order(const Compare& comparator) : compare(comparator) {}
 
-  HIPJIT_INLINE bool operator()(const Key& a, const Key& b) const { return static_cast<bool>(compare(a, b)); }
+  HIPJIT_INLINE bool operator()(const Key& a, const Key& b) const {
+    return static_cast<bool>(compare(a, b));
+  }
 };
 
 template <class Key, bool descending>
@@ -122,19 +125,24 @@ struct BuiltInOrder : PrefixTraits<encoded_width<Key>, Key> {
 };
 
 template <class Key, class T>
-struct Order<Key, less<T>, meta::If<meta::one_of<T, void, Key>, void, int>> : BuiltInOrder<Key, false> {
+struct Order<Key, less<T>, meta::If<meta::one_of<T, void, Key>, void, int>>
+    : BuiltInOrder<Key, false> {
   using BuiltInOrder<Key, false>::BuiltInOrder;
 };
 template <class Key, class T>
-struct Order<Key, greater<T>, meta::If<meta::one_of<T, void, Key>, void, int>> : BuiltInOrder<Key, true> {
+struct Order<Key, greater<T>, meta::If<meta::one_of<T, void, Key>, void, int>>
+    : BuiltInOrder<Key, true> {
   using BuiltInOrder<Key, true>::BuiltInOrder;
 };
 
 template <class Item, class Field>
-using FieldType = meta::Plain<decltype(meta::declval<const Field&>().key(meta::declval<const Item&>()))>;
+using FieldType =
+    meta::Plain<decltype(meta::declval<const Field&>().key(meta::declval<const Item&>()))>;
 
 template <class Item, class First, class... Rest>
-struct FieldTraits : PrefixTraits<(encoded_width<FieldType<Item, First>> + ... + encoded_width<FieldType<Item, Rest>>), FieldType<Item, First>> {};
+struct FieldTraits : PrefixTraits<(encoded_width<FieldType<Item, First>> + ... +
+                                   encoded_width<FieldType<Item, Rest>>),
+                                  FieldType<Item, First>> {};
 
 template <class Key, class... Fields>
 struct Order<Key, By<Fields...>> : FieldTraits<Key, Fields...> {
@@ -150,7 +158,8 @@ struct Order<Key, By<Fields...>> : FieldTraits<Key, Fields...> {
     return prefix(key, meta::IndicesBelow<sizeof...(Fields)>{});
   }
   template <meta::Size... fields>
-  HIPJIT_INLINE typename Traits::Prefix prefix(const Key& key, meta::Indices<fields...> /*all*/) const {
+  HIPJIT_INLINE typename Traits::Prefix prefix(const Key& key,
+                                               meta::Indices<fields...> /*all*/) const {
     PrefixWriter<typename Traits::Prefix, Traits::prefix_width> writer;
     (writer.template append<Fields::descending>(get<fields>(by.keys).key(key)), ...);
     return writer.prefix;
@@ -164,8 +173,12 @@ struct IndirectOrder : Direct {
 
   Items items;
 
-  HIPJIT_INLINE bool operator()(Index a, Index b) const { return Direct::operator()(items.at(a), items.at(b)); }
-  HIPJIT_INLINE typename Direct::Prefix prefix(Index index) const { return Direct::prefix(items.at(index)); }
+  HIPJIT_INLINE bool operator()(Index a, Index b) const {
+    return Direct::operator()(items.at(a), items.at(b));
+  }
+  HIPJIT_INLINE typename Direct::Prefix prefix(Index index) const {
+    return Direct::prefix(items.at(index));
+  }
 };
 
 /// `items` is None, unless the keys are positions in it.

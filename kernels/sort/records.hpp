@@ -15,13 +15,19 @@ struct Positions {
 };
 
 template <class T>
-HIPJIT_INLINE Pointer<T> unified(const Pointer<const T>& pointer) { return {const_cast<T*>(pointer.address)}; }
+HIPJIT_INLINE Pointer<T> unified(const Pointer<const T>& pointer) {
+  return {const_cast<T*>(pointer.address)};
+}
 template <class Iterator>
-HIPJIT_INLINE const Iterator& unified(const Iterator& iterator) { return iterator; }
+HIPJIT_INLINE const Iterator& unified(const Iterator& iterator) {
+  return iterator;
+}
 
 /// Stays a pointer, so that the compiler still knows which memory it points to.
 template <class T>
-HIPJIT_INLINE Pointer<T> either(bool first, Pointer<T> a, Pointer<T> b) { return {first ? a.address : b.address}; }
+HIPJIT_INLINE Pointer<T> either(bool first, Pointer<T> a, Pointer<T> b) {
+  return {first ? a.address : b.address};
+}
 template <class A, class B>
 HIPJIT_INLINE pair<A, B> either(bool first, const pair<A, B>& a, const pair<A, B>& b) {
   return {either(first, a.first, b.first), either(first, a.second, b.second)};
@@ -35,7 +41,9 @@ struct Advanced {
 
   HIPJIT_INLINE auto load(Index offset) const { return iterator.load(begin + offset); }
   template <class T>
-  HIPJIT_INLINE void store(Index offset, const T& item) const { iterator.store(begin + offset, item); }
+  HIPJIT_INLINE void store(Index offset, const T& item) const {
+    iterator.store(begin + offset, item);
+  }
 };
 
 template <class Iterator>
@@ -83,8 +91,10 @@ struct Column {
     if constexpr (is_positions) {
       if (place == Place::input) return use(Input{origin});
     } else if constexpr (!is_none<Input>) {
-      if constexpr (is_pointer<Input> && meta::same<meta::Plain<decltype(unified(input))>, meta::Plain<decltype(readable_output)>>) {
-        return with_either(place == Place::scratch, scratch, either(place == Place::input, unified(input), readable_output), use);
+      if constexpr (is_pointer<Input> && meta::same<meta::Plain<decltype(unified(input))>,
+                                                    meta::Plain<decltype(readable_output)>>) {
+        return with_either(place == Place::scratch, scratch,
+                           either(place == Place::input, unified(input), readable_output), use);
       } else if (place == Place::input) {
         return use(input);
       }
@@ -99,18 +109,21 @@ struct Column {
 
   /// Loads items `stride` apart from `first` on. Slots at or beyond `count` get the last item.
   template <int stride, int items>
-  HIPJIT_INLINE void load(Place place, Index origin, Index begin, int first, int count, T (&loaded)[items]) const {
+  HIPJIT_INLINE void load(Place place, Index origin, Index begin, int first, int count,
+                          T (&loaded)[items]) const {
     read(place, origin, [&](const auto& whole) {
       const auto source = advanced(whole, begin);
 #pragma unroll
-      for (int i = 0; i < items; ++i) loaded[i] = static_cast<T>(source.load(lesser<unsigned>(first + i * stride, count - 1)));
+      for (int i = 0; i < items; ++i)
+        loaded[i] = static_cast<T>(source.load(lesser<unsigned>(first + i * stride, count - 1)));
     });
   }
 
   /// One thread asks for items that some block will soon load.
   HIPJIT_INLINE void prefetch(Place place, Index begin, int count) const {
     read(place, 0, [&](const auto& source) {
-      if constexpr (is_pointer<meta::Plain<decltype(source)>>) prefetch_bytes(source.address + begin, count * sizeof(T));
+      if constexpr (is_pointer<meta::Plain<decltype(source)>>)
+        prefetch_bytes(source.address + begin, count * sizeof(T));
     });
   }
 
@@ -162,7 +175,9 @@ struct Records {
   template <class Use>
   HIPJIT_INLINE void write(Place place, const Use& use) const {
     if constexpr (has_values) {
-      with_either(place == Place::scratch, make_pair(keys.scratch, values.scratch), make_pair(keys.output, values.output), [&](const auto& both) { use(both.first, both.second); });
+      with_either(place == Place::scratch, make_pair(keys.scratch, values.scratch),
+                  make_pair(keys.output, values.output),
+                  [&](const auto& both) { use(both.first, both.second); });
     } else {
       keys.write(place, [&](const auto& target) { use(target, None{}); });
     }
@@ -197,12 +212,14 @@ namespace hipjit::kernels {
 HIPJIT_INLINE sort::Positions make_positions() { return {}; }
 
 template <class Input, class Output, class T>
-HIPJIT_INLINE sort::Column<T, Input, Output> make_column(const Input& input, const Output& output, T* scratch) {
+HIPJIT_INLINE sort::Column<T, Input, Output> make_column(const Input& input, const Output& output,
+                                                         T* scratch) {
   return {input, output, {scratch}};
 }
 
 template <class Keys, class Values, class Compare, class Items>
-HIPJIT_INLINE auto make_records(const Keys& keys, const Values& values, const Compare& compare, const Items& items) {
+HIPJIT_INLINE auto make_records(const Keys& keys, const Values& values, const Compare& compare,
+                                const Items& items) {
   const auto order = sort::make_order<typename Keys::Value>(compare, items);
   using Order = meta::Plain<decltype(order)>;
   if constexpr (is_none<Values>) {

@@ -13,7 +13,8 @@ HIPJIT_INLINE void route(const Queues& queues, Index begin, Index size, Index wa
     queues.leaves[fetch_add(&queues.counters->leaves, 1UL)] = {begin, size, place, false};
     return;
   }
-  Partition& partition = queues.partitions[fetch_add(&queues.counters->levels[queues.depth].partitions, 1UL)];
+  Partition& partition =
+      queues.partitions[fetch_add(&queues.counters->levels[queues.depth].partitions, 1UL)];
   partition.begin = begin;
   partition.size = size;
   partition.wanted = wanted;
@@ -23,7 +24,8 @@ HIPJIT_INLINE void route(const Queues& queues, Index begin, Index size, Index wa
 HIPJIT_INLINE void route_sorted(const Queues& queues, Index begin, Index size, Place place) {
   if (place == Place::output) return;
   const Index pieces = divide_up(size, k_copied_piece);
-  Leaf* const leaves = queues.leaves + fetch_add(&queues.counters->leaves, static_cast<unsigned long>(pieces));
+  Leaf* const leaves =
+      queues.leaves + fetch_add(&queues.counters->leaves, static_cast<unsigned long>(pieces));
 #pragma unroll 1
   for (Index piece = 0; piece < pieces; ++piece) {
     const Index skipped = piece * k_copied_piece;
@@ -36,7 +38,8 @@ HIPJIT_INLINE void route_sorted(const Queues& queues, Index begin, Index size, P
 ///
 /// Offsets that fall are never followed, and no list can overflow.
 template <class Config, class Offsets>
-HIPJIT_INLINE void find_windows(const Segments<Offsets>& segments, int width, Index wanted, void* windows, const Queues& queues) {
+HIPJIT_INLINE void find_windows(const Segments<Offsets>& segments, int width, Index wanted,
+                                void* windows, const Queues& queues) {
   const Index index = block_id() * Config::threads + thread_id();
   const Index start = index * width;
   const Index items = segments.items;
@@ -52,7 +55,8 @@ HIPJIT_INLINE void find_windows(const Segments<Offsets>& segments, int width, In
     if (start <= begin && begin <= last_begin && last_begin < start + width && last_begin <= end) {
       if (end - begin > queues.leaf_capacity) {
         const auto size = static_cast<unsigned long>(end - last_begin);
-        if (fetch_add(&queues.counters->listed_items, size) + size <= static_cast<unsigned long>(items)) {
+        if (fetch_add(&queues.counters->listed_items, size) + size <=
+            static_cast<unsigned long>(items)) {
           route(queues, last_begin, end - last_begin, wanted, Place::input);
         }
         end = last_begin;

@@ -51,20 +51,24 @@ struct Sampler {
       has_ties = false;
     }
 
-    const auto count = static_cast<int>(lesser<Index>(lesser(partition.buckets * level.oversampling, threads * items), partition.size));
+    const auto count = static_cast<int>(lesser<Index>(
+        lesser(partition.buckets * level.oversampling, threads * items), partition.size));
     Key sample[items];
     draw(data, level.source(), partition, count, sample);
     if constexpr (Order::has_prefix) try_linear(data.order, level, limit, sample, count, partition);
-    if (partition.method == Method::splitters) sort_sample(data.order, limit, sample, count, partition);
+    if (partition.method == Method::splitters)
+      sort_sample(data.order, limit, sample, count, partition);
 
     claim(level, index, limit, partition);
-    if (partition.splitters != 0) write_tree(count, partition, static_cast<Key*>(level.splitters) + partition.first_splitter);
+    if (partition.splitters != 0)
+      write_tree(count, partition, static_cast<Key*>(level.splitters) + partition.first_splitter);
     if (thread_id() == 0) level.partitions[index] = partition;
   }
 
  private:
   /// One key at random from each of `count` equal stretches.
-  static HIPJIT_INLINE void draw(const Data& data, Place place, const Partition& partition, int count, Key (&sample)[items]) {
+  static HIPJIT_INLINE void draw(const Data& data, Place place, const Partition& partition,
+                                 int count, Key (&sample)[items]) {
     const auto stretch = static_cast<unsigned long>((partition.size << 14) / count);
     const auto spread = static_cast<unsigned>(lesser(stretch >> 14, 0xffffffffUL));
     data.keys.read(place, 0, [&](const auto& source) {
@@ -72,16 +76,19 @@ struct Sampler {
       for (int i = 0; i < items; ++i) {
         const int number = lesser(thread_id() + i * threads, count - 1);
         const unsigned long start = partition.begin + ((number * stretch) >> 14);
-        sample[i] = source.load(static_cast<Index>(start + ((static_cast<unsigned long>(scrambled(start + stretch)) * spread) >> 32)));
+        sample[i] = source.load(static_cast<Index>(
+            start + ((static_cast<unsigned long>(scrambled(start + stretch)) * spread) >> 32)));
       }
     });
   }
 
-  HIPJIT_INLINE void try_linear(const Order& order, const Level& level, int limit, const Key (&sample)[items], int count, Partition& partition) {
+  HIPJIT_INLINE void try_linear(const Order& order, const Level& level, int limit,
+                                const Key (&sample)[items], int count, Partition& partition) {
     Prefix prefixes[items];
 #pragma unroll
     for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(sample[i]);
-    for (int bucket = thread_id(); bucket < partition.buckets; bucket += threads) counts[bucket] = 0;
+    for (int bucket = thread_id(); bucket < partition.buckets; bucket += threads)
+      counts[bucket] = 0;
     Prefix low;
     Prefix high;
     range.find(prefixes, low, high);
@@ -96,7 +103,8 @@ struct Sampler {
       // The next level can then give each value a bucket, however unevenly this one splits.
       const Prefix coarse = (above - below) / (Config::max_buckets - 8) + 1;
       if (level.levels_left > 1 && coarse <= static_cast<Prefix>(limit)) {
-        return use_map(Method::linear, below, above, greater_of(static_cast<int>(coarse), partition.buckets), partition);
+        return use_map(Method::linear, below, above,
+                       greater_of(static_cast<int>(coarse), partition.buckets), partition);
       }
     }
 
@@ -104,14 +112,16 @@ struct Sampler {
     if (is_even_enough(level, prefixes, count, partition)) partition.method = Method::linear;
   }
 
-  static HIPJIT_INLINE void use_map(Method method, Prefix low, Prefix high, int buckets, Partition& partition) {
+  static HIPJIT_INLINE void use_map(Method method, Prefix low, Prefix high, int buckets,
+                                    Partition& partition) {
     partition.method = method;
     partition.buckets = buckets;
     partition.map = make_linear_map<Order>(low, high, buckets);
     partition.map.value_scale = 0;
   }
 
-  HIPJIT_INLINE bool is_even_enough(const Level& level, const Prefix (&prefixes)[items], int count, const Partition& partition) {
+  HIPJIT_INLINE bool is_even_enough(const Level& level, const Prefix (&prefixes)[items], int count,
+                                    const Partition& partition) {
     int buckets[items];
     find_bins<Order>(partition.map, prefixes, buckets);
     unsigned own_pairs = 0;
@@ -133,20 +143,24 @@ struct Sampler {
     const auto peak = static_cast<float>(fullest);
     const auto largest = static_cast<Index>(static_cast<float>(partition.size) * peak / samples);
     // The levels below correct an uneven split, as long as they can reach.
-    if (level.fanout.levels_for(partition.size) > 1 && level.fanout.levels_for(largest) < level.levels_left && 4 * peak < samples) {
+    if (level.fanout.levels_for(partition.size) > 1 &&
+        level.fanout.levels_for(largest) < level.levels_left && 4 * peak < samples) {
       return true;
     }
     const float mean = samples / static_cast<float>(partition.buckets);
     const float expected_pairs = mean * (samples - 1) / 2;
-    return static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) && peak <= mean + 5 * sqrtf(mean) + 2;
+    return static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) &&
+           peak <= mean + 5 * sqrtf(mean) + 2;
   }
 
-  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items], int count, Partition& partition) {
+  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items],
+                                 int count, Partition& partition) {
 #pragma unroll
     for (int i = 0; i < items; ++i) keys[thread_id() + i * threads] = sample[i];
     block_barrier();
     // If the comparator is inconsistent, any of the keys will do as splitters.
-    MergeSort<items, false, Key>{keys.data(), nullptr, merge_starts}.sort(count, OneSegment{count}, order);
+    MergeSort<items, false, Key>{keys.data(), nullptr, merge_starts}.sort(count, OneSegment{count},
+                                                                          order);
     block_barrier();
 
     // A key that fills a good part of a bucket by itself is better off in a bucket of its own.
@@ -168,14 +182,16 @@ struct Sampler {
     const int depth = highest_bit(static_cast<unsigned>(partition.splitters)) + 1;
     for (int node = thread_id() + 1; node < 1 << depth; node += threads) {
       const int row = highest_bit(static_cast<unsigned>(node));
-      const int rank = lesser((2 * (node - (1 << row)) + 1) << (depth - 1 - row), partition.splitters);
+      const int rank =
+          lesser((2 * (node - (1 << row)) + 1) << (depth - 1 - row), partition.splitters);
       tree[node] = keys[rank * count / (partition.splitters + 1)];
     }
   }
 
   /// Takes the partition's share of the level's arrays. Rows need no counters for that, so the
   /// first of them can set the counters up.
-  HIPJIT_INLINE void claim(const Level& level, unsigned long index, int limit, Partition& partition) {
+  HIPJIT_INLINE void claim(const Level& level, unsigned long index, int limit,
+                           Partition& partition) {
     const auto tiles = static_cast<unsigned>(divide_up(partition.size, Config::tile));
     const unsigned chunks = divide_up(tiles, level.tiles_per_chunk);
     if (thread_id() == 0) {
@@ -183,7 +199,9 @@ struct Sampler {
       Usage& usage = counters.levels[level.depth];
       const Usage need = {1, tiles, chunks, (tiles + 1UL) * limit, 2UL * limit};
       if (level.rows == 0) {
-        share = {index, fetch_add(&usage.tiles, need.tiles), fetch_add(&usage.chunks, need.chunks), fetch_add(&usage.offsets, need.offsets), fetch_add(&usage.splitters, need.splitters)};
+        share = {index, fetch_add(&usage.tiles, need.tiles), fetch_add(&usage.chunks, need.chunks),
+                 fetch_add(&usage.offsets, need.offsets),
+                 fetch_add(&usage.splitters, need.splitters)};
       } else {
         share = times(need, index);
         if (index == 0) {
@@ -204,14 +222,17 @@ struct Sampler {
   }
 
   static HIPJIT_INLINE Usage times(const Usage& one, unsigned long count) {
-    return {count, one.tiles * count, one.chunks * count, one.offsets * count, one.splitters * count};
+    return {count, one.tiles * count, one.chunks * count, one.offsets * count,
+            one.splitters * count};
   }
 };
 
 template <class Config, class Data>
 HIPJIT_INLINE void sample(const Data& data, const Level& level) {
   auto& sampler = dynamic_shared<Sampler<Config, Data>, Config::shared_bytes>();
-  const auto partitions = level.rows != 0 ? level.rows : static_cast<Index>(level.next.counters->levels[level.depth].partitions);
+  const auto partitions =
+      level.rows != 0 ? level.rows
+                      : static_cast<Index>(level.next.counters->levels[level.depth].partitions);
 #pragma unroll 1
   for (Index index = block_id(); index < partitions; index += block_count()) {
     sampler.plan(data, level, index);

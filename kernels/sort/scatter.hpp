@@ -34,7 +34,8 @@ struct Scatterer {
   bool is_inconsistent;
 
   /// `later` is a tile to prefetch, or null.
-  HIPJIT_INLINE void scatter_tile(const Data& data, const Level& level, unsigned index, const CountedTile* later) {
+  HIPJIT_INLINE void scatter_tile(const Data& data, const Level& level, unsigned index,
+                                  const CountedTile* later) {
     const CountedTile tile = level.tiles[index];
     const int count = tile.count;
     Key own_keys[items];
@@ -45,12 +46,16 @@ struct Scatterer {
     // Each of the first threads looks after one bucket.
     const bool has_bucket = thread_id() < table.buckets;
     pair<Offset, Offset> bounds = {0, 0};
-    if (has_bucket) bounds = table.bounds(index - partition.first_tile, tile.place_in_chunk, level.tiles_per_chunk, thread_id());
+    if (has_bucket)
+      bounds = table.bounds(index - partition.first_tile, tile.place_in_chunk,
+                            level.tiles_per_chunk, thread_id());
     const auto size = static_cast<unsigned>(bounds.second - bounds.first);
-    if (later != nullptr && thread_id() == threads - 1) data.prefetch(level.source(), later->begin, later->count);
+    if (later != nullptr && thread_id() == threads - 1)
+      data.prefetch(level.source(), later->begin, later->count);
     if constexpr (Data::has_values) {
       Value own_values[items];
-      data.values.template load<wave_size>(level.source(), partition.begin, tile.begin, origin(0), count, own_values);
+      data.values.template load<wave_size>(level.source(), partition.begin, tile.begin, origin(0),
+                                           count, own_values);
       stage(own_values, values.data());
     }
     classifier.template load<threads>(level, partition);
@@ -94,9 +99,13 @@ struct Scatterer {
 
  private:
   /// A wave holds consecutive items, so that ranks within it follow the input's order.
-  static HIPJIT_INLINE int origin(int slot) { return wave_id() * (items - 1) * wave_size + thread_id() + slot * wave_size; }
+  static HIPJIT_INLINE int origin(int slot) {
+    return wave_id() * (items - 1) * wave_size + thread_id() + slot * wave_size;
+  }
 
-  static HIPJIT_INLINE bool is_real(int slot, int count) { return slot * wave_size < count - origin(0); }
+  static HIPJIT_INLINE bool is_real(int slot, int count) {
+    return slot * wave_size < count - origin(0);
+  }
 
   template <class T>
   static HIPJIT_INLINE void stage(const T (&own)[items], T* staged) {
@@ -104,7 +113,8 @@ struct Scatterer {
     for (int i = 0; i < items; ++i) staged[origin(i)] = own[i];
   }
 
-  HIPJIT_INLINE void rank_in_wave(const int (&buckets)[items], int count, unsigned (&ranks)[items]) {
+  HIPJIT_INLINE void rank_in_wave(const int (&buckets)[items], int count,
+                                  unsigned (&ranks)[items]) {
     unsigned* const own_counts = counts[wave_id()];
     const auto first = static_cast<unsigned>(buckets[0]);
     if (count_ones(ballot(first == shuffle_word_xor(first, 1))) < wave_size / 2) {
@@ -121,7 +131,9 @@ struct Scatterer {
     for (int i = 0; i < items; ++i) {
       const LaneMask alike = lanes_alike(is_real(i, count) ? buckets[i] : -1);
       const int before = count_ones(alike & lanes_below());
-      const unsigned old = before == 0 && is_real(i, count) ? atomicAdd(&own_counts[buckets[i]], count_ones(alike)) : 0;
+      const unsigned old = before == 0 && is_real(i, count)
+                               ? atomicAdd(&own_counts[buckets[i]], count_ones(alike))
+                               : 0;
       ranks[i] = shuffle_word(old, lowest_bit(alike)) + before;
     }
   }
@@ -181,7 +193,8 @@ HIPJIT_INLINE void scatter(const Data& data, const Level& level) {
 #pragma unroll 1
   for (Index tile = block_id(); tile < tiles; tile += block_count()) {
     const bool looks_ahead = level.lookahead != 0 && tile + level.lookahead < tiles;
-    scatterer.scatter_tile(data, level, static_cast<unsigned>(tile), looks_ahead ? level.tiles + tile + level.lookahead : nullptr);
+    scatterer.scatter_tile(data, level, static_cast<unsigned>(tile),
+                           looks_ahead ? level.tiles + tile + level.lookahead : nullptr);
   }
 }
 

@@ -42,7 +42,8 @@ struct Segments {
 namespace hipjit::kernels {
 
 template <class Offsets>
-HIPJIT_INLINE sort::Segments<Offsets> make_sort_segments(const Offsets& offsets, Index count, Index row_length, Index items) {
+HIPJIT_INLINE sort::Segments<Offsets> make_sort_segments(const Offsets& offsets, Index count,
+                                                         Index row_length, Index items) {
   return {offsets, count, row_length, items};
 }
 

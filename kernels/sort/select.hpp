@@ -35,15 +35,18 @@ struct WaveList {
 /// Drops candidates that come after the k-th of the lanes' best, since k others precede them.
 /// Bit i of `candidates` stands for keys[i].
 template <int items, class Key, class Order>
-HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items], unsigned& candidates) {
+HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items],
+                          unsigned& candidates) {
   Key best = keys[0];
 #pragma unroll
-  for (int i = 1; i < items; ++i) best = chosen((candidates >> i & 1) != 0 && order(keys[i], best), keys[i], best);
+  for (int i = 1; i < items; ++i)
+    best = chosen((candidates >> i & 1) != 0 && order(keys[i], best), keys[i], best);
   int before = 0;
 #pragma unroll 8
   for (int lane = 0; lane < wave_size; ++lane) before += order(shuffle(best, lane), best) ? 1 : 0;
   // With ties no lane may have exactly k - 1 before it: take the latest that has fewer than k.
-  const unsigned latest = ~wave_least(before < k ? ~static_cast<unsigned>((before << 8) + lane_id()) : ~0U);
+  const unsigned latest =
+      ~wave_least(before < k ? ~static_cast<unsigned>((before << 8) + lane_id()) : ~0U);
   const Key bound = shuffle(best, static_cast<int>(latest & 0xff));
 
   unsigned kept = candidates;
@@ -66,7 +69,8 @@ HIPJIT_INLINE void select(const Data& data, const Selection& round) {
 #pragma unroll 1
   for (int done = 0; done < slice.count; done += items * wave_size) {
     Key keys[items];
-    data.keys.template load<wave_size>(round.source, 0, slice.begin, done + lane_id(), slice.count, keys);
+    data.keys.template load<wave_size>(round.source, 0, slice.begin, done + lane_id(), slice.count,
+                                       keys);
     if (done == 0) list.key = keys[0];
 
     Key last = list.last();
@@ -79,7 +83,8 @@ HIPJIT_INLINE void select(const Data& data, const Selection& round) {
 
     const int lanes = count_ones(ballot(candidates != 0));
     if (lanes == 0) continue;
-    if (lanes > wave_size * 3 / 4 && slice.count - done >= wave_size) narrow(data.order, round.k, keys, candidates);
+    if (lanes > wave_size * 3 / 4 && slice.count - done >= wave_size)
+      narrow(data.order, round.k, keys, candidates);
 
 #pragma unroll
     for (int i = 0; i < items; ++i) {

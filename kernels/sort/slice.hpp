@@ -24,9 +24,12 @@ struct Slice {
 
   /// Writes the item from `position` in the slice as its result number `rank`.
   template <class Data>
-  HIPJIT_INLINE void emit(const Data& data, const Selection& round, int rank, const typename Data::Key& key, int position) const {
+  HIPJIT_INLINE void emit(const Data& data, const Selection& round, int rank,
+                          const typename Data::Key& key, int position) const {
     typename Data::Value value;
-    data.values.read(round.source, row_begin, [&](const auto& source) { value = static_cast<typename Data::Value>(source.load(begin + position)); });
+    data.values.read(round.source, row_begin, [&](const auto& source) {
+      value = static_cast<typename Data::Value>(source.load(begin + position));
+    });
     data.keys.write(round.target, [&](const auto& to) { to.store(target + rank, key); });
     data.values.write(round.target, [&](const auto& to) { to.store(target + rank, value); });
   }

@@ -25,10 +25,12 @@ struct PackedRows {
   unsigned reciprocal;
 
   /// Rows and tiles are shorter than 2^15, for which the reciprocal is exact.
-  HIPJIT_INLINE explicit PackedRows(int row_length) : length(row_length), reciprocal((1U << 31) / row_length + 1) {}
+  HIPJIT_INLINE explicit PackedRows(int row_length)
+      : length(row_length), reciprocal((1U << 31) / row_length + 1) {}
 
   HIPJIT_INLINE Extent around(int position) const {
-    const int begin = static_cast<int>((static_cast<unsigned long>(2U * position) * reciprocal) >> 32) * length;
+    const int begin =
+        static_cast<int>((static_cast<unsigned long>(2U * position) * reciprocal) >> 32) * length;
     return {begin, begin + length};
   }
 };
@@ -39,7 +41,7 @@ struct PackedSegments {
   static constexpr bool is_packed = true;
   static constexpr int words = capacity / 32 + 1;
 
-  unsigned bounds[words];  ///< A bit for each position where a segment begins or ends.
+  unsigned bounds[words];        ///< A bit for each position where a segment begins or ends.
   unsigned short begins[words];  ///< Of the segment that reaches into a word from before it.
   unsigned short ends[words];    ///< Of the one that reaches beyond it.
 

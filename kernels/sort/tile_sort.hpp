@@ -60,7 +60,8 @@ struct TileSort {
       typename TileBins::Share share;
       plan = count(data.order, own_keys, tile.count, layout, share, may_tie);
       stage_values(data, tile, [&] {
-        if (plan == Plan::rank || plan == Plan::take_bins) bins.fill(share, tile.count, entries.data());
+        if (plan == Plan::rank || plan == Plan::take_bins)
+          bins.fill(share, tile.count, entries.data());
         if constexpr (Data::has_values) block_barrier();
       });
     } else {
@@ -91,7 +92,8 @@ struct TileSort {
   HIPJIT_INLINE void stage_values(const Data& data, const Tile& tile, const Meanwhile& meanwhile) {
     if constexpr (Data::has_values) {
       Value own[items];
-      data.values.template load<threads>(tile.source, tile.origin, tile.begin, thread_id(), tile.count, own);
+      data.values.template load<threads>(tile.source, tile.origin, tile.begin, thread_id(),
+                                         tile.count, own);
       meanwhile();
       stage(own, values.data());
     } else {
@@ -100,7 +102,8 @@ struct TileSort {
   }
 
   template <class Layout>
-  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count, const Layout& layout, typename TileBins::Share& share, bool& may_tie) {
+  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count,
+                           const Layout& layout, typename TileBins::Share& share, bool& may_tie) {
     Prefix prefixes[items];
 #pragma unroll
     for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(own_keys[i]);
@@ -116,25 +119,29 @@ struct TileSort {
     block_barrier();
     const bool is_crowded = any_in_block(bins.place(sum) > k_crowd);
     // Equal keys alone in a bin are in order however they arrived.
-    if (!Data::needs_stability && !Layout::is_packed && high - low < TileBins::bin_count) return Plan::take_bins;
+    if (!Data::needs_stability && !Layout::is_packed && high - low < TileBins::bin_count)
+      return Plan::take_bins;
     return is_crowded ? Plan::merge : Plan::rank;
   }
 
   /// If the comparator contradicts itself, it leaves the keys as they were and returns false.
   template <class Layout>
   HIPJIT_INLINE bool merge(const Data& data, const Tile& tile, const Layout& layout) {
-    const MergeSort<items, Data::has_values, Key> merger = {keys.data(), merging.origins.data(), merging.starts};
+    const MergeSort<items, Data::has_values, Key> merger = {keys.data(), merging.origins.data(),
+                                                            merging.starts};
     const bool is_consistent = merger.sort(tile.count, layout, data.order);
     if (!any_in_block(!Order::hides_ties && !is_consistent)) return true;
 #pragma unroll 1
     for (int i = thread_id(); i < tile.count; i += threads) {
-      data.keys.read(tile.source, 0, [&](const auto& source) { keys[i] = source.load(tile.begin + i); });
+      data.keys.read(tile.source, 0,
+                     [&](const auto& source) { keys[i] = source.load(tile.begin + i); });
     }
     return false;
   }
 
   template <class Layout>
-  HIPJIT_INLINE void store(const Data& data, const Tile& tile, const Layout& layout, Plan plan, bool may_tie) {
+  HIPJIT_INLINE void store(const Data& data, const Tile& tile, const Layout& layout, Plan plan,
+                           bool may_tie) {
     data.write(tile.target, [&](const auto& key_place, const auto& value_place) {
       const auto key_target = advanced(key_place, tile.begin);
       const auto value_target = advanced(value_place, tile.begin);
@@ -143,7 +150,8 @@ struct TileSort {
         if constexpr (Data::has_values) {
           Value value = values[value_at];
           // Several segments come straight from the input, and each counts from its own start.
-          if constexpr (Data::counts_positions && Layout::is_packed) value = static_cast<Value>(value_at - layout.around(value_at).begin);
+          if constexpr (Data::counts_positions && Layout::is_packed)
+            value = static_cast<Value>(value_at - layout.around(value_at).begin);
           value_target.store(rank, value);
         }
       };
@@ -152,7 +160,8 @@ struct TileSort {
       }
 #pragma unroll 2
       for (int i = thread_id(); i < tile.count; i += threads) {
-        const int key_at = counts && !Data::needs_stability && plan == Plan::take_bins ? entries[i].origin() : i;
+        const int key_at =
+            counts && !Data::needs_stability && plan == Plan::take_bins ? entries[i].origin() : i;
         emit(i, key_at, Data::has_values && plan == Plan::merge ? merging.origins[i] : i);
       }
     });
@@ -170,7 +179,8 @@ struct TileSort {
       int rank = rank_of<words_may_tie>(own, entries.data(), is_tied);
       if (words_may_tie && may_tie && is_tied) {
         rank = rank_of_tied(own, entries.data(), [&](int other) {
-          return order(keys[greater_of(other, origin)], keys[lesser(other, origin)]) == (other > origin);
+          return order(keys[greater_of(other, origin)], keys[lesser(other, origin)]) ==
+                 (other > origin);
         });
         const unsigned bit = 1U << (rank % 32);
         if ((atomicOr(&claimed[rank / 32], bit) & bit) != 0) collides = true;

@@ -152,7 +152,7 @@ struct Level {
   int depth;
   int levels_left;  ///< This one included.
   int tiles_per_chunk;
-  int lookahead;  ///< How many tiles ahead to prefetch: as many as the chip works on at once.
+  int lookahead;     ///< How many tiles ahead to prefetch: as many as the chip works on at once.
   int oversampling;  ///< Samples for each bucket.
 
   HIPJIT_PORTABLE constexpr Place target() const {

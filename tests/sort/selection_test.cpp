@@ -11,30 +11,37 @@ using Wide = hipjit::array<std::uint64_t, 6>;
 
 struct Greater {
   template <class T>
-  bool operator()(const T& a, const T& b) const { return hipjit::ordered_before(b, a); }
+  bool operator()(const T& a, const T& b) const {
+    return hipjit::ordered_before(b, a);
+  }
 };
 
 template <class T>
-void expect_argsort(const std::vector<T>& keys, const hipjit::Segments& segments, const Numbers& offsets) {
+void expect_argsort(const std::vector<T>& keys, const hipjit::Segments& segments,
+                    const Numbers& offsets) {
   const device_vector<T> on_device(keys);
   device_vector<std::int64_t> indices(keys.size(), -7);
-  hipjit::segmented_argsort(tiny_tiles(), on_device.begin(), on_device.end(), segments, indices.begin());
+  hipjit::segmented_argsort(tiny_tiles(), on_device.begin(), on_device.end(), segments,
+                            indices.begin());
   Numbers expected = stable_order(keys, offsets, NanLast());
   for (std::size_t segment = 1; segment < offsets.size(); ++segment) {
-    for (std::int64_t i = offsets[segment - 1]; i < offsets[segment]; ++i) expected[i] -= offsets[segment - 1];
+    for (std::int64_t i = offsets[segment - 1]; i < offsets[segment]; ++i)
+      expected[i] -= offsets[segment - 1];
   }
   EXPECT_EQ(indices.to_host(), expected);
   EXPECT_TRUE(is_reordered(on_device, keys, stable_order(keys, {}, NanLast())));
 }
 
 template <class T>
-void expect_top_k(const std::vector<T>& keys, const hipjit::Segments& segments, const Numbers& offsets, std::int64_t k) {
+void expect_top_k(const std::vector<T>& keys, const hipjit::Segments& segments,
+                  const Numbers& offsets, std::int64_t k) {
   SCOPED_TRACE("top " + std::to_string(k) + " of " + std::to_string(keys.size()));
   const std::size_t results = (offsets.size() - 1) * k;
   const device_vector<T> on_device(keys);
   device_vector<T> top(results, keys.front());
   device_vector<int> indices(results, -7);
-  hipjit::segmented_top_k(tiny_tiles(), on_device.begin(), on_device.end(), segments, k, top.begin(), indices.begin());
+  hipjit::segmented_top_k(tiny_tiles(), on_device.begin(), on_device.end(), segments, k,
+                          top.begin(), indices.begin());
 
   const Numbers order = stable_order(keys, offsets, Greater());
   Numbers positions;
@@ -51,9 +58,11 @@ void expect_top_k(const std::vector<T>& keys, const hipjit::Segments& segments, 
 }
 
 TEST_F(Selection, ArgsortOfRows) {
-  for (const auto& [rows, length] : {std::pair(1, 1), {1, 100}, {50, 9}, {3, 150}, {1, 5000}, {3, 700}}) {
+  for (const auto& [rows, length] :
+       {std::pair(1, 1), {1, 100}, {50, 9}, {3, 150}, {1, 5000}, {3, 700}}) {
     for (const Pattern pattern : {Pattern::random, Pattern::few_values, Pattern::equal}) {
-      expect_argsort(items_from<float>(draw(rows * length, pattern)), hipjit::rows_of(length), row_offsets(rows, length));
+      expect_argsort(items_from<float>(draw(rows * length, pattern)), hipjit::rows_of(length),
+                     row_offsets(rows, length));
     }
   }
 }
@@ -61,11 +70,13 @@ TEST_F(Selection, ArgsortOfRows) {
 TEST_F(Selection, ArgsortOfSegments) {
   const Numbers offsets = uneven_offsets(6000, 1);
   const device_vector<std::int64_t> on_device(offsets);
-  expect_argsort(items_from<float>(draw(6000, Pattern::many_ties)), hipjit::segments(on_device.begin(), on_device.end()), offsets);
+  expect_argsort(items_from<float>(draw(6000, Pattern::many_ties)),
+                 hipjit::segments(on_device.begin(), on_device.end()), offsets);
 }
 
 TEST_F(Selection, ArgsortOfComputedKeys) {
-  const auto keys = hipjit::make_transform_iterator(hipjit::make_counting_iterator(0), hipjit::op("a * 7 % 1000"));
+  const auto keys = hipjit::make_transform_iterator(hipjit::make_counting_iterator(0),
+                                                    hipjit::op("a * 7 % 1000"));
   device_vector<int> indices(1000);
   hipjit::argsort(tiny_tiles(), keys, keys + 1000, indices.begin());
   const std::vector<int> found = indices.to_host();
@@ -73,7 +84,8 @@ TEST_F(Selection, ArgsortOfComputedKeys) {
 }
 
 TEST_F(Selection, TopKOfRows) {
-  for (const auto& [rows, length] : {std::pair(30, 8), {9, 63}, {9, 64}, {5, 129}, {3, 1000}, {2, 9001}, {1, 70001}}) {
+  for (const auto& [rows, length] :
+       {std::pair(30, 8), {9, 63}, {9, 64}, {5, 129}, {3, 1000}, {2, 9001}, {1, 70001}}) {
     for (const Pattern pattern : k_patterns) {
       const auto keys = items_from<float>(draw(rows * length, pattern));
       for (const int k : {1, 8, 32, 33, 700}) {
@@ -88,7 +100,8 @@ TEST_F(Selection, TopKOfRows) {
 TEST_F(Selection, TopKOfSegmentsPadsShortOnes) {
   const Numbers offsets = uneven_offsets(6000, 2);
   const device_vector<std::int64_t> on_device(offsets);
-  expect_top_k(items_from<float>(draw(6000, Pattern::many_ties)), hipjit::segments(on_device.begin(), on_device.end()), offsets, 5);
+  expect_top_k(items_from<float>(draw(6000, Pattern::many_ties)),
+               hipjit::segments(on_device.begin(), on_device.end()), offsets, 5);
 }
 
 TEST_F(Selection, LargeKeys) {

@@ -13,7 +13,8 @@ const auto k_opaque_less = hipjit::op("a < b");
 /// Around the bounds of a wave, a leaf, a tile, and one and two levels.
 Numbers tiny_sizes() {
   Numbers sizes{0, 1, 2, 3, 4, 5, 1000, 5003, 30011};
-  for (const std::int64_t bound : Numbers{32, 64, k_tiny_leaf, k_tiny_tile, 2 * k_tiny_leaf, 2 * k_tiny_tile}) {
+  for (const std::int64_t bound :
+       Numbers{32, 64, k_tiny_leaf, k_tiny_tile, 2 * k_tiny_leaf, 2 * k_tiny_tile}) {
     sizes.insert(sizes.end(), {bound - 1, bound, bound + 1});
   }
   return sizes;
@@ -31,15 +32,21 @@ void for_each_input(const Numbers& sizes, const Check& check) {
 }
 
 TEST_F(Shapes, KeysByRadix) {
-  for_each_input(tiny_sizes(), [](const auto& keys) { EXPECT_TRUE(sorts(tiny_tiles(), keys, hipjit::less<>{}, NanLast())); });
+  for_each_input(tiny_sizes(), [](const auto& keys) {
+    EXPECT_TRUE(sorts(tiny_tiles(), keys, hipjit::less<>{}, NanLast()));
+  });
 }
 
 TEST_F(Shapes, PairsByRadix) {
-  for_each_input(tiny_sizes(), [](const auto& keys) { EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::less<>{}, NanLast())); });
+  for_each_input(tiny_sizes(), [](const auto& keys) {
+    EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::less<>{}, NanLast()));
+  });
 }
 
 TEST_F(Shapes, PairsByComparator) {
-  for_each_input(tiny_sizes(), [](const auto& keys) { EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, k_opaque_less, NanLast())); });
+  for_each_input(tiny_sizes(), [](const auto& keys) {
+    EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, k_opaque_less, NanLast()));
+  });
 }
 
 TEST_F(Shapes, DefaultTunings) {
@@ -53,12 +60,15 @@ TEST_F(Shapes, DefaultTunings) {
 }
 
 TEST_F(Shapes, Rows) {
-  for (const std::int64_t length : Numbers{1, 2, 7, 8, 33, 96, 97, k_tiny_leaf, k_tiny_leaf + 1, 2500}) {
+  for (const std::int64_t length :
+       Numbers{1, 2, 7, 8, 33, 96, 97, k_tiny_leaf, k_tiny_leaf + 1, 2500}) {
     const std::int64_t rows = 1500 / length + 3;
     for_each_input({rows * length}, [&](const auto& keys) {
       const Numbers offsets = row_offsets(rows, length);
-      EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::rows_of(length), offsets, hipjit::less<>{}, NanLast()));
-      EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::rows_of(length), offsets, k_opaque_less, NanLast()));
+      EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::rows_of(length), offsets,
+                               hipjit::less<>{}, NanLast()));
+      EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::rows_of(length), offsets, k_opaque_less,
+                               NanLast()));
     });
   }
 }
@@ -78,7 +88,9 @@ TEST_F(Shapes, ItemsOutsideEverySegmentStayAsTheyAre) {
   const auto keys = items_from<unsigned>(draw(3000, Pattern::random));
   for (const Numbers& offsets : {Numbers{700, 710, 710, 2500, 2507}, Numbers{5, 5}, Numbers{9}}) {
     const device_vector<std::int64_t> on_device(offsets);
-    EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::segments(on_device.begin(), on_device.end()), offsets, hipjit::less<>{}, NanLast()));
+    EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys,
+                             hipjit::segments(on_device.begin(), on_device.end()), offsets,
+                             hipjit::less<>{}, NanLast()));
   }
 }
 

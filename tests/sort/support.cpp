@@ -7,9 +7,12 @@ namespace sort_test {
 
 const hipjit::Policy& tiny_tiles() {
   static const hipjit::Policy policy = [] {
-    std::string settings = "host_sort.least_items=50 host_sort.windows_per_thread=3 host_sort.cached_bytes=2048";
+    std::string settings =
+        "host_sort.least_items=50 host_sort.windows_per_thread=3 host_sort.cached_bytes=2048";
     for (const std::string family : {" radix_sort.", " comparison_sort."}) {
-      for (const char* setting : {"leaf_threads=64", "leaf_items=3", "wide_threads=64", "wide_items=3", "tile_threads=128", "tile_items=2", "max_buckets=16", "oversampling=8"}) {
+      for (const char* setting :
+           {"leaf_threads=64", "leaf_items=3", "wide_threads=64", "wide_items=3",
+            "tile_threads=128", "tile_items=2", "max_buckets=16", "oversampling=8"}) {
         settings += family + setting;
       }
     }
@@ -27,14 +30,22 @@ std::vector<std::uint64_t> draw(std::int64_t count, Pattern pattern) {
     const std::uint64_t more = engine();
     words[i] = [&]() -> std::uint64_t {
       switch (pattern) {
-        case Pattern::random: return bits;
-        case Pattern::few_values: return bits % 5;
-        case Pattern::many_ties: return scrambled(bits % (count / 3 + 1));
-        case Pattern::equal: return 42;
-        case Pattern::sorted: return i;
-        case Pattern::reversed: return (count - i) / 2;
-        case Pattern::skewed: return bits >> more % 64;
-        case Pattern::outliers: return more % 50 == 0 ? bits : 1000 + bits % 9;
+        case Pattern::random:
+          return bits;
+        case Pattern::few_values:
+          return bits % 5;
+        case Pattern::many_ties:
+          return scrambled(bits % (count / 3 + 1));
+        case Pattern::equal:
+          return 42;
+        case Pattern::sorted:
+          return i;
+        case Pattern::reversed:
+          return (count - i) / 2;
+        case Pattern::skewed:
+          return bits >> more % 64;
+        case Pattern::outliers:
+          return more % 50 == 0 ? bits : 1000 + bits % 9;
       }
       return 0;
     }();
@@ -53,7 +64,8 @@ Numbers row_offsets(std::int64_t rows, std::int64_t length) {
   return offsets;
 }
 
-Numbers stable_order(std::int64_t count, const Numbers& offsets, const std::function<bool(std::int64_t, std::int64_t)>& less) {
+Numbers stable_order(std::int64_t count, const Numbers& offsets,
+                     const std::function<bool(std::int64_t, std::int64_t)>& less) {
   Numbers order(count);
   std::iota(order.begin(), order.end(), 0);
   for (std::size_t i = 1; i < offsets.size(); ++i) {
@@ -62,9 +74,11 @@ Numbers stable_order(std::int64_t count, const Numbers& offsets, const std::func
   return order;
 }
 
-testing::AssertionResult is_reordered(const void* actual, const void* input, std::size_t item_size, const Numbers& order) {
+testing::AssertionResult is_reordered(const void* actual, const void* input, std::size_t item_size,
+                                      const Numbers& order) {
   for (std::size_t i = 0; i < order.size(); ++i) {
-    if (std::memcmp(static_cast<const char*>(actual) + i * item_size, static_cast<const char*>(input) + order[i] * item_size, item_size) != 0) {
+    if (std::memcmp(static_cast<const char*>(actual) + i * item_size,
+                    static_cast<const char*>(input) + order[i] * item_size, item_size) != 0) {
       return testing::AssertionFailure() << "item " << i << " is not the input's item " << order[i];
     }
   }

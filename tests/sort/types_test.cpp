@@ -43,14 +43,17 @@ template <class T, class Compare, class Less>
 void expect_sorts(const Compare& compare, const Less& less, const Numbers& sizes = {3001}) {
   for (const std::int64_t size : sizes) {
     for (const Pattern pattern : k_patterns) {
-      ASSERT_TRUE(sorts(tiny_tiles(), items_from<T>(draw(size, pattern)), compare, less)) << "pattern " << static_cast<int>(pattern);
+      ASSERT_TRUE(sorts(tiny_tiles(), items_from<T>(draw(size, pattern)), compare, less))
+          << "pattern " << static_cast<int>(pattern);
     }
   }
 }
 
 struct NanFirst {
   template <class T>
-  bool operator()(const T& a, const T& b) const { return hipjit::ordered_before(b, a); }
+  bool operator()(const T& a, const T& b) const {
+    return hipjit::ordered_before(b, a);
+  }
 };
 
 TEST_F(Types, SignedBytesDescending) { expect_sorts<std::int8_t>(hipjit::greater<>{}, NanFirst()); }
@@ -58,7 +61,9 @@ TEST_F(Types, Int64) { expect_sorts<std::int64_t>(hipjit::less<>{}, NanLast()); 
 TEST_F(Types, Int128) { expect_sorts<hipjit::int128>(std::less<>(), NanLast()); }
 // Random bits hold NaNs of many kinds, whose order shows in their bits.
 TEST_F(Types, Half) { expect_sorts<hipjit::half>(hipjit::less<>{}, NanLast()); }
-TEST_F(Types, Float8Descending) { expect_sorts<hipjit::float8_e4m3>(hipjit::greater<>{}, NanFirst(), {150}); }
+TEST_F(Types, Float8Descending) {
+  expect_sorts<hipjit::float8_e4m3>(hipjit::greater<>{}, NanFirst(), {150});
+}
 TEST_F(Types, Bfloat16) { expect_sorts<hipjit::bfloat16>(hipjit::less<>{}, NanLast(), {150}); }
 TEST_F(Types, Pairs) { expect_sorts<hipjit::pair<float, int>>(hipjit::less<>{}, NanLast(), {150}); }
 
@@ -72,12 +77,23 @@ TEST_F(Types, Bools) {
 template <class T>
 std::vector<T> floats(std::int64_t count, unsigned rarity) {
   using Limits = std::numeric_limits<T>;
-  const T special[] = {0, -T(0), Limits::quiet_NaN(), -Limits::quiet_NaN(), Limits::signaling_NaN(), Limits::infinity(),
-                       -Limits::infinity(), Limits::denorm_min(), -Limits::denorm_min(), Limits::max(), Limits::lowest()};
+  const T special[] = {0,
+                       -T(0),
+                       Limits::quiet_NaN(),
+                       -Limits::quiet_NaN(),
+                       Limits::signaling_NaN(),
+                       Limits::infinity(),
+                       -Limits::infinity(),
+                       Limits::denorm_min(),
+                       -Limits::denorm_min(),
+                       Limits::max(),
+                       Limits::lowest()};
   std::mt19937 engine(rarity);
   std::vector<T> items(count);
   for (T& item : items) {
-    item = engine() % rarity == 0 ? special[engine() % std::size(special)] : engine() % 20 == 0 ? special[engine() % 2] : std::normal_distribution<T>()(engine);
+    item = engine() % rarity == 0 ? special[engine() % std::size(special)]
+           : engine() % 20 == 0   ? special[engine() % 2]
+                                  : std::normal_distribution<T>()(engine);
   }
   return items;
 }
@@ -86,21 +102,25 @@ TEST_F(Types, ZerosAreEqualAndNansComeLastWithTheirBits) {
   for (const unsigned rarity : {1, 10, 1000, 1000000}) {
     for (const std::int64_t count : {150, 3001}) {
       EXPECT_TRUE(sorts(tiny_tiles(), floats<float>(count, rarity), hipjit::less<>{}, NanLast()));
-      EXPECT_TRUE(sorts(tiny_tiles(), floats<double>(count, rarity), hipjit::greater<>{}, NanFirst()));
+      EXPECT_TRUE(
+          sorts(tiny_tiles(), floats<double>(count, rarity), hipjit::greater<>{}, NanFirst()));
     }
   }
 }
 
 TEST_F(Types, ByTwoFieldsOneDescending) {
-  expect_sorts<Hit>(hipjit::by("a.id % 7", hipjit::descending("a.t")), [](const Hit& a, const Hit& b) {
-    return a.id % 7 != b.id % 7 ? a.id % 7 < b.id % 7 : hipjit::ordered_before(b.t, a.t);
-  });
+  expect_sorts<Hit>(
+      hipjit::by("a.id % 7", hipjit::descending("a.t")), [](const Hit& a, const Hit& b) {
+        return a.id % 7 != b.id % 7 ? a.id % 7 < b.id % 7 : hipjit::ordered_before(b.t, a.t);
+      });
 }
 
 TEST_F(Types, ByMoreBitsThanAPrefixHolds) {
-  expect_sorts<Triple>(hipjit::by("a.x >> 28", "a.y >> 26", hipjit::descending("a.z")), [](const Triple& a, const Triple& b) {
-    return std::tuple(a.x >> 28, a.y >> 26, b.z) < std::tuple(b.x >> 28, b.y >> 26, a.z);
-  });
+  expect_sorts<Triple>(hipjit::by("a.x >> 28", "a.y >> 26", hipjit::descending("a.z")),
+                       [](const Triple& a, const Triple& b) {
+                         return std::tuple(a.x >> 28, a.y >> 26, b.z) <
+                                std::tuple(b.x >> 28, b.y >> 26, a.z);
+                       });
 }
 
 TEST_F(Types, ThreeBytesWithALambda) {
@@ -115,17 +135,23 @@ TEST_F(Types, AComparatorSeesOnlyRealItems) {
   const device_vector<int> table(ranks);
   std::vector<unsigned> indices(ranks.size());
   for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = k_first + i;
-  EXPECT_TRUE(sorts(tiny_tiles(), indices, hipjit::op("table[a - first] < table[b - first]").with("table", table.data()).with("first", k_first),
-                    [&](unsigned a, unsigned b) { return ranks[a - k_first] < ranks[b - k_first]; }));
+  EXPECT_TRUE(
+      sorts(tiny_tiles(), indices,
+            hipjit::op("table[a - first] < table[b - first]")
+                .with("table", table.data())
+                .with("first", k_first),
+            [&](unsigned a, unsigned b) { return ranks[a - k_first] < ranks[b - k_first]; }));
 }
 
 TEST_F(Types, OverAlignedByKey) {
-  expect_sorts<Aligned>(hipjit::by("a.key >> 3"), [](const Aligned& a, const Aligned& b) { return a.key >> 3 < b.key >> 3; });
+  expect_sorts<Aligned>(hipjit::by("a.key >> 3"),
+                        [](const Aligned& a, const Aligned& b) { return a.key >> 3 < b.key >> 3; });
 }
 
 TEST_F(Types, TwoKilobyteKeysWithValues) {
   const auto less = HIPJIT_LAMBDA((const Page& a, const Page& b) { return a.key < b.key; });
-  EXPECT_TRUE(sorts_by_key(tiny_tiles(), items_from<Page>(draw(700, Pattern::many_ties)), less, less));
+  EXPECT_TRUE(
+      sorts_by_key(tiny_tiles(), items_from<Page>(draw(700, Pattern::many_ties)), less, less));
 }
 
 TEST_F(Types, TwoKilobyteValues) {
@@ -133,7 +159,8 @@ TEST_F(Types, TwoKilobyteValues) {
   const auto values = items_from<Page>(draw(700, Pattern::random));
   device_vector<unsigned> sorted_keys(keys);
   device_vector<Page> sorted_values(values);
-  hipjit::stable_sort_by_key(tiny_tiles(), sorted_keys.begin(), sorted_keys.end(), sorted_values.begin());
+  hipjit::stable_sort_by_key(tiny_tiles(), sorted_keys.begin(), sorted_keys.end(),
+                             sorted_values.begin());
   const Numbers order = stable_order(keys, NanLast());
   EXPECT_TRUE(is_reordered(sorted_keys, keys, order));
   EXPECT_TRUE(is_reordered(sorted_values, values, order));
@@ -147,10 +174,12 @@ TEST_F(Types, ZippedKeysWithReversedValues) {
   device_vector<float> sorted_minor(minor);
   device_vector<int> reversed_values(values.rbegin(), values.rend());
   const auto keys = hipjit::make_zip_iterator(sorted_major.begin(), sorted_minor.begin());
-  hipjit::sort_by_key(tiny_tiles(), keys, keys + 3001, hipjit::make_reverse_iterator(reversed_values.end()));
+  hipjit::sort_by_key(tiny_tiles(), keys, keys + 3001,
+                      hipjit::make_reverse_iterator(reversed_values.end()));
 
   Numbers order = stable_order(3001, {0, 3001}, [&](std::int64_t a, std::int64_t b) {
-    return hipjit::ordered_before(hipjit::make_pair(major[a], minor[a]), hipjit::make_pair(major[b], minor[b]));
+    return hipjit::ordered_before(hipjit::make_pair(major[a], minor[a]),
+                                  hipjit::make_pair(major[b], minor[b]));
   });
   EXPECT_TRUE(is_reordered(sorted_major, major, order));
   EXPECT_TRUE(is_reordered(sorted_minor, minor, order));

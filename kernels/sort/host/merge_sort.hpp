@@ -25,14 +25,17 @@ struct View {
 };
 
 template <class Keys, class Values>
-HIPJIT_INLINE View<Keys, Values> view_of(const Keys& keys, const Values& values) { return {keys, values}; }
+HIPJIT_INLINE View<Keys, Values> view_of(const Keys& keys, const Values& values) {
+  return {keys, values};
+}
 
 /// Calls `use(source, target)`: the scratch memory and the output, or the other way round.
 template <class Data, class Use>
 HIPJIT_INLINE void across(const Data& data, bool from_scratch, const Use& use) {
   const auto views = [&] {
     if constexpr (Data::has_values) {
-      return make_pair(view_of(data.keys.scratch, data.values.scratch), view_of(data.keys.output, data.values.output));
+      return make_pair(view_of(data.keys.scratch, data.values.scratch),
+                       view_of(data.keys.output, data.values.output));
     } else {
       return make_pair(view_of(data.keys.scratch, None{}), view_of(data.keys.output, None{}));
     }
@@ -50,12 +53,14 @@ HIPJIT_INLINE void across(const Data& data, bool from_scratch, const Use& use) {
 
 template <class Data>
 HIPJIT_INLINE void copy_across(const Data& data, Index begin, Index end, bool from_scratch) {
-  across(data, from_scratch, [&](const auto& source, const auto& target) { source.copy(begin, end, target, begin); });
+  across(data, from_scratch,
+         [&](const auto& source, const auto& target) { source.copy(begin, end, target, begin); });
 }
 
 /// Takes the first of what is left of two runs, neither of them empty.
 template <class Source, class Target, class Order>
-HIPJIT_INLINE void take_front(const Source& source, const Target& target, const Order& order, MergeTask& left) {
+HIPJIT_INLINE void take_front(const Source& source, const Target& target, const Order& order,
+                              MergeTask& left) {
   const Index takes_b = order(source.keys.load(left.b), source.keys.load(left.a)) ? 1 : 0;
   source.move(left.a + ((left.b - left.a) & -takes_b), target, left.target++);
   left.a += 1 - takes_b;
@@ -65,7 +70,8 @@ HIPJIT_INLINE void take_front(const Source& source, const Target& target, const 
 /// Merges from both ends at once, since each step waits for the one before it. Returns false if
 /// the ends passed each other, which takes an inconsistent comparator.
 template <class Source, class Target, class Order>
-HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order, MergeTask& left) {
+HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order,
+                                 MergeTask& left) {
   Index back = left.target + (left.a_end - left.a) + (left.b_end - left.b);
   for (;;) {
     const Index steps = lesser(left.a_end - left.a, left.b_end - left.b);
@@ -73,7 +79,8 @@ HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, con
 #pragma unroll 1
     for (Index step = 0; step < steps; ++step) {
       take_front(source, target, order, left);
-      const Index takes_a = order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)) ? 1 : 0;
+      const Index takes_a =
+          order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)) ? 1 : 0;
       source.move(left.b_end - 1 + ((left.a_end - left.b_end) & -takes_a), target, --back);
       left.a_end -= takes_a;
       left.b_end -= 1 - takes_a;
@@ -86,7 +93,8 @@ HIPJIT_INLINE void merge(const Data& data, const MergeTask& task) {
   const auto order = data.order;
   across(data, task.from_scratch, [&](const auto& source, const auto& target) {
     MergeTask left = task;
-    const bool is_in_order = lesser(task.a_end - task.a, task.b_end - task.b) >= 16 && !order(source.keys.load(task.b), source.keys.load(task.a_end - 1));
+    const bool is_in_order = lesser(task.a_end - task.a, task.b_end - task.b) >= 16 &&
+                             !order(source.keys.load(task.b), source.keys.load(task.a_end - 1));
     if (!is_in_order && !merge_inwards(source, target, order, left)) {
       left = task;
       while (left.a < left.a_end && left.b < left.b_end) take_front(source, target, order, left);
@@ -122,20 +130,22 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
       swap_if(swaps, values[i - 1], values[i]);
     }
   }
-  data.write(trip.to_scratch ? Place::scratch : Place::output, [&](const auto& key_target, const auto& value_target) {
+  data.write(trip.to_scratch ? Place::scratch : Place::output,
+             [&](const auto& key_target, const auto& value_target) {
 #pragma unroll
-    for (int i = 0; i < k_shortest_run; ++i) {
-      if (i >= count) break;
-      key_target.store(begin + i, keys[i]);
-      if constexpr (Data::has_values) value_target.store(begin + i, values[i]);
-    }
-  });
+               for (int i = 0; i < k_shortest_run; ++i) {
+                 if (i >= count) break;
+                 key_target.store(begin + i, keys[i]);
+                 if constexpr (Data::has_values) value_target.store(begin + i, values[i]);
+               }
+             });
 }
 
 /// begin < end. Depth first, so that most merges find their runs in the cache.
 template <class Data>
 __device__ void merge_sort(const Data& data, Index begin, Index end, Trip trip) {
-  if (end - begin <= k_shortest_run) return sort_few(data, begin, static_cast<int>(end - begin), trip);
+  if (end - begin <= k_shortest_run)
+    return sort_few(data, begin, static_cast<int>(end - begin), trip);
   const Index middle = begin + (end - begin) / 2;
   merge_sort(data, begin, middle, {trip.from_scratch, !trip.to_scratch});
   merge_sort(data, middle, end, {trip.from_scratch, !trip.to_scratch});

@@ -12,7 +12,9 @@ struct RadixSort {
 
   static constexpr int k_widest_digit = 10;
   static constexpr Index k_fewest = 64;
-  static constexpr Index k_cached = Config::cached_bytes / (sizeof(typename Data::Key) + (Data::has_values ? sizeof(typename Data::Value) : 0));
+  static constexpr Index k_cached =
+      Config::cached_bytes /
+      (sizeof(typename Data::Key) + (Data::has_values ? sizeof(typename Data::Value) : 0));
   /// Bounds the stack, also for a key that changes from one call to the next.
   static constexpr int k_deepest = 6;
 
@@ -32,7 +34,8 @@ struct RadixSort {
     const pair<Prefix, Prefix> range = range_of(begin, end, trip.from_scratch);
     const int width = highest_bit(range.second - range.first) + 1;
     if (width == 0 && !Data::Order::prefix_decides) return merge_sort(data, begin, end, trip);
-    if (end - begin > k_cached && width > k_widest_digit) return split(begin, end, trip, range.first, width, depth);
+    if (end - begin > k_cached && width > k_widest_digit)
+      return split(begin, end, trip, range.first, width, depth);
 
     // With this many leading bits, few items of an even distribution still tie.
     const int size_bits = highest_bit(static_cast<unsigned long>(end - begin));
@@ -49,7 +52,8 @@ struct RadixSort {
       trip.from_scratch = !trip.from_scratch;
     }
     if (trip.from_scratch != trip.to_scratch) copy_across(data, begin, end, trip.from_scratch);
-    if (ignored > 0 || !Data::Order::prefix_decides) sort_ties(begin, end, trip.to_scratch, {range.first, ignored, 0}, depth);
+    if (ignored > 0 || !Data::Order::prefix_decides)
+      sort_ties(begin, end, trip.to_scratch, {range.first, ignored, 0}, depth);
   }
 
  private:
@@ -66,7 +70,8 @@ struct RadixSort {
     return {low, high};
   }
 
-  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Prefix low, int width, int depth) const {
+  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Prefix low,
+                                                  int width, int depth) const {
     const int wanted = highest_bit(static_cast<unsigned long>((end - begin) / k_cached)) + 3;
     const int digit_width = lesser(greater_of(wanted, 6), k_widest_digit);
     Ends ends;
@@ -74,18 +79,21 @@ struct RadixSort {
       return merge_sort(data, begin, end, trip);
     }
     for (int bucket = 0; bucket < 1 << digit_width; begin = ends[bucket++]) {
-      if (begin < ends[bucket]) sort(begin, ends[bucket], {!trip.from_scratch, trip.to_scratch}, depth + 1);
+      if (begin < ends[bucket])
+        sort(begin, ends[bucket], {!trip.from_scratch, trip.to_scratch}, depth + 1);
     }
   }
 
-  __device__ __attribute__((noinline)) bool distribute_only(Index begin, Index end, bool from_scratch, Digit digit) const {
+  __device__ __attribute__((noinline)) bool distribute_only(Index begin, Index end,
+                                                            bool from_scratch, Digit digit) const {
     Ends ends;
     return distribute(begin, end, from_scratch, digit, ends);
   }
 
   /// One stable pass to the other place. If an item's digit differs between counting and moving,
   /// it returns false, and the source is intact.
-  __device__ __attribute__((noinline)) bool distribute(Index begin, Index end, bool from_scratch, Digit digit, Ends& __restrict ends) const {
+  __device__ __attribute__((noinline)) bool distribute(Index begin, Index end, bool from_scratch,
+                                                       Digit digit, Ends& __restrict ends) const {
     const int buckets = 1 << digit.width;
     const auto order = data.order;
     Ends next;
@@ -101,16 +109,20 @@ struct RadixSort {
         next[bucket] = start;
       }
 #pragma unroll 2
-      for (Index i = begin; i < end; ++i) source.move(i, target, lesser(next[bucket_of(i)]++, end - 1));
+      for (Index i = begin; i < end; ++i)
+        source.move(i, target, lesser(next[bucket_of(i)]++, end - 1));
     });
     bool agrees = true;
     for (int bucket = 0; bucket < buckets; ++bucket) agrees &= next[bucket] == ends[bucket];
     return agrees;
   }
 
-  HIPJIT_INLINE void sort_ties(Index begin, Index end, bool in_scratch, Digit digit, int depth) const {
+  HIPJIT_INLINE void sort_ties(Index begin, Index end, bool in_scratch, Digit digit,
+                               int depth) const {
     across(data, in_scratch, [&](const auto& source, const auto& /*target*/) {
-      const auto leading = [&](Index i) { return (data.order.prefix(source.keys.load(i)) - digit.low) >> digit.shift; };
+      const auto leading = [&](Index i) {
+        return (data.order.prefix(source.keys.load(i)) - digit.low) >> digit.shift;
+      };
       while (begin < end) {
         const Prefix first = leading(begin);
         Index next = begin + 1;

@@ -27,7 +27,8 @@ HIPJIT_INLINE void host_select(const Data& data, const Selection& round) {
         positions[place] = i;
       }
     });
-    for (int rank = 0; rank <= last; ++rank) slice.emit(data, round, rank, keys[rank], positions[rank]);
+    for (int rank = 0; rank <= last; ++rank)
+      slice.emit(data, round, rank, keys[rank], positions[rank]);
   }
 }
 

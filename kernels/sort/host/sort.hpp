@@ -26,7 +26,8 @@ HIPJIT_INLINE void host_sort(const Data& data, const Segments<Offsets>& segments
   const Index window_begin = block_id() * width;
   const Index window_end = lesser(window_begin + width, segments.items);
   Index done = window_begin;
-  for (Index segment = greater_of<Index>(segments.before(window_begin) - 1, 0); segment < segments.count; ++segment) {
+  for (Index segment = greater_of<Index>(segments.before(window_begin) - 1, 0);
+       segment < segments.count; ++segment) {
     const Index segment_begin = segments.start(segment);
     const Index segment_end = segments.start(segment + 1);
     if (segment_begin >= window_end) break;
@@ -63,7 +64,8 @@ HIPJIT_INLINE void plan_merge(const Data& data, MergeTask left, Index width, Mer
     });
     // A window holds the end of one segment that crosses, and the beginning of another.
     MergeTask& task = tasks[2 * window + (left.target % width == 0 ? 0 : 1)];
-    task = {left.a, left.a + from_a, left.b, left.b + outputs - from_a, left.target, left.from_scratch};
+    task = {left.a,      left.a + from_a,  left.b, left.b + outputs - from_a,
+            left.target, left.from_scratch};
     left.a = task.a_end;
     left.b = task.b_end;
     left.target += outputs;
@@ -71,7 +73,8 @@ HIPJIT_INLINE void plan_merge(const Data& data, MergeTask left, Index width, Mer
 }
 
 template <class Data, class Offsets>
-HIPJIT_INLINE void plan_round(const Data& data, const Segments<Offsets>& segments, Index width, int round, MergeTask* tasks) {
+HIPJIT_INLINE void plan_round(const Data& data, const Segments<Offsets>& segments, Index width,
+                              int round, MergeTask* tasks) {
   for (Index task = 0; task < 2 * divide_up(segments.items, width); ++task) tasks[task] = {};
   const Index run = width << round;
   for (Index edge = width; edge < segments.items; edge += width) {
@@ -82,7 +85,8 @@ HIPJIT_INLINE void plan_round(const Data& data, const Segments<Offsets>& segment
     // Each segment is planned at the first edge that it crosses.
     if (end <= edge || begin < edge - width) continue;
     const int rounds_left = merge_rounds(begin, end, width) - round;
-    for (Index first = begin - begin % (2 * run); rounds_left > 0 && first < end; first += 2 * run) {
+    for (Index first = begin - begin % (2 * run); rounds_left > 0 && first < end;
+         first += 2 * run) {
       const Index a = greater_of(first, begin);
       const Index b_end = lesser(first + 2 * run, end);
       const Index border = lesser(greater_of(first + run, a), b_end);
@@ -93,7 +97,8 @@ HIPJIT_INLINE void plan_round(const Data& data, const Segments<Offsets>& segment
 
 /// First with `plans`, in a single block; then with a block for each window.
 template <class Config, class Data, class Offsets>
-HIPJIT_INLINE void host_merge(const Data& data, const Segments<Offsets>& segments, Index width, int round, bool plans, void* task_memory) {
+HIPJIT_INLINE void host_merge(const Data& data, const Segments<Offsets>& segments, Index width,
+                              int round, bool plans, void* task_memory) {
   auto* const tasks = static_cast<MergeTask*>(task_memory);
   if (plans) return plan_round(data, segments, width, round, tasks);
 #pragma unroll 1

@@ -47,7 +47,9 @@ void enqueue_rows(Call& call, const Problem& problem, const Shape& shape) {
   const auto length = static_cast<int>(ranges.row_length);
   const auto rows = static_cast<int>(std::min<std::int64_t>(shape.tile() / length, ranges.count));
   KernelSpec kernel = shape.kernel(k_sort_rows);
-  kernel.set("packed", rows > 1).pass(problem.records(nullptr, nullptr), ranges.items, length, rows * length, lookahead(call, problem, shape));
+  kernel.set("packed", rows > 1)
+      .pass(problem.records(nullptr, nullptr), ranges.items, length, rows * length,
+            lookahead(call, problem, shape));
   call.launch(kernel, divide_up(ranges.count, rows), shape.shared_bytes);
 }
 
@@ -79,9 +81,11 @@ class PartitionPlan {
       enqueue_windows(records, leaves, first);
     }
     enqueue_level(first, 0);
-    for (int depth = 1; depth < m_level_count; ++depth) enqueue_level(level_kernels(records, depth), depth);
+    for (int depth = 1; depth < m_level_count; ++depth)
+      enqueue_level(level_kernels(records, depth), depth);
 
-    const std::int64_t expected = m_ranges.items / m_fanout.leaf_size + m_levels[m_level_count - 1].partitions;
+    const std::int64_t expected =
+        m_ranges.items / m_fanout.leaf_size + m_levels[m_level_count - 1].partitions;
     m_call.launch(leaves, grid(std::min(m_most_leaves, expected), m_leaf), m_leaf.shared_bytes);
     return m_scratch.at(0);
   }
@@ -104,34 +108,43 @@ class PartitionPlan {
 
   std::int64_t multiprocessors() const { return m_call.properties().multiprocessors; }
   int window_width() const { return m_leaf.tile() * 7 / 8; }
-  std::int64_t windows() const { return is_rows(m_ranges) ? 0 : divide_up(m_ranges.items, window_width()); }
+  std::int64_t windows() const {
+    return is_rows(m_ranges) ? 0 : divide_up(m_ranges.items, window_width());
+  }
 
   void choose_fanout() {
     const Tuning& tuning = sort_tuning(m_call, m_problem);
     const int full = m_leaf.tile() * tuning["leaf_percent"] / 100;
     // A small sort takes small leaves, to use the whole chip. They need no careful sampling.
-    const auto leaf_size = static_cast<int>(std::clamp<std::int64_t>(m_ranges.items / multiprocessors(), full / 4, full));
+    const auto leaf_size = static_cast<int>(
+        std::clamp<std::int64_t>(m_ranges.items / multiprocessors(), full / 4, full));
     m_fanout = {leaf_size, m_leaf.tile(), m_shapes.max_buckets};
     m_oversampling = 2 * leaf_size <= full ? 8 : tuning["oversampling"];
     m_grid_depth = tuning["grid_depth"];
     m_level_count = m_fanout.levels_for(m_longest);
     if (m_level_count > work::k_max_levels) {
-      fail(ErrorKind::invalid_argument, "the sort's tuning has too few buckets for {} items", m_longest);
+      fail(ErrorKind::invalid_argument, "the sort's tuning has too few buckets for {} items",
+           m_longest);
     }
   }
 
   void bound_levels() {
     const std::int64_t items = m_ranges.items;
     const std::int64_t full_tiles = items / m_shapes.scatter.tile();
-    const std::int64_t tiles_per_block = divide_up(full_tiles + 1, resident_blocks(m_call, m_shapes.count));
+    const std::int64_t tiles_per_block =
+        divide_up(full_tiles + 1, resident_blocks(m_call, m_shapes.count));
     m_most_leaves = windows() + items / work::k_copied_piece;
     std::int64_t candidates = m_ranges.count;
     for (int depth = 0; depth < m_level_count; ++depth) {
       LevelBounds& level = m_levels[depth];
       level.partitions = std::min(candidates, items / (m_leaf.tile() + 1));
-      level.buckets = std::min(level.partitions * m_fanout.max_buckets, items / m_fanout.items_per_bucket() + level.partitions * work::Fanout::k_spare_buckets);
+      level.buckets = std::min(
+          level.partitions * m_fanout.max_buckets,
+          items / m_fanout.items_per_bucket() + level.partitions * work::Fanout::k_spare_buckets);
       // One block scans a partition's chunks, so a single partition takes as few as fill the chip.
-      level.tiles_per_chunk = static_cast<int>(level.partitions == 1 ? std::min<std::int64_t>(tiles_per_block, 1 << 15) : std::min<std::int64_t>(divide_up(tiles_per_block, 4), 8));
+      level.tiles_per_chunk = static_cast<int>(
+          level.partitions == 1 ? std::min<std::int64_t>(tiles_per_block, 1 << 15)
+                                : std::min<std::int64_t>(divide_up(tiles_per_block, 4), 8));
       level.tiles = full_tiles + level.partitions;
       level.chunks = full_tiles / level.tiles_per_chunk + level.partitions;
       m_most_leaves += candidates = level.buckets;
@@ -139,17 +152,21 @@ class PartitionPlan {
   }
 
   void allocate() {
-    const auto most = [&](std::int64_t LevelBounds::*bound) { return std::ranges::max(m_levels, {}, bound).*bound; };
+    const auto most = [&](std::int64_t LevelBounds::* bound) {
+      return std::ranges::max(m_levels, {}, bound).*bound;
+    };
     const std::int64_t buckets = most(&LevelBounds::buckets);
     const std::int64_t full_tiles = m_ranges.items / m_shapes.scatter.tile();
     m_keys = m_scratch.add(m_ranges.items, m_problem.keys.item_size());
     m_values = m_scratch.add(m_ranges.items, m_problem.values.item_size());
     m_counters = m_scratch.add(1, sizeof(work::Counters));
     m_leaves = m_scratch.add(m_most_leaves, sizeof(work::Leaf));
-    for (std::size_t& place : m_partitions) place = m_scratch.add(most(&LevelBounds::partitions), sizeof(work::Partition));
+    for (std::size_t& place : m_partitions)
+      place = m_scratch.add(most(&LevelBounds::partitions), sizeof(work::Partition));
     m_tiles = m_scratch.add(most(&LevelBounds::tiles), sizeof(work::CountedTile));
     m_chunk_owners = m_scratch.add(most(&LevelBounds::chunks), sizeof(unsigned));
-    m_offsets = m_scratch.add(full_tiles * m_fanout.bucket_limit(m_longest) + 2 * buckets, m_offset.size);
+    m_offsets =
+        m_scratch.add(full_tiles * m_fanout.bucket_limit(m_longest) + 2 * buckets, m_offset.size);
     m_splitters = m_scratch.add(2 * buckets, m_problem.keys.item_size());
     m_windows = m_scratch.add(windows(), sizeof(work::Window));
     m_scratch.allocate(m_call, m_problem.reused_bytes);
@@ -160,7 +177,8 @@ class PartitionPlan {
   }
 
   work::Queues queues(int depth) const {
-    return {m_scratch.at<work::Counters>(m_counters), m_scratch.at<work::Leaf>(m_leaves), partitions(depth), depth, m_leaf.tile()};
+    return {m_scratch.at<work::Counters>(m_counters), m_scratch.at<work::Leaf>(m_leaves),
+            partitions(depth), depth, m_leaf.tile()};
   }
 
   LevelKernels level_kernels(const Operand& records, int depth) const {
@@ -182,9 +200,12 @@ class PartitionPlan {
         .oversampling = m_oversampling,
     };
     const Operand argument = work_operand("::hipjit::kernels::sort::Level", level);
-    LevelKernels result = {m_shapes.sample.kernel(k_sample), m_shapes.count.kernel(k_count), m_shapes.scatter.kernel(k_scatter)};
+    LevelKernels result = {m_shapes.sample.kernel(k_sample), m_shapes.count.kernel(k_count),
+                           m_shapes.scatter.kernel(k_scatter)};
     for (KernelSpec* kernel : {&result.sample, &result.count, &result.scatter}) {
-      kernel->set("tile", m_shapes.scatter.tile()).set("max_buckets", m_fanout.max_buckets).set("Offset", m_offset);
+      kernel->set("tile", m_shapes.scatter.tile())
+          .set("max_buckets", m_fanout.max_buckets)
+          .set("Offset", m_offset);
       kernel->pass(records, argument);
     }
     return result;
@@ -192,18 +213,22 @@ class PartitionPlan {
 
   /// Blocks loop over their work. Segments may leave none at all, so they get few blocks.
   std::int64_t grid(std::int64_t work_items, const Shape& shape) const {
-    return std::min(work_items, std::int64_t{resident_blocks(m_call, shape)} * (is_rows(m_ranges) ? m_grid_depth : std::min(m_grid_depth, 4)));
+    return std::min(work_items, std::int64_t{resident_blocks(m_call, shape)} *
+                                    (is_rows(m_ranges) ? m_grid_depth : std::min(m_grid_depth, 4)));
   }
 
   void enqueue_level(const LevelKernels& kernels, int depth) {
     const LevelBounds& level = m_levels[depth];
-    m_call.launch(kernels.sample, grid(level.partitions, m_shapes.sample), m_shapes.sample.shared_bytes);
+    m_call.launch(kernels.sample, grid(level.partitions, m_shapes.sample),
+                  m_shapes.sample.shared_bytes);
     m_call.launch(kernels.count, grid(level.chunks, m_shapes.count), m_shapes.count.shared_bytes);
-    m_call.launch(kernels.scatter, grid(level.tiles, m_shapes.scatter), m_shapes.scatter.shared_bytes);
+    m_call.launch(kernels.scatter, grid(level.tiles, m_shapes.scatter),
+                  m_shapes.scatter.shared_bytes);
   }
 
   /// Sorts the short segments, and lists the others.
-  void enqueue_windows(const Operand& records, const KernelSpec& leaves, const LevelKernels& first) {
+  void enqueue_windows(const Operand& records, const KernelSpec& leaves,
+                       const LevelKernels& first) {
     constexpr int k_threads = 64;
     const Operand segments = segments_operand(m_ranges);
     void* const listed = m_scratch.at(m_windows);

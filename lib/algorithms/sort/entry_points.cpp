@@ -16,7 +16,8 @@ void check_indices(const Type& index, const detail::Ranges& ranges) {
   const std::int64_t longest = sorting::longest(ranges);
   const std::size_t bits = 8 * index.size - (index.kind == TypeKind::signed_integer ? 1 : 0);
   if (bits < 63 && longest > std::int64_t{1} << bits) {
-    fail(ErrorKind::invalid_argument, "{} cannot hold the indices of {} items", index.name, longest);
+    fail(ErrorKind::invalid_argument, "{} cannot hold the indices of {} items", index.name,
+         longest);
   }
 }
 
@@ -46,10 +47,16 @@ void detail::top_k(const Policy& policy, const Operand& keys, std::int64_t count
                    const Operand& top_indices, const Operand& compare) {
   const auto ranges = Ranges::of(count, segments);
   std::int64_t results = 0;
-  if (k < 0 || __builtin_mul_overflow(ranges.count, k, &results) || (sorting::is_rows(ranges) && k > segments.row_length)) {
-    fail(ErrorKind::invalid_argument, "cannot take the top {} of {} items", k, sorting::longest(ranges));
+  if (k < 0 || __builtin_mul_overflow(ranges.count, k, &results) ||
+      (sorting::is_rows(ranges) && k > segments.row_length)) {
+    fail(ErrorKind::invalid_argument, "cannot take the top {} of {} items", k,
+         sorting::longest(ranges));
   }
-  Call call(policy, {{keys, count}, {top_keys, results}, {top_indices, results}, {ranges.offsets, ranges.offset_count()}, compare});
+  Call call(policy, {{keys, count},
+                     {top_keys, results},
+                     {top_indices, results},
+                     {ranges.offsets, ranges.offset_count()},
+                     compare});
   check_operator(compare, item_type(keys));
   if (top_indices.item()) check_indices(*top_indices.item(), ranges);
   if (results != 0) sorting::enqueue_top_k(call, keys, ranges, k, top_keys, top_indices, compare);

@@ -17,23 +17,29 @@ constexpr KernelTemplate k_host_merge{"kernels/sort/host/sort.hpp", "sort::host_
 void* enqueue_host_sort(Call& call, const Problem& problem) {
   const Ranges& ranges = problem.ranges;
   const Tuning& tuning = call.tuning("host_sort", problem.record_size());
-  const std::int64_t threads = std::clamp<std::int64_t>(ranges.items / tuning["least_items"], 1, tuning["windows_per_thread"] * call.properties().multiprocessors);
+  const std::int64_t threads =
+      std::clamp<std::int64_t>(ranges.items / tuning["least_items"], 1,
+                               tuning["windows_per_thread"] * call.properties().multiprocessors);
   std::int64_t width = divide_up(ranges.items, threads);
-  const bool has_whole_rows = is_rows(ranges) && (ranges.count % threads == 0 || ranges.count >= 8 * threads);
+  const bool has_whole_rows =
+      is_rows(ranges) && (ranges.count % threads == 0 || ranges.count >= 8 * threads);
   if (has_whole_rows) width = divide_up(ranges.count, threads) * ranges.row_length;
   const std::int64_t windows = divide_up(ranges.items, width);
-  const auto rounds = has_whole_rows ? 0 : static_cast<int>(std::bit_width<std::uint64_t>(windows - 1));
+  const auto rounds =
+      has_whole_rows ? 0 : static_cast<int>(std::bit_width<std::uint64_t>(windows - 1));
 
   ScratchLayout scratch;
   const std::size_t keys = scratch.add(ranges.items, problem.keys.item_size());
   const std::size_t values = scratch.add(ranges.items, problem.values.item_size());
-  const std::size_t tasks = scratch.add(rounds == 0 ? 0 : 2 * windows, sizeof(kernels::sort::MergeTask));
+  const std::size_t tasks =
+      scratch.add(rounds == 0 ? 0 : 2 * windows, sizeof(kernels::sort::MergeTask));
   scratch.allocate(call, problem.reused_bytes);
 
   const Operand records = problem.records(scratch.at(keys), scratch.at(values));
   const Operand segments = segments_operand(ranges);
   const auto merge = [&](int round, bool plans) {
-    return KernelSpec(k_host_merge, 1).pass(records, segments, width, round, plans, scratch.at(tasks));
+    return KernelSpec(k_host_merge, 1)
+        .pass(records, segments, width, round, plans, scratch.at(tasks));
   };
   KernelSpec sort(k_host_sort, 1);
   sort.set("cached_bytes", tuning["cached_bytes"]).pass(records, segments, width);

@@ -6,12 +6,14 @@ namespace hipjit::sorting {
 
 Operand Column::operand(void* scratch) const {
   if (!type) return none();
-  return applied("column", nullptr, or_none(input), output, Operand::address(*type, scratch, false));
+  return applied("column", nullptr, or_none(input), output,
+                 Operand::address(*type, scratch, false));
 }
 
 Operand segments_operand(const Ranges& ranges) {
-  return applied("sort_segments", nullptr, or_none(ranges.offsets), detail::value_operand(ranges.count),
-                 detail::value_operand(ranges.row_length), detail::value_operand(ranges.items));
+  return applied("sort_segments", nullptr, or_none(ranges.offsets),
+                 detail::value_operand(ranges.count), detail::value_operand(ranges.row_length),
+                 detail::value_operand(ranges.items));
 }
 
 Operand Problem::records(void* key_scratch, void* value_scratch) const {

@@ -26,7 +26,9 @@ using detail::Ranges;
 inline bool is_rows(const Ranges& ranges) { return ranges.offsets.empty(); }
 inline bool is_empty(const Ranges& ranges) { return ranges.items == 0 || ranges.count == 0; }
 /// The most items that one of the ranges can have.
-inline std::int64_t longest(const Ranges& ranges) { return is_rows(ranges) ? ranges.row_length : ranges.items; }
+inline std::int64_t longest(const Ranges& ranges) {
+  return is_rows(ranges) ? ranges.row_length : ranges.items;
+}
 /// For the kernels.
 Operand segments_operand(const Ranges& ranges);
 

@@ -49,7 +49,9 @@ class Reordering {
   /// The greatest power of two, up to 16, that divides `bytes`.
   static std::size_t run_width(std::size_t bytes) { return (bytes | 16) & (0 - (bytes | 16)); }
 
-  int block_items() const { return std::max((m_call.is_host_shaped() ? 16384 : 1024) / m_words, 1); }
+  int block_items() const {
+    return std::max((m_call.is_host_shaped() ? 16384 : 1024) / m_words, 1);
+  }
 
   KernelSpec kernel(void* spare, Direction direction) const {
     const Operand copy = Operand::pointer(*m_word, spare);
@@ -72,7 +74,8 @@ class Reordering {
 bool moves_directly(const Type& item) { return item.size <= 40 && item.alignment <= 32; }
 
 void* enqueue_direct_sort(Call& call, const Problem& problem) {
-  return call.is_host_shaped() ? enqueue_host_sort(call, problem) : enqueue_device_sort(call, problem);
+  return call.is_host_shaped() ? enqueue_host_sort(call, problem)
+                               : enqueue_device_sort(call, problem);
 }
 
 void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const Ranges& ranges,
@@ -97,7 +100,8 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
     problem.values = positions;
   }
   for (const auto& reordering : reorderings) {
-    if (reordering) problem.reused_bytes = std::max(problem.reused_bytes, reordering->spare_bytes());
+    if (reordering)
+      problem.reused_bytes = std::max(problem.reused_bytes, reordering->spare_bytes());
   }
   void* const spare = enqueue_direct_sort(call, problem);
   for (auto& reordering : reorderings) {
@@ -105,8 +109,8 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
   }
 }
 
-Problem argsort_problem(Call& call, const Operand& keys, const Type& index,
-                        const Ranges& ranges, const Operand& compare) {
+Problem argsort_problem(Call& call, const Operand& keys, const Type& index, const Ranges& ranges,
+                        const Operand& compare) {
   Problem problem = {.keys = {.type = &item_type(keys), .input = keys},
                      .values = {.type = &index, .input = applied("positions", nullptr)},
                      .compare = compare,
@@ -118,12 +122,14 @@ Problem argsort_problem(Call& call, const Operand& keys, const Type& index,
   return problem;
 }
 
-void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices,
-                     const Ranges& ranges, const Operand& compare) {
+void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices, const Ranges& ranges,
+                     const Operand& compare) {
   Problem problem = argsort_problem(call, keys, item_type(indices), ranges, compare);
   problem.values.output = indices;
   if (problem.items.empty()) {
-    problem.keys.output = sorts_on_chip(call, problem) ? applied("discard", nullptr) : call.buffer(*problem.keys.type, ranges.items);
+    problem.keys.output = sorts_on_chip(call, problem)
+                              ? applied("discard", nullptr)
+                              : call.buffer(*problem.keys.type, ranges.items);
   }
   enqueue_direct_sort(call, problem);
 }

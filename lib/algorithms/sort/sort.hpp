@@ -14,8 +14,8 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
                   const Operand& compare);
 
 /// Writes to `indices` where in its segment each item of the sorted order lies.
-void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices,
-                     const Ranges& ranges, const Operand& compare);
+void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices, const Ranges& ranges,
+                     const Operand& compare);
 
 /// Writes the first `k` items of each segment's sorted order, and their indices as above.
 void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::int64_t k,
@@ -23,8 +23,8 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
 
 /// The two columns of an argsort, whose outputs the caller sets. For large keys it enqueues the
 /// numbering of their positions, and that column is complete.
-Problem argsort_problem(Call& call, const Operand& keys, const Type& index,
-                        const Ranges& ranges, const Operand& compare);
+Problem argsort_problem(Call& call, const Operand& keys, const Type& index, const Ranges& ranges,
+                        const Operand& compare);
 
 /// For a problem whose items all move directly. Returns the memory of Problem::reused_bytes.
 void* enqueue_direct_sort(Call& call, const Problem& problem);

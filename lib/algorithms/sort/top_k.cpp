@@ -25,14 +25,17 @@ constexpr std::int64_t k_longest_slice = 1 << 29;
 void enqueue_selection(Call& call, const Problem& problem, int k) {
   const Tuning& tuning = call.tuning("top_k", problem.keys.item_size());
   const std::int64_t rows = problem.ranges.count;
-  const std::int64_t workers = std::int64_t{tuning["waves_per_multiprocessor"]} * call.properties().multiprocessors;
+  const std::int64_t workers =
+      std::int64_t{tuning["waves_per_multiprocessor"]} * call.properties().multiprocessors;
   const std::int64_t least_length = call.is_host_shaped() ? 32768 : std::max(2048, 256 * k);
   const auto slices_of = [&](std::int64_t length) {
-    return std::max(std::min(divide_up(workers, rows), length / least_length), divide_up(length, k_longest_slice));
+    return std::max(std::min(divide_up(workers, rows), length / least_length),
+                    divide_up(length, k_longest_slice));
   };
 
   std::int64_t candidates = 0;
-  for (std::int64_t slices = slices_of(problem.ranges.row_length); slices > 1; slices = slices_of(slices * k)) {
+  for (std::int64_t slices = slices_of(problem.ranges.row_length); slices > 1;
+       slices = slices_of(slices * k)) {
     candidates += rows * slices * k;
   }
   ScratchLayout scratch;
@@ -43,11 +46,13 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
 
   const int threads = tuning["threads"];
   const auto wave = static_cast<int>(call.properties().wave_size);
-  int items = problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
+  int items =
+      problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
   if (call.is_host_shaped()) items = problem.ranges.row_length < 4096 ? 256 : 1;
   const int slices_per_block = call.is_host_shaped() ? items : threads / wave;
 
-  work::Selection round = {.rows = rows, .row_length = problem.ranges.row_length, .k = k, .source = work::Place::input};
+  work::Selection round = {
+      .rows = rows, .row_length = problem.ranges.row_length, .k = k, .source = work::Place::input};
   for (std::int64_t used = 0; round.slices != 1;) {
     round.slices = slices_of(round.row_length);
     round.slice_length = round.row_length / round.slices / k_shortest_slice * k_shortest_slice;
@@ -65,14 +70,17 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
   }
 }
 
-void enqueue_sort_and_take(Call& call, Problem& problem, std::int64_t k, const Operand& top_keys, const Operand& top_indices) {
+void enqueue_sort_and_take(Call& call, Problem& problem, std::int64_t k, const Operand& top_keys,
+                           const Operand& top_indices) {
   const Ranges& ranges = problem.ranges;
   if (problem.items.empty()) problem.keys.output = call.buffer(*problem.keys.type, ranges.items);
   problem.values.output = call.buffer(*problem.values.type, ranges.items);
   problem.wanted = k;
   if (!is_empty(ranges)) enqueue_direct_sort(call, problem);
 
-  const Operand sorted = problem.items.empty() ? problem.keys.output : applied("permutation", nullptr, problem.items, problem.keys.output);
+  const Operand sorted = problem.items.empty()
+                             ? problem.keys.output
+                             : applied("permutation", nullptr, problem.items, problem.keys.output);
   const int block_items = call.is_host_shaped() ? 16384 : 1024;
   KernelSpec take(k_take_first, call.is_host_shaped() ? 1 : 256);
   take.set("block_items", block_items);

@@ -20,7 +20,9 @@ double copy_bandwidth() {
 
 void describe(Suite& suite) {
   const hipjit::DeviceProperties cpu = hipjit::Device("cpu").properties();
-  suite.platform = {{"device", cpu.name}, {"threads", std::to_string(cpu.multiprocessors)}, {"compiler", __VERSION__}};
+  suite.platform = {{"device", cpu.name},
+                    {"threads", std::to_string(cpu.multiprocessors)},
+                    {"compiler", __VERSION__}};
   suite.name = "hipjit on " + cpu.name;
   suite.copy_bandwidth = copy_bandwidth();
   add_sort_rows(suite);

@@ -14,16 +14,21 @@ namespace {
 using Engine = std::mt19937_64;
 
 Record16 random_record(Engine& engine) {
-  return {static_cast<std::int32_t>(engine() % k_groups), std::uniform_real_distribution<float>()(engine), {}};
+  return {static_cast<std::int32_t>(engine() % k_groups),
+          std::uniform_real_distribution<float>()(engine),
+          {}};
 }
 
 template <class T>
-T random_bits(Engine& engine) { return static_cast<T>(engine()); }
+T random_bits(Engine& engine) {
+  return static_cast<T>(engine());
+}
 
 float normal_float(Engine& engine) { return std::normal_distribution<float>()(engine); }
 
 template <class Less, class T, class Compare>
-void add_sort(Row& row, const std::string& name, const char* type, std::size_t count, T (*draw)(Engine&), const Compare& compare) {
+void add_sort(Row& row, const std::string& name, const char* type, std::size_t count,
+              T (*draw)(Engine&), const Compare& compare) {
   row.add({name, type, count, 2 * count * sizeof(T)}, [=](Trial& trial) {
     Engine engine(1);
     // A small input that came again and again would teach the branch predictor its order.
@@ -72,8 +77,10 @@ void add_sort_rows(Suite& suite) {
   constexpr std::size_t k_odd = 3'000'017;
   add_sort<std::less<>>(other, "radix u64", "uint64", k_odd, random_bits<std::uint64_t>, built_in);
   add_sort<std::less<>>(other, "radix f32 normal", "float32", k_odd, normal_float, built_in);
-  add_sort<OpaqueLess>(other, "comparator 16 B", "record", k_odd, random_record, hipjit::op(k_record_comparator));
-  add_sort<OpaqueLess>(other, "by 16 B", "record", k_odd, random_record, hipjit::by("a.group", "a.weight"));
+  add_sort<OpaqueLess>(other, "comparator 16 B", "record", k_odd, random_record,
+                       hipjit::op(k_record_comparator));
+  add_sort<OpaqueLess>(other, "by 16 B", "record", k_odd, random_record,
+                       hipjit::by("a.group", "a.weight"));
 }
 
 }  // namespace bench

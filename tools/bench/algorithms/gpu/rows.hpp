@@ -15,7 +15,8 @@ void add_sort_rows(Suite& suite);
 /// Enqueues on the benchmark's stream, with any tunings that HIPJIT_BENCH_TUNING overrides.
 inline const hipjit::Policy& policy() {
   static const char* const tuning = std::getenv("HIPJIT_BENCH_TUNING");
-  static const hipjit::Policy instance = hipjit::par_nosync.on(stream()).tuned(tuning ? tuning : "");
+  static const hipjit::Policy instance =
+      hipjit::par_nosync.on(stream()).tuned(tuning ? tuning : "");
   return instance;
 }
 

@@ -35,27 +35,34 @@ void time_peers(Trial& trial, const Peers& peers, const std::function<bool()>& i
 }
 
 template <class T, class Compare>
-void time_sort(Trial& trial, const Buffer<T>& input, const Buffer<T>& expected, const Compare& compare, const Peers& peers) {
+void time_sort(Trial& trial, const Buffer<T>& input, const Buffer<T>& expected,
+               const Compare& compare, const Peers& peers) {
   const Buffer<T> items(input.size());
-  trial.time(k_hipjit, device_clock, [&] { hipjit::sort(policy(), items.data(), items.end(), compare); }, [&] { items.copy_from(input); });
+  trial.time(
+      k_hipjit, device_clock, [&] { hipjit::sort(policy(), items.data(), items.end(), compare); },
+      [&] { items.copy_from(input); });
   time_peers(trial, peers, [&] { return items.same_as(expected); });
 }
 
 template <class T>
-void add_radix(Row& row, const std::string& name, const char* type, size_t count, Values values = {}) {
+void add_radix(Row& row, const std::string& name, const char* type, size_t count,
+               Values values = {}) {
   row.add(shape_of<T>("radix " + name, type, count), [=](Trial& trial) {
     const auto input = filled<T>(count, values);
     const Buffer<T> expected(count);
-    time_sort(trial, input, expected, hipjit::less<>{}, {{"CUB", [&] { return cub_radix_sort(input, expected); }}});
+    time_sort(trial, input, expected, hipjit::less<>{},
+              {{"CUB", [&] { return cub_radix_sort(input, expected); }}});
   });
 }
 
 template <class T>
-void add_comparator(Row& row, const std::string& name, const char* type, size_t count, Values values = {}) {
+void add_comparator(Row& row, const std::string& name, const char* type, size_t count,
+                    Values values = {}) {
   row.add(shape_of<T>("comparator " + name, type, count), [=](Trial& trial) {
     const auto input = filled<T>(count, values);
     const Buffer<T> expected(count);
-    time_sort(trial, input, expected, hipjit::op("a < b"), {{"CUB", [&] { return cub_merge_sort(input, expected); }}});
+    time_sort(trial, input, expected, hipjit::op("a < b"),
+              {{"CUB", [&] { return cub_merge_sort(input, expected); }}});
   });
 }
 
@@ -74,23 +81,29 @@ std::string records_name(int bytes, Fields fields) {
 
 template <int Bytes, Fields Compared>
 void add_record_comparator(Row& row, size_t count) {
-  row.add(shape_of<Record<Bytes>>("comparator " + records_name(Bytes, Compared), "record", count), [=](Trial& trial) {
-    const auto input = random_records<Bytes>(count);
-    const Buffer<Record<Bytes>> expected(count);
-    time_sort(trial, input, expected, hipjit::op(Compared == Fields::weight ? "a.weight < b.weight" : k_record_comparator),
-              {{"CUB", [&] { return cub_merge_sort<Bytes, Compared>(input, expected); }}});
-  });
+  row.add(shape_of<Record<Bytes>>("comparator " + records_name(Bytes, Compared), "record", count),
+          [=](Trial& trial) {
+            const auto input = random_records<Bytes>(count);
+            const Buffer<Record<Bytes>> expected(count);
+            time_sort(trial, input, expected,
+                      hipjit::op(Compared == Fields::weight ? "a.weight < b.weight"
+                                                            : k_record_comparator),
+                      {{"CUB", [&] { return cub_merge_sort<Bytes, Compared>(input, expected); }}});
+          });
 }
 
 template <Fields Compared>
 void add_by(Row& row, size_t count) {
-  row.add(shape_of<Record<16>>("by " + records_name(16, Compared), "record", count), [=](Trial& trial) {
-    const auto input = random_records<16>(count);
-    const Buffer<Record<16>> expected(count);
-    time_sort(trial, input, expected, Compared == Fields::weight ? hipjit::by("a.weight") : hipjit::by("a.group", "a.weight"),
-              {{"CUB radix", [&] { return cub_radix_sort(input, expected, Compared); }},
-               {"CUB merge", [&] { return cub_merge_sort<16, Compared>(input, expected); }}});
-  });
+  row.add(
+      shape_of<Record<16>>("by " + records_name(16, Compared), "record", count), [=](Trial& trial) {
+        const auto input = random_records<16>(count);
+        const Buffer<Record<16>> expected(count);
+        time_sort(
+            trial, input, expected,
+            Compared == Fields::weight ? hipjit::by("a.weight") : hipjit::by("a.group", "a.weight"),
+            {{"CUB radix", [&] { return cub_radix_sort(input, expected, Compared); }},
+             {"CUB merge", [&] { return cub_merge_sort<16, Compared>(input, expected); }}});
+      });
 }
 
 /// The input of a sort by key, hipjit's copy of it, and a peer's result.
@@ -105,20 +118,28 @@ struct PairSort {
   Both blank() const { return {Buffer<Key>(input.keys.size()), Buffer<Value>(input.keys.size())}; }
 
   void run(Trial& trial, const hipjit::Segments& segments, const Peers& peers) const {
-    trial.time(k_hipjit, device_clock,
-        [&] { hipjit::segmented_sort_by_key(policy(), sorted.keys.data(), sorted.keys.end(), segments, sorted.values.data()); },
+    trial.time(
+        k_hipjit, device_clock,
+        [&] {
+          hipjit::segmented_sort_by_key(policy(), sorted.keys.data(), sorted.keys.end(), segments,
+                                        sorted.values.data());
+        },
         [&] {
           sorted.values.copy_from(input.values);
           sorted.keys.copy_from(input.keys);
         });
-    time_peers(trial, peers, [&] { return sorted.keys.same_as(expected.keys) && sorted.values.same_as(expected.values); });
+    time_peers(trial, peers, [&] {
+      return sorted.keys.same_as(expected.keys) && sorted.values.same_as(expected.values);
+    });
   }
 };
 
 void add_pairs(Row& row, const std::string& name, size_t count, Values values = {}) {
   row.add(shape_of<uint64_t>("radix pairs " + name, "uint32", count), [=](Trial& trial) {
-    const PairSort<uint32_t, uint32_t> sort = {{filled<uint32_t>(count, values), filled<uint32_t>(count, {Distribution::ascending})}};
-    sort.run(trial, hipjit::rows_of(count), {{"CUB", [&] { return cub_radix_sort(sort.input, sort.expected); }}});
+    const PairSort<uint32_t, uint32_t> sort = {
+        {filled<uint32_t>(count, values), filled<uint32_t>(count, {Distribution::ascending})}};
+    sort.run(trial, hipjit::rows_of(count),
+             {{"CUB", [&] { return cub_radix_sort(sort.input, sort.expected); }}});
   });
 }
 
@@ -129,43 +150,55 @@ Buffer<std::int32_t> row_offsets(size_t rows, size_t length) {
 }
 
 FloatPairs float_rows(size_t count, size_t length, Values values) {
-  return {filled<float>(count, values), filled<std::int32_t>(count, {Distribution::ascending, length})};
+  return {filled<float>(count, values),
+          filled<std::int32_t>(count, {Distribution::ascending, length})};
 }
 
-Peers segmented_peers(const FloatPairs& input, const FloatPairs& expected, const Buffer<std::int32_t>& offsets) {
+Peers segmented_peers(const FloatPairs& input, const FloatPairs& expected,
+                      const Buffer<std::int32_t>& offsets) {
   Peers peers = {{"CUB", [&] { return cub_segmented_sort(input, expected, offsets); }}};
   // This one gives every segment a block, which takes seconds for millions of them.
   if (input.keys.size() >= 512 * offsets.size()) {
-    peers.emplace_back("CUB radix", [&] { return cub_segmented_radix_sort(input, expected, offsets); });
+    peers.emplace_back("CUB radix",
+                       [&] { return cub_segmented_radix_sort(input, expected, offsets); });
   }
   return peers;
 }
 
 void add_row_sort(Row& row, const std::string& name, size_t length, Values values = {}) {
   const size_t rows = k_row_items / length;
-  row.add(shape_of<uint64_t>("sort " + name + " rows of " + count_text(length), "float32", rows * length), [=](Trial& trial) {
-    const PairSort<float, std::int32_t> sort = {float_rows(rows * length, length, values)};
-    const auto offsets = row_offsets(rows, length);
-    sort.run(trial, hipjit::rows_of(length), segmented_peers(sort.input, sort.expected, offsets));
-    time_torch(trial, "sort", rows, length);
-  });
+  row.add(shape_of<uint64_t>("sort " + name + " rows of " + count_text(length), "float32",
+                             rows * length),
+          [=](Trial& trial) {
+            const PairSort<float, std::int32_t> sort = {float_rows(rows * length, length, values)};
+            const auto offsets = row_offsets(rows, length);
+            sort.run(trial, hipjit::rows_of(length),
+                     segmented_peers(sort.input, sort.expected, offsets));
+            time_torch(trial, "sort", rows, length);
+          });
 }
 
 /// CUB has no top-k, so it sorts.
 void add_row_top_k(Row& row, const std::string& name, size_t length, Values values = {}) {
   const size_t rows = k_row_items / length;
-  const Shape shape = {"top 8 " + name + " rows of " + count_text(length), "float32", rows * length, rows * (4 * length + 8 * k_top)};
+  const Shape shape = {"top 8 " + name + " rows of " + count_text(length), "float32", rows * length,
+                       rows * (4 * length + 8 * k_top)};
   row.add(shape, [=](Trial& trial) {
     const FloatPairs input = float_rows(rows * length, length, values);
     const FloatPairs top = {Buffer<float>(rows * k_top), Buffer<std::int32_t>(rows * k_top)};
     const FloatPairs expected = {Buffer<float>(rows * length), Buffer<std::int32_t>(rows * length)};
     const auto offsets = row_offsets(rows, length);
     trial.time(k_hipjit, device_clock, [&] {
-      hipjit::segmented_top_k(policy(), input.keys.data(), input.keys.end(), hipjit::rows_of(length), k_top, top.keys.data(), top.values.data(), hipjit::less<>{});
+      hipjit::segmented_top_k(policy(), input.keys.data(), input.keys.end(),
+                              hipjit::rows_of(length), k_top, top.keys.data(), top.values.data(),
+                              hipjit::less<>{});
     });
-    const auto leads = [&](const void* taken, const void* sorted) { return same_rows(taken, 4 * k_top, sorted, 4 * length, 4 * k_top, rows); };
+    const auto leads = [&](const void* taken, const void* sorted) {
+      return same_rows(taken, 4 * k_top, sorted, 4 * length, 4 * k_top, rows);
+    };
     time_peers(trial, segmented_peers(input, expected, offsets), [&] {
-      return leads(top.keys.data(), expected.keys.data()) && leads(top.values.data(), expected.values.data());
+      return leads(top.keys.data(), expected.keys.data()) &&
+             leads(top.values.data(), expected.values.data());
     });
     time_torch(trial, "topk", rows, length);
   });
@@ -175,7 +208,8 @@ void add_uneven(Row& row, const std::string& name, double pareto_index) {
   row.add(shape_of<uint64_t>("sort segments, " + name, "float32", k_row_items), [=](Trial& trial) {
     const PairSort<float, std::int32_t> sort = {float_rows(k_row_items, 0, {})};
     const Buffer offsets(uneven_offsets(k_row_items, pareto_index));
-    sort.run(trial, hipjit::segments(offsets.data(), offsets.end()), segmented_peers(sort.input, sort.expected, offsets));
+    sort.run(trial, hipjit::segments(offsets.data(), offsets.end()),
+             segmented_peers(sort.input, sort.expected, offsets));
   });
 }
 
@@ -190,16 +224,20 @@ void add_plain_call(Row& row, size_t count) {
         synchronize();
       };
     };
-    trial.time(k_hipjit, wall_clock, [&] { hipjit::sort(items.data(), items.end()); }, restoring(items));
-    trial.time("Thrust", wall_clock, thrust_sort(expected, Allocator::standard), restoring(expected));
-    trial.time("Thrust, caching", wall_clock, thrust_sort(expected, Allocator::caching), restoring(expected));
+    trial.time(
+        k_hipjit, wall_clock, [&] { hipjit::sort(items.data(), items.end()); }, restoring(items));
+    trial.time("Thrust", wall_clock, thrust_sort(expected, Allocator::standard),
+               restoring(expected));
+    trial.time("Thrust, caching", wall_clock, thrust_sort(expected, Allocator::caching),
+               restoring(expected));
     trial.check(items.same_as(expected), "differs from Thrust");
   });
 }
 
 void add_other_inputs(Row& row) {
   constexpr size_t k_odd = 100'000'007;
-  for (const size_t count : {size_t{5'003}, size_t{30'011}, size_t{300'007}, size_t{3'000'017}, k_odd}) {
+  for (const size_t count :
+       {size_t{5'003}, size_t{30'011}, size_t{300'007}, size_t{3'000'017}, k_odd}) {
     add_radix<uint32_t>(row, "u32", "uint32", count);
     add_comparator<uint32_t>(row, "u32", "uint32", count);
   }
@@ -225,9 +263,11 @@ void add_other_inputs(Row& row) {
   add_radix<float>(row, "f32 normal", "float32", k_odd, {Distribution::normal});
   add_radix<double>(row, "f64 normal", "float64", k_odd, {Distribution::normal});
   add_record_comparator<12, Fields::group_and_weight>(row, k_odd / 3);
-  for (const size_t length : {3, 50, 777, 7'001, 50'257}) add_row_sort(row, "normal", length, {Distribution::normal});
+  for (const size_t length : {3, 50, 777, 7'001, 50'257})
+    add_row_sort(row, "normal", length, {Distribution::normal});
   add_row_sort(row, "few-valued", 777, {Distribution::below, 5});
-  for (const size_t length : {50, 777, 50'257}) add_row_top_k(row, "normal", length, {Distribution::normal});
+  for (const size_t length : {50, 777, 50'257})
+    add_row_top_k(row, "normal", length, {Distribution::normal});
   add_row_top_k(row, "reversed", 50'257, {Distribution::descending});
 }
 
@@ -244,10 +284,12 @@ void add_sort_rows(Suite& suite) {
   add_radix<uint32_t>(wide, "u32 below 2^16", "uint32", power(28), {Distribution::below, 65536});
 
   Row& small = suite.row("small", "Sort of 2^13, 2^16 and 2^20 keys");
-  for (const int exponent : {13, 16, 20}) add_radix<uint32_t>(small, "u32", "uint32", power(exponent));
+  for (const int exponent : {13, 16, 20})
+    add_radix<uint32_t>(small, "u32", "uint32", power(exponent));
 
   Row& comparator = suite.row("comparator", "Opaque comparator, 4- to 64-byte items");
-  for (const int exponent : {16, 20, 28}) add_comparator<uint32_t>(comparator, "u32", "uint32", power(exponent));
+  for (const int exponent : {16, 20, 28})
+    add_comparator<uint32_t>(comparator, "u32", "uint32", power(exponent));
   add_comparator<uint64_t>(comparator, "u64", "uint64", power(28));
   add_record_comparator<16, Fields::group_and_weight>(comparator, power(26));
   add_record_comparator<16, Fields::weight>(comparator, power(26));
@@ -267,7 +309,8 @@ void add_sort_rows(Suite& suite) {
   add_uneven(uneven_segments_row(suite), "Pareto 1.2", 1.2);
   for (const int exponent : {10, 16, 20}) add_plain_call(plain_call_row(suite), power(exponent));
 
-  add_other_inputs(suite.row("sort-other", "Sorts of other sizes, types and distributions", Weight::extra));
+  add_other_inputs(
+      suite.row("sort-other", "Sorts of other sizes, types and distributions", Weight::extra));
 }
 
 }  // namespace bench
