@@ -12,7 +12,7 @@ constexpr int k_most_attempts = 6;
 
 // NVRTC has no standard library. These headers are libcu++'s, seen through namespace std.
 constexpr std::string_view k_forwarded_headers =
-    "array atomic bit bitset cfloat chrono climits cmath complex concepts cstddef cstdint cstdlib "
+    "array atomic bit bitset chrono climits concepts cstddef cstdint cstdlib "
     "cstring expected functional initializer_list iterator limits mdspan memory numbers numeric optional ranges "
     "ratio span tuple type_traits utility variant version";
 constexpr std::string_view k_c_headers = "assert float limits math stddef stdint stdio stdlib string";
