@@ -49,6 +49,13 @@ struct Work {
   StopFunction stop;
 };
 
+/// The module's variable `hipjit_storage`, which the loader fills in. `find(key)` gives the memory
+/// that holds the module's thread-local variables on the calling thread.
+struct Storage {
+  void* (*find)(unsigned key);
+  unsigned key;
+};
+
 using EntryPoint = void (*)(Work& work);
 
 }  // namespace cpu

@@ -6,6 +6,19 @@
 
 #include <hipjit/kernels/platform/cpu/abi.hpp>
 
+#ifdef __x86_64__
+// Stands in for the C library's, which allocates for each module and thread, slows down with every
+// library loaded, and then overwrites AVX-512 registers that LLVM 15 expects it to keep.
+extern "C" {
+// NOLINTBEGIN(misc-definitions-in-headers)
+__attribute__((weak)) hipjit::cpu::Storage hipjit_storage;
+__attribute__((weak, visibility("hidden"))) void* __tls_get_addr(const size_t* module_and_offset) {
+  return static_cast<char*>(hipjit_storage.find(hipjit_storage.key)) + module_and_offset[1];
+}
+// NOLINTEND(misc-definitions-in-headers)
+}
+#endif
+
 namespace hipjit {
 namespace cpu {
 

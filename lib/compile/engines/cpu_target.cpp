@@ -21,7 +21,7 @@ constexpr const char* k_this_processor = "-march=native";
 /// The symbols that the objects need from elsewhere. The thread-local ones are `extern __shared__`
 /// arrays, which the runtime defines.
 NameSet imports_of(const Strings& objects) {
-  NameSet imports, defined{"_GLOBAL_OFFSET_TABLE_", "__dso_handle", "__tls_get_addr"};
+  NameSet imports, defined{"_GLOBAL_OFFSET_TABLE_", "__dso_handle"};
   for (const std::string& image : objects) {
     const ElfFile object(image);
     for (const ElfFile::Symbol& symbol : object.symbols()) {

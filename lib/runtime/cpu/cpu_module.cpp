@@ -18,7 +18,7 @@ namespace {
 
 class CpuFunction final : public Function {
  public:
-  CpuFunction(EntryPoint entry, unsigned wave_size) : m_entry(entry), m_wave_size(wave_size) {}
+  explicit CpuFunction(Runnable kernel) : m_kernel(kernel) {}
 
   void launch(const LaunchShape& shape, NativeStream, const void* const* arguments) const override {
     const Dim3 grid = shape.grid;
@@ -34,7 +34,7 @@ class CpuFunction final : public Function {
           .block = {unsigned(first % grid.x), unsigned(row % grid.y), unsigned(row / grid.y)},
           .block_count = count};
       try {
-        Scheduler::current().run(m_entry, work, m_wave_size, failed);
+        Scheduler::current().run(m_kernel, work, failed);
       } catch (...) {
         if (!failed.exchange(true)) first_error = std::current_exception();
       }
@@ -46,8 +46,7 @@ class CpuFunction final : public Function {
   KernelResources resources() const override { return {k_max_block_threads}; }
 
  private:
-  EntryPoint m_entry;
-  unsigned m_wave_size;
+  Runnable m_kernel;
 };
 
 template <class Record>
@@ -59,13 +58,13 @@ std::span<Record> records_at(std::string& image, std::size_t offset, std::size_t
 }
 
 // Each `extern __shared__` array is an undefined thread-local symbol. This defines them all as the
-// same bytes, added to the end of the module's thread-local storage.
-void define_dynamic_shared_memory(std::string& image, std::size_t bytes) {
+// same bytes, added to the end of the module's thread-local storage, whose size it returns.
+std::size_t define_dynamic_shared_memory(std::string& image, std::size_t bytes) {
   constexpr std::size_t k_alignment = 256;
   const Elf64_Ehdr& header = records_at<Elf64_Ehdr>(image, 0, 1)[0];
   const auto segments = records_at<Elf64_Phdr>(image, header.e_phoff, header.e_phnum);
   const auto storage = std::ranges::find(segments, Elf64_Word{PT_TLS}, &Elf64_Phdr::p_type);
-  if (storage == segments.end()) return;
+  if (storage == segments.end()) return 0;
 
   const std::size_t offset = (storage->p_memsz + k_alignment - 1) / k_alignment * k_alignment;
   for (const Elf64_Shdr& table : records_at<Elf64_Shdr>(image, header.e_shoff, header.e_shnum)) {
@@ -80,6 +79,7 @@ void define_dynamic_shared_memory(std::string& image, std::size_t bytes) {
       storage->p_align = std::max<Elf64_Xword>(storage->p_align, k_alignment);
     }
   }
+  return storage->p_memsz;
 }
 
 // The loader takes a path that it has seen for the same library, and descriptors' numbers recur.
@@ -95,17 +95,20 @@ class CpuModule final : public LoadedModule {
  public:
   CpuModule(std::string code, const DeviceProperties& device)
       : m_image(std::move(code)), m_elf(m_image), m_wave_size(device.wave_size) {
-    define_dynamic_shared_memory(m_image, device.shared_memory_per_block);
+    m_storage_bytes = define_dynamic_shared_memory(m_image, device.shared_memory_per_block);
     const Descriptor file = memory_file("hipjit-kernels", m_image);
     m_handle = dlopen(unique_path(file).c_str(), RTLD_NOW | RTLD_LOCAL);
     if (m_handle == nullptr) fail(ErrorKind::device, "cannot load the kernels: {}", dlerror());
     dlinfo(m_handle, RTLD_DI_LINKMAP, static_cast<void*>(&m_mapping));
+    if (const ElfFile::Symbol* storage = m_elf.find_symbol("hipjit_storage")) {
+      *reinterpret_cast<Storage*>(m_mapping->l_addr + storage->value) = Scheduler::storage();
+    }
   }
   ~CpuModule() override { dlclose(m_handle); }
 
   std::unique_ptr<Function> function(const std::string& symbol) const override {
-    return std::make_unique<CpuFunction>(reinterpret_cast<EntryPoint>(variable(symbol).data()),
-                                         m_wave_size);
+    const auto entry = reinterpret_cast<EntryPoint>(variable(symbol).data());
+    return std::make_unique<CpuFunction>(Runnable{entry, m_wave_size, m_storage_bytes});
   }
 
   // Not dlsym, which sees neither hidden nor static symbols.
@@ -121,6 +124,7 @@ class CpuModule final : public LoadedModule {
   std::string m_image;
   ElfFile m_elf;
   unsigned m_wave_size;
+  std::size_t m_storage_bytes;
   void* m_handle;
   link_map* m_mapping = nullptr;
 };

@@ -22,30 +22,40 @@ constexpr unsigned k_spins_between_yields = 32;
 Word lowest_bits(unsigned count) { return count >= 64 ? ~Word{0} : (Word{1} << count) - 1; }
 Word line_of(Word site) { return site >> 20; }
 
+pthread_key_t new_key(void (*destroy)(void*)) {
+  pthread_key_t key;
+  errno = pthread_key_create(&key, destroy);
+  if (errno != 0) fail_with_errno("cannot create a thread-specific key");
+  return key;
+}
+
 }  // namespace
 
 // Not a thread_local object, which would be gone before static destructors that launch kernels.
 Scheduler& Scheduler::current() {
-  static const pthread_key_t key = [] {
-    pthread_key_t created;
-    errno = pthread_key_create(&created, [](void* own) { delete static_cast<Scheduler*>(own); });
-    if (errno != 0) fail_with_errno("cannot create a thread-specific key");
-    return created;
-  }();
+  static const pthread_key_t key = new_key([](void* own) { delete static_cast<Scheduler*>(own); });
   auto* own = static_cast<Scheduler*>(pthread_getspecific(key));
   if (own == nullptr) pthread_setspecific(key, own = new Scheduler);
   return *own;
 }
 
-void Scheduler::run(EntryPoint entry, const Work& work, unsigned wave_size,
-                    const std::atomic<bool>& abandoned) {
-  m_entry = entry;
+Storage Scheduler::storage() {
+  static const pthread_key_t key = new_key(nullptr);
+  return {pthread_getspecific, key};
+}
+
+void Scheduler::run(const Runnable& kernel, const Work& work, const std::atomic<bool>& abandoned) {
+  if (m_storage.size() * sizeof(Page) < kernel.storage_bytes) {
+    m_storage.resize(kernel.storage_bytes / sizeof(Page) + 1);
+    pthread_setspecific(storage().key, m_storage.data());
+  }
+  m_entry = kernel.entry;
   m_work = work;
   m_work.first_thread = {0, 0, 0};
   m_work.end_thread = work.block_size;
   m_work.scheduler = this;
   m_work.stop = hipjit_cpu_stop;
-  m_wave_size = wave_size;
+  m_wave_size = kernel.wave_size;
   m_abandoned = &abandoned;
   m_wave = nullptr;
   hipjit_cpu_stop(this, stop_code(Stop::enter, 0, 0), 0, 0, 0);

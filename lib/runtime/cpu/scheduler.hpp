@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/cpu/context_switch.hpp"
 #include "runtime/cpu/stacks.hpp"
@@ -15,15 +16,24 @@ namespace hipjit::cpu {
 
 constexpr unsigned k_max_block_threads = 1024;
 
+/// What running a kernel takes, besides its launch.
+struct Runnable {
+  EntryPoint entry;
+  unsigned wave_size;
+  std::size_t storage_bytes;  ///< Of its module's thread-local variables: its shared memory.
+};
+
 class Scheduler {
  public:
   /// The calling thread's.
   static Scheduler& current();
 
+  /// How a module finds the shared memory of the block that runs on its thread.
+  static Storage storage();
+
   /// Throws if a block traps or can never finish. Gives up on a waiting block once `abandoned` is
   /// set, since what it waits for may never come.
-  void run(EntryPoint entry, const Work& work, unsigned wave_size,
-           const std::atomic<bool>& abandoned);
+  void run(const Runnable& kernel, const Work& work, const std::atomic<bool>& abandoned);
 
   Resumption schedule(Word code, Word lanes, Word value, unsigned source, void* context);
 
@@ -31,6 +41,8 @@ class Scheduler {
   Resumption leave_with_error();
 
  private:
+  struct alignas(4096) Page {};
+
   static void run_blocks(Word self);
   static void run_thread(Word self);
 
@@ -59,6 +71,7 @@ class Scheduler {
   std::array<Wave, k_max_block_threads / 32> m_waves;
   std::array<Lane, k_max_block_threads> m_lanes;
 
+  std::vector<Page> m_storage;
   Stacks m_loop_stack{1, std::size_t{8} << 20};
   std::unique_ptr<Stacks> m_fiber_stacks;
 };

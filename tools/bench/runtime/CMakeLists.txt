@@ -1,0 +1,10 @@
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(NOT OpenMP_CXX_FOUND)
+  message(STATUS "hipjit-bench-runtime is left out: it needs OpenMP")
+  return()
+endif()
+
+add_executable(hipjit-bench-runtime cpu_rows.cpp main.cpp nvidia_rows.cpp openmp_triad.cpp)
+set_source_files_properties(openmp_triad.cpp PROPERTIES COMPILE_OPTIONS -O3)
+target_link_libraries(hipjit-bench-runtime PRIVATE bench_harness hipjit_runtime OpenMP::OpenMP_CXX)
+add_dependencies(benchmarks hipjit-bench-runtime)
