@@ -39,6 +39,8 @@ std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
                        "HIPCC_COMPILE_FLAGS_APPEND",
                        "CCC_OVERRIDE_OPTIONS",
                        "GPU_ENABLE_WGP_MODE"};
+  // Compilers allocate many small objects, and spend a tenth of their time on it by default.
+  variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=1000:glibc.malloc.hugetlb=1");
   // The toolchain's own libraries, and no others of the same name that the host may use.
   const bool resident = job.engine == EngineKind::resident;
   if (job.engine != EngineKind::command) {

@@ -111,4 +111,28 @@ std::optional<std::string_view> ElfFile::find_note(std::string_view owner,
   return std::nullopt;
 }
 
+std::string make_note(std::string_view owner, std::uint32_t type, std::string_view descriptor) {
+  const Elf64_Nhdr header{static_cast<Elf64_Word>(owner.size() + 1),
+                          static_cast<Elf64_Word>(descriptor.size()), type};
+  std::string note(reinterpret_cast<const char*>(&header), sizeof header);
+  note.append(owner).resize(padded_to_word(sizeof header + header.n_namesz));
+  note.append(descriptor);
+  note.resize(padded_to_word(note.size()));
+  return note;
+}
+
+void replace_section(std::string& object, std::string_view name, std::string_view contents) {
+  const ElfFile file(object);
+  const auto index =
+      std::ranges::find(file.sections(), name, &ElfFile::Section::name) - file.sections().begin();
+  if (index == std::ssize(file.sections())) fail_malformed();
+  const std::uint64_t place = record_at<Elf64_Ehdr>(object, 0).e_shoff + index * sizeof(Elf64_Shdr);
+  auto section = record_at<Elf64_Shdr>(object, place);
+  section.sh_offset = padded_to_word(object.size());
+  section.sh_size = contents.size();
+  std::memcpy(&object[place], &section, sizeof section);
+  object.resize(section.sh_offset);
+  object.append(contents);
+}
+
 }  // namespace hipjit

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -54,5 +55,11 @@ class ElfFile {
   std::vector<Section> m_sections;
   std::vector<Symbol> m_symbols;
 };
+
+/// A note as it is stored in a section.
+std::string make_note(std::string_view owner, std::uint32_t type, std::string_view descriptor);
+
+/// Gives a section of a relocatable object new contents.
+void replace_section(std::string& object, std::string_view name, std::string_view contents);
 
 }  // namespace hipjit

@@ -20,14 +20,14 @@ foreach(hook IN ITEMS open open64 openat openat64 __open_2 __open64_2 fopen fope
   target_link_options(hipjit-worker PRIVATE LINKER:--export-dynamic-symbol=${hook})
 endforeach()
 
+set(resident_sources device_libraries.cpp file_system.cpp gpu_backend.cpp module_parts.cpp
+                     modules.cpp resident_tools.cpp)
+list(TRANSFORM resident_sources PREPEND "${engines}/resident/")
 hipjit_resident_llvm_roots(roots)
 foreach(root IN LISTS roots)
   hipjit_import_llvm("${root}" llvm_target clang_digest)
   if(llvm_target)
-    hipjit_add_worker(worker_${llvm_target} ${clang_digest} resident.cpp
-                      "${engines}/resident/device_libraries.cpp"
-                      "${engines}/resident/file_system.cpp" "${engines}/resident/gpu_backend.cpp"
-                      "${engines}/resident/resident_tools.cpp")
+    hipjit_add_worker(worker_${llvm_target} ${clang_digest} resident.cpp ${resident_sources})
     target_link_libraries(worker_${llvm_target} PRIVATE ${llvm_target})
   endif()
 endforeach()

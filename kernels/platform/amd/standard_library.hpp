@@ -3,6 +3,9 @@
 #pragma once
 
 #define __HIPJIT_STANDARD_LIBRARY 1
+#ifndef __HIP_PLATFORM_AMD__
+#define __HIP_PLATFORM_AMD__
+#endif
 
 // clang-format off
 #include <cmath>

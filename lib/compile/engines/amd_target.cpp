@@ -12,6 +12,17 @@ namespace {
 const std::string k_stand_in_folder = k_prelude_folder + "/include";
 constexpr std::string_view k_platform_folder = "hipjit/kernels/platform/amd/";
 
+// Without hipRTC's prelude, a source gets the real header, as it is outside hipRTC.
+constexpr std::string_view k_stand_in =
+    R"(#if !defined(__HIPCC_RTC__) || defined(__HIPJIT_INSTALLED_HEADERS)
+#pragma push_macro("__HIPCC_RTC__")
+#undef __HIPCC_RTC__
+#include_next <hip/{}>
+#pragma pop_macro("__HIPCC_RTC__")
+#else
+{}#endif
+)";
+
 struct HeldHeaders {
   std::string_view evidence;  ///< Text that is in the prelude if these headers are.
   std::string_view names;
@@ -60,7 +71,9 @@ std::string read_prelude(const std::string& library_path) {
         line.size() > 2 && line.starts_with("# ") && line[2] >= '0' && line[2] <= '9';
     prelude.append(is_marker ? "" : line).append("\n");
   }
-  return prelude;
+  // Host code beside the kernels, which hipcc accepts, makes launch shapes too.
+  return replace_all(prelude, "__attribute__((device)) dim3(",
+                     "__attribute__((device, host)) dim3(");
 }
 
 class AmdTarget : public ClangTarget {
@@ -105,27 +118,23 @@ class AmdTarget : public ClangTarget {
 
   void add_permanent_files(VirtualFiles& files) const override {
     files.refer(k_prelude_path, m_prelude);
-    // Without the prelude, sources include the real headers.
     const auto stand_in = [&](std::string_view name, std::string_view contents) {
-      files.add(
-          text("{}/hip/{}", k_stand_in_folder, name),
-          text("#ifndef __HIPCC_RTC__\n#include_next <hip/{}>\n#else\n{}#endif\n", name, contents));
+      files.add(text("{}/hip/{}", k_stand_in_folder, name), text(k_stand_in, name, contents));
     };
     for (const FileView& header : m_stand_ins) {
-      const std::string_view name = header.name.substr(header.name.rfind('/') + 1);
-      if (!is_file(text("{}/hip/{}", m_toolchain.include_folder, name))) {
-        stand_in(name, text("#include <{}>\n", header.name));
-      }
+      stand_in(header.name.substr(header.name.rfind('/') + 1),
+               text("#include <{}>\n", header.name));
     }
     for (const HeldHeaders& held : k_held_headers) {
       if (!contains(m_prelude, held.evidence)) continue;
       for (const std::string& name : split(held.names, " ")) stand_in(name, "");
     }
-    stand_in("hip_runtime.h", "");
   }
 
   std::string prelude(const PreludeChoice& choice) const override {
     if (!choice.builtin_header) return {};
+    if (choice.installed_headers)
+      return text("#include <{}installed_headers.hpp>\n", k_platform_folder);
     std::set<std::string> hidden = choice.hidden_types;
     hidden.insert(choice.hidden_functions.begin(), choice.hidden_functions.end());
     if (choice.standard_library) hidden.insert({"std", "int64_t", "uint64_t"});
@@ -154,7 +163,8 @@ class AmdTarget : public ClangTarget {
 
   PreludeChoice mend(const PreludeChoice& choice, const std::string& log,
                      const Options& options) const override {
-    return mend_prelude(choice, log, {m_prelude, m_extras, options});
+    return mend_prelude(choice, log,
+                        {m_prelude, m_extras, options, !m_toolchain.include_folder.empty()});
   }
 
   ToolResult link(ClangTools& tools, const Strings& objects) const override {

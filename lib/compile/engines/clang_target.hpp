@@ -13,8 +13,9 @@ namespace hipjit {
 struct PreludeChoice {
   bool builtin_header = true;
   bool standard_library = false;
-  bool default_device = false;  ///< Unannotated functions are device functions.
-  bool macros_first = false;    ///< The user's macros apply inside the prelude, as under hipRTC.
+  bool installed_headers = false;  ///< HIP's own headers, as under hipcc, in place of hipRTC's.
+  bool default_device = false;     ///< Unannotated functions are device functions.
+  bool macros_first = false;       ///< The user's macros apply inside the prelude, as under hipRTC.
   std::set<std::string> hidden_types;      ///< Names that the source defines itself.
   std::set<std::string> hidden_functions;  ///< Likewise; their other overloads stay reachable.
   std::set<std::string> extras;            ///< Small headers for what hipcc or NVRTC predefine.

@@ -1,5 +1,5 @@
 // Clang and LLD as executables. Loading one takes longer than a small compile, so the next is
-// always started ahead of need, and waits to read its arguments from a pipe.
+// always started ahead of need, and waits on an empty response file that is a pipe.
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ const EmbeddedFiles& embedded_tracer();
 
 namespace {
 
-constexpr int k_arguments_descriptor = 3;
+constexpr int k_gate_descriptor = 3;
 
 std::string path_for_children(const Descriptor& file) {
   return text("/proc/{}/fd/{}", getpid(), file.get());
@@ -44,17 +44,18 @@ class WaitingTool {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) fail_with_errno("cannot create a pipe");
     const Descriptor reading(ends[0]);
-    m_arguments = Descriptor(ends[1]);
-    m_process =
-        spawn({{program, text("@/proc/self/fd/{}", k_arguments_descriptor)},
-               environment,
-               {{reading.get(), k_arguments_descriptor}, {m_trace.get(), k_trace_descriptor}}});
+    m_gate = Descriptor(ends[1]);
+    // The arguments are in a second file, since LLD reads each twice.
+    m_process = spawn({{program, text("@/proc/self/fd/{}", k_gate_descriptor),
+                        "@" + path_for_children(m_arguments)},
+                       environment,
+                       {{reading.get(), k_gate_descriptor}, {m_trace.get(), k_trace_descriptor}}});
   }
   WaitingTool(const WaitingTool&) = delete;
   WaitingTool& operator=(const WaitingTool&) = delete;
 
   ~WaitingTool() {
-    if (!m_arguments) return;
+    if (!m_gate) return;
     kill(m_process, SIGKILL);
     wait_for(m_process);
   }
@@ -68,7 +69,7 @@ class WaitingTool {
   void begin(const Strings& arguments) {
     watch_tool(m_process);
     write_all(m_arguments.get(), response_file(arguments));
-    m_arguments = {};
+    m_gate = {};
   }
 
   ToolResult finish() const {
@@ -87,7 +88,8 @@ class WaitingTool {
 
  private:
   Descriptor m_trace;
-  Descriptor m_arguments;
+  Descriptor m_arguments = memory_file("arguments");
+  Descriptor m_gate;
   std::string m_directory;
   pid_t m_process = 0;
 };

@@ -9,7 +9,7 @@ namespace hipjit {
 namespace {
 
 constexpr std::uint64_t k_ast_block = 8;
-constexpr std::uint64_t k_deferred_diagnostics_record = 64;
+constexpr unsigned k_code_width = 6;
 
 enum Id : std::uint8_t {
   end_block,
@@ -99,15 +99,17 @@ void skip_record(Bitstream& stream, const std::vector<Operand>& operands) {
   }
 }
 
-// The position just past the record's code, or 0.
-std::uint64_t find_record(const std::string& pch) {
+// The positions of the codes of those records in the AST block that are `wanted`.
+std::vector<std::uint64_t> find_records(const std::string& pch,
+                                        std::initializer_list<PchRecord> wanted) {
   Bitstream stream(pch);
   stream.skip_aligned(32);
   unsigned id_width = 0;
   while (id_width == 0) {
-    if (stream.fixed_width(2) != enter_block) return 0;
+    if (stream.fixed_width(2) != enter_block) return {};
     id_width = enter_if(stream, k_ast_block);
   }
+  std::vector<std::uint64_t> positions;
   std::vector<std::vector<Operand>> abbreviations;
   for (std::uint64_t id = 0; (id = stream.fixed_width(id_width)) != end_block;) {
     if (id == enter_block) {
@@ -116,24 +118,34 @@ std::uint64_t find_record(const std::string& pch) {
       abbreviations.push_back(read_abbreviation(stream));
     } else if (id != plain_record) {
       skip_record(stream, abbreviations.at(id - first_abbreviation));
-    } else if (stream.variable_width(6) == k_deferred_diagnostics_record) {
-      return stream.position();
     } else {
-      skip_record(stream, {{array, 0}, {variable, 6}});
+      const std::uint64_t position = stream.position();
+      const std::uint64_t code = stream.variable_width(k_code_width);
+      for (const PchRecord record : wanted) {
+        if (code == static_cast<std::uint64_t>(record)) positions.push_back(position);
+      }
+      skip_record(stream, {{array, 0}, {variable, k_code_width}});
     }
   }
-  return 0;
+  return positions;
+}
+
+// Makes a code 0, which Clang ignores, and keeps its length.
+void clear_code(std::string& pch, std::uint64_t bit) {
+  for (bool continues = true; continues; ++bit) {
+    for (unsigned i = 1; i < k_code_width; ++i, ++bit) {
+      pch[bit / 8] = static_cast<char>(pch[bit / 8] & ~(1 << (bit % 8)));
+    }
+    continues = ((pch[bit / 8] >> (bit % 8)) & 1) != 0;
+  }
 }
 
 }  // namespace
 
-void prune_deferred_diagnostics(std::string& pch) {
+void disable_records(std::string& pch, std::initializer_list<PchRecord> records) {
+  if (!pch.starts_with("CPCH")) return;
   try {
-    // Setting the code's top bit makes it 576, which no Clang knows and each ignores.
-    if (const std::uint64_t end = pch.starts_with("CPCH") ? find_record(pch) : 0) {
-      const std::uint64_t bit = end - 2;
-      pch[bit / 8] = static_cast<char>(pch[bit / 8] | (1 << (bit % 8)));
-    }
+    for (const std::uint64_t position : find_records(pch, records)) clear_code(pch, position);
   } catch (const std::out_of_range&) {
     return;
   }

@@ -1,15 +1,22 @@
+// A precompiled header has lists whose every member Clang loads in every compile, which takes
+// longer than a small kernel does. Editing the file, not Clang, rids any Clang of them.
 #pragma once
 
+#include <cstdint>
+#include <initializer_list>
 #include <string>
 
 namespace hipjit {
 
-/// Disables a precompiled header's list of functions to check for deferred diagnostics.
-///
-/// For HIP that list holds every inline function, and Clang loads them all in every compile, which
-/// takes longer than a small kernel does. The check finds nothing in them: an inline function is no
-/// root of it. Editing the file, not Clang, serves any Clang; a layout that is not understood is
-/// left as it is.
-void prune_deferred_diagnostics(std::string& pch);
+/// Codes from clang/Serialization/ASTBitCodes.h, which are never renumbered.
+enum class PchRecord : std::uint8_t {
+  /// Static functions to warn about if they stay unused; in a system header none is.
+  unused_file_scoped = 17,
+  /// For HIP, every inline function. The check finds nothing there, since none is a root of it.
+  deferred_diagnostics = 64,
+};
+
+/// Has Clang skip these records. A layout that is not understood is left as it is.
+void disable_records(std::string& pch, std::initializer_list<PchRecord> records);
 
 }  // namespace hipjit

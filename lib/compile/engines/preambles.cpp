@@ -1,7 +1,6 @@
 #include "compile/engines/preambles.hpp"
 
 #include "cache/disk_store.hpp"
-#include "compile/engines/pch_pruning.hpp"
 #include "support/environment.hpp"
 #include "support/process.hpp"
 #include "support/serialize.hpp"
@@ -91,7 +90,6 @@ Preamble Preambles::get_or_build(const Job& job, std::string_view description,
     DependencyRecorder recorder;
     ToolResult result = build(recorder);
     std::string pch = result.succeeded ? std::move(result.outputs[0]) : "";
-    prune_deferred_diagnostics(pch);
     const std::string identifiers =
         "\n" + join(result.identifiers.value_or(Strings{}), "\n") + "\n";
     Preamble preamble{pch, result.log, digest_of(pch), {}, recorder.complete()};

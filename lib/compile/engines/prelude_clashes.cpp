@@ -65,8 +65,20 @@ bool is_in_installed_header(const Diagnostic& diagnostic) {
          contains(diagnostic.file, "/include/");
 }
 
+bool lacks_name(std::string_view message) {
+  return mentions(
+      message, {"undeclared identifier", "unknown type name", "no type named", "no member named"});
+}
+
+bool needs_host_interface(const Complaint& complaint) {
+  const std::string_view message = complaint[0].message;
+  return (lacks_name(message) && first_quoted(message).starts_with("hip")) ||
+         contains(message, "'hipDeviceProp_t'");
+}
+
 bool needs_standard_library(const Complaint& complaint) {
-  return std::ranges::any_of(complaint, is_in_installed_header) ||
+  return needs_host_interface(complaint) ||
+         std::ranges::any_of(complaint, is_in_installed_header) ||
          mentions(complaint[0].message,
                   {"in namespace 'std'", "__mulsc3", "__muldc3", "__divsc3", "__divdc3"});
 }
@@ -111,16 +123,14 @@ bool provides(std::string_view header, std::string_view name) {
   return false;
 }
 
-void add_missing_names(const Complaint& complaint, const PreludeContext& context,
-                       PreludeChoice& choice) {
+const FileView* extra_for(const Complaint& complaint, const PreludeContext& context) {
   const std::string_view message = complaint[0].message;
-  if (!mentions(message, {"undeclared identifier", "unknown type name",
-                          "no matching 'operator new'", "no type named", "no member named"}))
-    return;
-  const std::string_view name = contains(message, "operator new") ? "new" : first_quoted(message);
-  for (const FileView& extra : context.extras) {
-    if (provides(extra.text, name)) choice.extras.emplace(extra.name);
-  }
+  const bool lacks_new = contains(message, "operator new");
+  if (!lacks_new && (!lacks_name(message) || contains(message, "in namespace"))) return nullptr;
+  const std::string_view name = lacks_new ? "new" : first_quoted(message);
+  const auto found = std::ranges::find_if(
+      context.extras, [&](const FileView& extra) { return provides(extra.text, name); });
+  return found == context.extras.end() ? nullptr : &*found;
 }
 
 bool expands_prelude_name(const Complaint& complaint, const PreludeContext& context) {
@@ -145,14 +155,22 @@ PreludeChoice mend_prelude(PreludeChoice choice, std::string_view log,
     choice.default_device = true;
   if (!choice.builtin_header) return choice;
 
-  if (!choice.standard_library && any_complaint(needs_standard_library)) {
+  const auto is_beyond_extras = [&](const Complaint& complaint) {
+    return needs_standard_library(complaint) && extra_for(complaint, context) == nullptr;
+  };
+  if (!choice.standard_library && any_complaint(is_beyond_extras)) {
     choice.standard_library = true;
     return choice;
   }
   for (const Complaint& complaint : complaints) {
     hide_clashing_names(complaint, context.prelude, choice);
-    add_missing_names(complaint, context, choice);
+    if (const FileView* extra = extra_for(complaint, context)) choice.extras.emplace(extra->name);
   }
+  const auto needs_hipcc = [](const Complaint& complaint) {
+    return needs_host_interface(complaint) || is_in_installed_header(complaint[0]);
+  };
+  if (choice == before && context.has_installed_headers && any_complaint(needs_hipcc))
+    choice.installed_headers = true;
   if (choice == before &&
       any_complaint([&](auto& complaint) { return expands_prelude_name(complaint, context); })) {
     choice.macros_first = true;

@@ -14,6 +14,7 @@ struct PreludeContext {
   std::string_view prelude;
   std::span<const FileView> extras;  ///< Each lists its names on lines that start "// provides:".
   const Options& options;
+  bool has_installed_headers = false;
 };
 
 PreludeChoice mend_prelude(PreludeChoice choice, std::string_view log,

@@ -4,6 +4,7 @@
 
 #include "compile/engines/engine.hpp"
 #include "compile/engines/name_expressions.hpp"
+#include "compile/engines/pch_pruning.hpp"
 #include "compile/engines/source_scan.hpp"
 #include "support/serialize.hpp"
 
@@ -17,6 +18,13 @@ const std::string k_includes_main = k_virtual_root + "source/includes";
 const std::string k_includes_pch = k_prelude_folder + "/includes.pch";
 const std::string k_included_macros = k_prelude_folder + "/options.h";
 const std::string k_late_macros = k_prelude_folder + "/more-options.h";
+
+constexpr std::string_view k_default_device_begin =
+    "#pragma clang diagnostic ignored \"-Wpragma-clang-attribute\"\n"
+    "#pragma clang force_cuda_host_device begin\n"
+    "#pragma clang attribute push(__attribute__((device)), apply_to = variable(is_global))\n";
+constexpr std::string_view k_default_device_end =
+    "#pragma clang attribute pop\n#pragma clang force_cuda_host_device end\n";
 
 constexpr size_t k_small_source_bytes = 2048;
 
@@ -45,6 +53,10 @@ Strings use_pch(const std::string& path) { return {"-fno-validate-pch", "-includ
 
 Strings emit_pch(const std::string& language, const std::string& path) {
   return {"-emit-pch", "-fno-pch-timestamp", "-o", "-", "-x", language, path};
+}
+
+bool enables_warnings(const std::string& flag) {
+  return flag.starts_with("-W") && !flag.starts_with("-Wno-");
 }
 
 bool is_plain_flag(const std::string& flag) {
@@ -95,7 +107,9 @@ Translation::Translation(const TranslationContext& context, const PreludeChoice&
   // Debug information and pragmas come out differently through a precompiled header.
   const bool has_debug_info = std::ranges::any_of(
       context.flags.arguments, [](auto& word) { return word.starts_with("-debug-info-kind"); });
-  if (!m_known_failure && !has_debug_info && !choice.default_device) precompile_includes();
+  if (!m_known_failure && !has_debug_info && !choice.default_device &&
+      context.options.max_registers == 0)
+    precompile_includes();
 }
 
 void Translation::precompile_prelude() {
@@ -121,7 +135,10 @@ void Translation::precompile_prelude() {
         VirtualFiles files;
         files.refer(k_prelude_main, start);
         files.refer(k_prelude_frame, frame);
-        return m_context.tools.run_frontend({arguments, &files}, recorder);
+        ToolResult result = m_context.tools.run_frontend({arguments, &files}, recorder);
+        disable_records(result.outputs[0],
+                        {PchRecord::deferred_diagnostics, PchRecord::unused_file_scoped});
+        return result;
       });
   m_prelude.add_dependencies_to(m_context.recorder);
   if (m_prelude.pch.empty()) m_known_failure = {.log = std::string(m_prelude.log)};
@@ -184,7 +201,11 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
   return m_context.preambles.get_or_build(
       m_context.job, description, [&](DependencyRecorder& recorder) {
         recorder.scan(description);
-        return m_context.tools.run_frontend({arguments, &m_files}, recorder);
+        ToolResult result = m_context.tools.run_frontend({arguments, &m_files}, recorder);
+        disable_records(result.outputs[0], {PchRecord::deferred_diagnostics});
+        if (std::ranges::none_of(m_context.options.flags, enables_warnings))
+          disable_records(result.outputs[0], {PchRecord::unused_file_scoped});
+        return result;
       });
 }
 
@@ -211,11 +232,16 @@ std::string Translation::main_text() const {
   std::string main;
   if (is_amd && m_choice.builtin_header)
     main += "#include <hipjit/kernels/platform/amd/after_prelude.hpp>\n";
-  if (m_choice.default_device) main += "#pragma clang force_cuda_host_device begin\n";
+  if (const unsigned registers = m_context.options.max_registers; is_amd && registers > 0) {
+    main +=
+        text("#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
+             registers);
+  }
+  if (m_choice.default_device) main += k_default_device_begin;
   main += text("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),
                c_string_literal(program_name(request)));
   main.append(m_source.substr(skipped.size())).append("\n\n");
-  if (m_choice.default_device) main += "#pragma clang force_cuda_host_device end\n";
+  if (m_choice.default_device) main += k_default_device_end;
   return main + name_table_source(request);
 }
 

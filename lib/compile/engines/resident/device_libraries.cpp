@@ -1,10 +1,10 @@
 #include "compile/engines/resident/device_libraries.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "compile/engines/resident/modules.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 
@@ -30,13 +30,6 @@ void link_needed(llvm::Module& module, llvm::StringRef bitcode, const std::strin
   }
 }
 
-bool is_undefined(const llvm::GlobalValue& value) {
-  const auto* function = llvm::dyn_cast<llvm::Function>(&value);
-  const bool is_shared_memory = value.getAddressSpace() == 3;
-  return value.isDeclaration() && !value.use_empty() && !is_shared_memory &&
-         (function == nullptr || !function->isIntrinsic());
-}
-
 }  // namespace
 
 const std::string& DeviceLibraries::work_item_library(const Strings& paths) {
@@ -48,8 +41,7 @@ const std::string& DeviceLibraries::work_item_library(const Strings& paths) {
                                        {llvm::Type::getInt32Ty(context)}, false);
   for (const char* name : k_work_item_functions) module.getOrInsertFunction(name, type);
   for (const std::string& path : paths) link_needed(module, read_file(path), path);
-  llvm::raw_string_ostream stream(bitcode);
-  llvm::WriteBitcodeToFile(module, stream, /*ShouldPreserveUseListOrder=*/true);
+  bitcode = to_bitcode(module, UseLists::keep);
   return bitcode;
 }
 
@@ -61,22 +53,6 @@ void DeviceLibraries::link_into(llvm::Module& module, const Strings& paths) {
   for (const std::string& path : paths) {
     if (has_undefined_symbols(module)) link_needed(module, read_file(path), path);
   }
-}
-
-void erase_unreachable_functions(llvm::Module& module) {
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (llvm::Function& function : llvm::make_early_inc_range(llvm::reverse(module))) {
-      function.removeDeadConstantUsers();
-      if (!function.use_empty() || function.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL)
-        continue;
-      function.eraseFromParent();
-      changed = true;
-    }
-  }
-}
-
-bool has_undefined_symbols(const llvm::Module& module) {
-  return llvm::any_of(module.global_values(), is_undefined);
 }
 
 }  // namespace hipjit

@@ -22,10 +22,4 @@ class DeviceLibraries {
   std::map<Strings, std::string> m_work_item_libraries;
 };
 
-/// Removes the functions that no kernel or variable reaches, as internalising would.
-void erase_unreachable_functions(llvm::Module& module);
-
-/// Whether the module uses a function or variable that it does not define.
-bool has_undefined_symbols(const llvm::Module& module);
-
 }  // namespace hipjit

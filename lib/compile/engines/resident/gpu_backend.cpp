@@ -2,10 +2,17 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include <atomic>
+#include <numeric>
+#include <thread>
+
+#include "compile/engines/resident/module_parts.hpp"
+#include "compile/engines/resident/modules.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -41,6 +48,21 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const BackendSettings& setting
       static_cast<CodeGenLevel>(settings.level)));
 }
 
+struct DiagnosticFlag : llvm::DiagnosticHandler {
+  bool raised = false;
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
+    raised =
+        raised || info.getSeverity() == llvm::DS_Error || info.getSeverity() == llvm::DS_Warning;
+    return true;
+  }
+};
+
+bool has_diagnostics(const llvm::LLVMContext& context) {
+  return static_cast<const DiagnosticFlag*>(context.getDiagHandlerPtr())->raised;
+}
+
+// Empty if there are diagnostics.
 std::string emit_object(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
@@ -51,16 +73,42 @@ std::string emit_object(llvm::Module& module, llvm::TargetMachine& machine) {
     fail(ErrorKind::toolchain, "this LLVM cannot write AMD objects");
   }
   passes.run(module);
-  return std::string(object);
+  return has_diagnostics(module.getContext()) ? "" : std::string(object);
+}
+
+void emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts,
+                std::span<std::unique_ptr<llvm::TargetMachine>> machines, Strings& objects) {
+  std::vector<size_t> largest_first(parts.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::ranges::sort(largest_first, std::greater(),
+                    [&](size_t part) { return parts[part].instructions; });
+  std::atomic<size_t> taken = 0;
+  const auto work = [&](llvm::TargetMachine* machine) {
+    for (size_t turn = 0; (turn = taken++) < parts.size();) {
+      const size_t index = largest_first[turn];
+      llvm::LLVMContext context;
+      hold_diagnostics(context);
+      objects[index] =
+          emit_object(*load_part(bitcode, parts[index], index == 0, context), *machine);
+    }
+  };
+  std::vector<std::jthread> helpers;
+  for (const auto& machine : machines.subspan(1)) helpers.emplace_back(work, machine.get());
+  work(machines[0].get());
 }
 
 }  // namespace
 
-llvm::TargetMachine& GpuBackend::machine_for(const BackendSettings& settings) {
+void hold_diagnostics(llvm::LLVMContext& context) {
+  context.setDiagnosticHandler(std::make_unique<DiagnosticFlag>());
+}
+
+std::span<std::unique_ptr<llvm::TargetMachine>> GpuBackend::machines_for(
+    const BackendSettings& settings, size_t threads) {
   if (m_machines.size() >= k_most_machines) m_machines.clear();
-  auto& machine = m_machines[settings];
-  if (!machine) machine = make_machine(settings);
-  return *machine;
+  auto& machines = m_machines[settings];
+  while (machines.size() < threads) machines.push_back(make_machine(settings));
+  return std::span(machines).first(threads);
 }
 
 void GpuBackend::optimise(llvm::Module& module, const BackendSettings& settings) {
@@ -74,7 +122,7 @@ void GpuBackend::optimise(llvm::Module& module, const BackendSettings& settings)
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine_for(settings), tuning);
+  llvm::PassBuilder builder(machines_for(settings, 1)[0].get(), tuning);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
@@ -86,8 +134,19 @@ void GpuBackend::optimise(llvm::Module& module, const BackendSettings& settings)
 }
 
 Strings GpuBackend::generate_code(llvm::Module& module, const BackendSettings& settings,
-                                  unsigned /*threads*/) {
-  return {emit_object(module, machine_for(settings))};
+                                  unsigned threads) {
+  if (has_diagnostics(module.getContext())) return {};
+  const std::vector<ModulePart> parts = plan_parts(module);
+  Strings objects(std::max<size_t>(parts.size(), 1));
+  const auto machines = machines_for(settings, std::min<size_t>(threads, objects.size()));
+  if (parts.size() < 2) {
+    objects[0] = emit_object(module, *machines[0]);
+  } else {
+    emit_parts(to_bitcode(module, UseLists::keep), parts, machines, objects);
+  }
+  if (has(objects, "")) return {};
+  if (objects.size() > 1) merge_metadata(objects);
+  return objects;
 }
 
 }  // namespace hipjit

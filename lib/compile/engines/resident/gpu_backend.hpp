@@ -6,6 +6,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <map>
+#include <span>
 
 #include "support/text.hpp"
 
@@ -27,17 +28,23 @@ struct BackendSettings {
   auto operator<=>(const BackendSettings&) const = default;
 };
 
+/// Has a context note, rather than print, the back end's warnings and errors; Clang words them
+/// better.
+void hold_diagnostics(llvm::LLVMContext& context);
+
 class GpuBackend {
  public:
   void optimise(llvm::Module& module, const BackendSettings& settings);
 
-  /// The objects to link.
+  /// The objects to link; none if the back end has warnings or errors, which it does not print.
   Strings generate_code(llvm::Module& module, const BackendSettings& settings, unsigned threads);
 
  private:
-  llvm::TargetMachine& machine_for(const BackendSettings& settings);
+  /// One for each of `threads`, since a machine is not thread-safe.
+  std::span<std::unique_ptr<llvm::TargetMachine>> machines_for(const BackendSettings& settings,
+                                                               size_t threads);
 
-  std::map<BackendSettings, std::unique_ptr<llvm::TargetMachine>> m_machines;
+  std::map<BackendSettings, std::vector<std::unique_ptr<llvm::TargetMachine>>> m_machines;
 };
 
 }  // namespace hipjit

@@ -8,7 +8,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <lld/Common/CommonLinkerContext.h>
 #include <lld/Common/Driver.h>
-#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -16,6 +16,7 @@
 #include "compile/engines/resident/device_libraries.hpp"
 #include "compile/engines/resident/file_system.hpp"
 #include "compile/engines/resident/gpu_backend.hpp"
+#include "compile/engines/resident/modules.hpp"
 #include "toolchain/driver_output.hpp"
 
 #if LLVM_VERSION_MAJOR >= 17
@@ -75,17 +76,6 @@ class PrecompileAction : public clang::GeneratePCHAction {
     for (const auto& identifier : getCompilerInstance().getPreprocessor().getIdentifierTable()) {
       identifiers.emplace_back(identifier.getKey());
     }
-  }
-};
-
-/// Notes that the back end has something to say, which Clang is better at saying.
-struct DiagnosticFlag : llvm::DiagnosticHandler {
-  bool raised = false;
-
-  bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
-    raised =
-        raised || info.getSeverity() == llvm::DS_Error || info.getSeverity() == llvm::DS_Warning;
-    return true;
   }
 };
 
@@ -197,10 +187,13 @@ class ResidentTools : public ClangTools {
     }
     if (!parsed.module) return collect_result(false);
 
-    context->setDiagnosticHandler(std::make_unique<DiagnosticFlag>());
+    hold_diagnostics(*context);
     m_backend.optimise(*parsed.module, parsed.settings);
     if (call.optimises_twice) {
       m_libraries.link_into(*parsed.module, libraries);
+      // hipRTC passes the module on as a file, which reorders its use lists and so some choices.
+      parsed.module = llvm::cantFail(llvm::parseBitcodeFile(
+          {to_bitcode(*parsed.module, UseLists::reorder), "linked"}, *context));
       set_backend_options(backend_options);
       // The second pass knows nothing of the user's options beyond what the module records.
       parsed.settings = {parsed.settings.processor, parsed.settings.features};
@@ -208,8 +201,7 @@ class ResidentTools : public ClangTools {
     }
     Strings objects = m_backend.generate_code(*parsed.module, parsed.settings, call.threads);
     ToolResult result = collect_result(true);
-    if (static_cast<const DiagnosticFlag*>(context->getDiagHandlerPtr())->raised)
-      return std::nullopt;
+    if (objects.empty()) return std::nullopt;
     result.outputs = std::move(objects);
     return result;
   }
