@@ -77,7 +77,7 @@ bool is_plain_flag(const std::string& flag) {
                                              "-fno-gpu-",
                                              "-fapprox-func",
                                              "-fno-hip-fp32",
-                                             "-fhip-fp32",
+
                                              "--gpu-max-threads-per-block=",
                                              "-fno-exceptions",
                                              "-fno-rtti",

@@ -67,6 +67,15 @@ BackendSettings settings_of(const clang::CompilerInstance& compiler) {
           language.ApproxFunc != 0};
 }
 
+// HIP 5.2 links these whatever the options say. It does the same to the wave size, which is a bug.
+Strings with_math_switches_off(Strings libraries) {
+  for (std::string& path : libraries) {
+    if (path.ends_with("_on.bc") && !path.ends_with("wavefrontsize64_on.bc"))
+      path.replace(path.rfind("on"), 2, "off");
+  }
+  return libraries;
+}
+
 class PrecompileAction : public clang::GeneratePCHAction {
  public:
   Strings identifiers;
@@ -190,7 +199,7 @@ class ResidentTools : public ClangTools {
     hold_diagnostics(*context);
     m_backend.optimise(*parsed.module, parsed.settings);
     if (call.optimises_twice) {
-      m_libraries.link_into(*parsed.module, libraries);
+      m_libraries.link_into(*parsed.module, with_math_switches_off(libraries));
       // hipRTC passes the module on as a file, which reorders its use lists and so some choices.
       parsed.module = llvm::cantFail(llvm::parseBitcodeFile(
           {to_bitcode(*parsed.module, UseLists::reorder), "linked"}, *context));
