@@ -5,6 +5,10 @@ hipjit_embed("${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" FUNCTION embedded_tunings
 hipjit_add_module(
   algorithms
   SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp"
+          c/glue.cpp
+          c/operators.cpp
+          c/reduce_scan.cpp
+          c/types.cpp
           call.cpp
           diagnostics.cpp
           map.cpp

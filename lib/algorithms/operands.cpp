@@ -121,10 +121,9 @@ std::uint32_t word_count(const Node& node) {
   return node.role == Role::address ? 1 : 0;
 }
 
-Operand counting(const Type& type) {
-  const uint128 zero = 0;
-  return applied("counting", &type, Operand::value(type, &zero));
-}
+Operand zero_of(const Type& type) { return Operand::value(type, std::string(type.size, '\0').data()); }
+
+Operand counting(const Type& type) { return applied("counting", &type, zero_of(type)); }
 
 Operand converted(const Operand& iterator, const Type& type) {
   return applied("transform", &type, iterator,

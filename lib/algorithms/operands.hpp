@@ -25,6 +25,8 @@ inline Operand builtin(const char* name) {
 /// Arrives as kernels::None.
 inline Operand none() { return Operand::apply("none"); }
 inline Operand or_none(const Operand& operand) { return operand.empty() ? none() : operand; }
+/// The value of `type` whose bytes are all zero.
+Operand zero_of(const Type& type);
 /// 0, 1, 2... as `type`, an integer.
 Operand counting(const Type& type);
 /// Converts each item of an iterator to `type`.

@@ -30,5 +30,7 @@ int run_cache(const Arguments& arguments);
 int run_compile(const Arguments& arguments);
 int run_devices(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
+int run_precompile(const Arguments& arguments);
+int run_tune(const Arguments& arguments);
 
 }  // namespace hipjit::cli

@@ -14,6 +14,8 @@ struct Subcommand {
 
 constexpr Subcommand k_subcommands[] = {
     {"compile", "Compile HIP source ahead of time", run_compile},
+    {"precompile", "Compile the algorithms for the common types into the cache", run_precompile},
+    {"tune", "Find and save the fastest tunings for this GPU", run_tune},
     {"cache", "Show, trim or clear the disk cache", run_cache},
     {"devices", "List the devices that kernels can run on", run_devices},
     {"doctor", "Say which toolchain and engine are used, and how to mend what is missing",

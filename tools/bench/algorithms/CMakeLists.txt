@@ -60,6 +60,7 @@ file(CONFIGURE OUTPUT torch_script.hpp
 add_executable(hipjit-bench-gpu
   gpu/main.cpp
   gpu/sort_rows.cpp
+  gpu/reduce_rows.cpp
   gpu/torch_peer.cpp)
 target_include_directories(hipjit-bench-gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(hipjit-bench-gpu PRIVATE bench_harness hipjit::hipjit Boost::headers
@@ -67,6 +68,7 @@ target_link_libraries(hipjit-bench-gpu PRIVATE bench_harness hipjit::hipjit Boos
 add_dependencies(benchmarks hipjit-bench-gpu)
 
 bench_add_peer(device)
+bench_add_peer(reduce reduce.hpp caching_allocator.hpp)
 bench_add_peer(merge_sort sort.hpp)
 bench_add_peer(radix_sort sort.hpp caching_allocator.hpp)
 bench_add_peer(segmented_sort sort.hpp)

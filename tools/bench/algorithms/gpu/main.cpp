@@ -21,6 +21,7 @@ void describe(Suite& suite) {
   start_torch();
   suite.copy_bandwidth = copy_bandwidth();
   add_sort_rows(suite);
+  add_reduce_rows(suite);
 }
 
 }  // namespace

@@ -1,0 +1,133 @@
+/* The algorithms in C, for types that are known only at run time. */
+#pragma once
+
+#include <hipjit/export.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum hipjit_status {
+  HIPJIT_SUCCESS = 0,
+  HIPJIT_ERROR_INVALID_ARGUMENT,
+  HIPJIT_ERROR_COMPILATION,
+  HIPJIT_ERROR_TOOLCHAIN,
+  HIPJIT_ERROR_DEVICE,
+  HIPJIT_ERROR_OUT_OF_MEMORY,
+  HIPJIT_ERROR_CANCELLED,
+  HIPJIT_ERROR_SYSTEM
+} hipjit_status;
+
+/** Why this thread's latest call failed. The text lasts until the thread's next failure. */
+HIPJIT_API const char* hipjit_last_error(void);
+
+/* Types. They live forever, and equal descriptions give the same handle. */
+
+typedef const struct hipjit_type_t* hipjit_type;
+
+typedef struct hipjit_field {
+  const char* name;
+  hipjit_type type;
+  size_t offset;
+} hipjit_field;
+
+/** bool, int8 to int128, uint8 to uint128, float8_e4m3, float8_e5m2, float16, bfloat16, float32,
+    float64, complex32, complex64 or complex128. */
+HIPJIT_API hipjit_status hipjit_type_named(const char* name, hipjit_type* type);
+HIPJIT_API hipjit_status hipjit_type_array(hipjit_type element, size_t count, hipjit_type* type);
+HIPJIT_API hipjit_status hipjit_type_tuple(const hipjit_type* parts, size_t count, hipjit_type* type);
+/** List every field. A layout that the device cannot reproduce fails when it is first used. */
+HIPJIT_API hipjit_status hipjit_type_struct(const char* name, size_t size, size_t alignment, const hipjit_field* fields, size_t count, hipjit_type* type);
+/** The type `name` that the C++ in `source` defines, with any members and operators. Its size and
+    alignment on the device must be those given. */
+HIPJIT_API hipjit_status hipjit_type_from_source(const char* name, size_t size, size_t alignment, const char* source, hipjit_type* type);
+/** Bytes that can be moved but not looked into. */
+HIPJIT_API hipjit_status hipjit_type_opaque(size_t size, size_t alignment, hipjit_type* type);
+HIPJIT_API size_t hipjit_type_size(hipjit_type type);
+
+/* Operators and comparators. Any number of calls may use one at once, while none changes it. */
+
+typedef struct hipjit_op_t* hipjit_op;
+
+typedef struct hipjit_key {
+  const char* text; /**< Over `a`: "a.id". */
+  int descending;
+} hipjit_key;
+
+/** A functor by its C++ name: "plus", "multiplies", "minimum", "maximum", "less", "greater"... */
+HIPJIT_API hipjit_status hipjit_op_builtin(const char* name, hipjit_op* op);
+/** An expression over a, b, c and d, or statements that return. `result` may be null. */
+HIPJIT_API hipjit_status hipjit_op_text(const char* text, hipjit_type result, hipjit_op* op);
+/** The comparator that orders by each key in turn. */
+HIPJIT_API hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op);
+/** These make a name visible to a text operator. Setting it again compiles nothing. */
+HIPJIT_API hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type, const void* value);
+HIPJIT_API hipjit_status hipjit_op_set_pointer(hipjit_op op, const char* name, hipjit_type pointee, const void* device_pointer);
+HIPJIT_API hipjit_status hipjit_op_set_type(hipjit_op op, const char* name, hipjit_type type);
+/** Adds functions, types or constants for a text operator to use. */
+HIPJIT_API hipjit_status hipjit_op_add_code(hipjit_op op, const char* code);
+HIPJIT_API void hipjit_op_destroy(hipjit_op op);
+
+/* Data, and where it is worked on. */
+
+/** Contiguous items. The device that owns them runs the call. */
+typedef struct hipjit_array {
+  void* data;
+  hipjit_type type;
+  int64_t count;
+  int64_t row_length; /**< An input is worked on row by row; with 0, as a whole. */
+} hipjit_array;
+
+/** `tensor` is a contiguous DLTensor. Its rows lie along its last axis. */
+HIPJIT_API hipjit_status hipjit_array_from_dlpack(const void* tensor, hipjit_array* array);
+
+/** All zero, or a null pointer in its place, runs on the default stream and waits. */
+typedef struct hipjit_execution {
+  void* stream;       /**< A hipStream_t or cudaStream_t. */
+  int asynchronous;   /**< Only enqueue; such a call can be captured in a graph. */
+  const char* device; /**< Such as "amd:1". Null leaves it to the data. */
+  void* scratch;      /**< Device memory to use instead of hipjit's pool. */
+  size_t scratch_bytes;
+  size_t* scratch_needed; /**< If set, nothing runs, and this gets the size that `scratch` needs. */
+} hipjit_execution;
+
+/** Memory for programs that have none of their own. A null `device` is the default one. */
+HIPJIT_API hipjit_status hipjit_allocate(const char* device, size_t bytes, void** pointer);
+HIPJIT_API hipjit_status hipjit_free(const char* device, void* pointer);
+/** In any direction; finished on return. */
+HIPJIT_API hipjit_status hipjit_copy(const char* device, void* to, const void* from, size_t bytes);
+HIPJIT_API hipjit_status hipjit_synchronize(const hipjit_execution* execution);
+
+/* Algorithms.
+
+   `offsets`, unless null, are n + 1 integers that divide the input into n segments, in place of
+   rows. The output's type is the accumulator's, and that of the host value `init`. A null `op` is
+   plus, a null `less` is `<`, and a null `equal` is `==`. */
+
+/** output[i] = op(inputs[0][i], ...), for one to four inputs. A null `op` converts one input. */
+HIPJIT_API hipjit_status hipjit_transform(const hipjit_execution* execution, const hipjit_array* inputs, size_t input_count, const hipjit_array* output, hipjit_op op);
+
+/** One result for each row or segment. With a null `init`, that of an empty one is zero. */
+HIPJIT_API hipjit_status hipjit_reduce(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* output, hipjit_op op, const void* init);
+
+/** The first extreme item of each row or segment, and its position there, or -1. Either output
+    may be null. */
+HIPJIT_API hipjit_status hipjit_argmin(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* values, const hipjit_array* positions, hipjit_op less);
+HIPJIT_API hipjit_status hipjit_argmax(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* values, const hipjit_array* positions, hipjit_op less);
+
+/** The output may be the input. A null `init` is none for an inclusive scan, and otherwise zero. */
+HIPJIT_API hipjit_status hipjit_inclusive_scan(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* output, hipjit_op op, const void* init);
+HIPJIT_API hipjit_status hipjit_exclusive_scan(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* output, hipjit_op op, const void* init);
+
+/** These restart at each run of equal keys, and know no rows. */
+HIPJIT_API hipjit_status hipjit_inclusive_scan_by_key(const hipjit_execution* execution, const hipjit_array* keys, const hipjit_array* input, const hipjit_array* output, hipjit_op equal, hipjit_op op, const void* init);
+HIPJIT_API hipjit_status hipjit_exclusive_scan_by_key(const hipjit_execution* execution, const hipjit_array* keys, const hipjit_array* input, const hipjit_array* output, hipjit_op equal, hipjit_op op, const void* init);
+/** Both outputs need room for as many items as there are keys. `group_count` is one integer in
+    the same memory, and gets the number written. */
+HIPJIT_API hipjit_status hipjit_reduce_by_key(const hipjit_execution* execution, const hipjit_array* keys, const hipjit_array* input, const hipjit_array* keys_out, const hipjit_array* output, const hipjit_array* group_count, hipjit_op equal, hipjit_op op);
+
+#ifdef __cplusplus
+}
+#endif

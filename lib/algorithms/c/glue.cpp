@@ -1,0 +1,94 @@
+#include "algorithms/c/glue.hpp"
+
+namespace hipjit::c {
+namespace {
+
+/// A plain array, so that it outlives the destructors that may still make calls.
+thread_local char last_error[4096];
+
+hipjit_status remember(hipjit_status status, std::string_view message) noexcept {
+  last_error[message.copy(last_error, sizeof(last_error) - 1)] = '\0';
+  return status;
+}
+
+Device device_named(const char* id) { return id ? Device(id) : Device(); }
+
+}  // namespace
+
+hipjit_status status_of_exception() noexcept {
+  static_assert(static_cast<int>(ErrorKind::system) == HIPJIT_ERROR_SYSTEM);
+  try {
+    throw;
+  } catch (const Error& error) {
+    return remember(static_cast<hipjit_status>(error.kind()), error.what());
+  } catch (const std::bad_alloc&) {
+    return remember(HIPJIT_ERROR_OUT_OF_MEMORY, "the host is out of memory");
+  } catch (const std::exception& error) {
+    return remember(HIPJIT_ERROR_SYSTEM, error.what());
+  }
+}
+
+Policy policy_from(const hipjit_execution* execution) {
+  if (!execution) return par;
+  Policy policy = (execution->asynchronous != 0 ? par_nosync : par).on(execution->stream).with_scratch(execution->scratch, execution->scratch_bytes);
+  policy.scratch_needed = execution->scratch_needed;
+  return execution->device ? policy.on(Device(execution->device)) : policy;
+}
+
+Operand iterator_from(const hipjit_array* array, std::string_view name) {
+  const std::int64_t count = required(array, name)->count;
+  if (!array->type) fail(ErrorKind::invalid_argument, "`{}` has no type", name);
+  const Type& type = type_from(array->type, name);
+  if (count < 0 || static_cast<std::uint64_t>(count) > (std::uint64_t{1} << 56) / type.size) fail(ErrorKind::invalid_argument, "`{}` cannot have {} items", name, count);
+  return Operand::pointer(type, array->data);
+}
+
+Operand iterator_from(const hipjit_array* array, std::string_view name, std::int64_t count) {
+  if (required(array, name)->count != count) fail(ErrorKind::invalid_argument, "`{}` has {} items, but needs {}", name, array->count, count);
+  return iterator_from(array, name);
+}
+
+Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count, std::int64_t limit) {
+  Operand positions = iterator_from(array, name, count);
+  const Type& type = *positions.item();
+  const std::size_t bits = 8 * type.size - (type.kind == TypeKind::signed_integer ? 1 : 0);
+  if (!is_integer(type) || type.kind == TypeKind::boolean || (bits < 63 && limit > std::int64_t{1} << bits)) {
+    fail(ErrorKind::invalid_argument, "`{}` is of {}, but needs integers up to {}", name, type.name, limit - 1);
+  }
+  return positions;
+}
+
+Segments segments_from(const hipjit_array* input, const hipjit_array* offsets) {
+  if (offsets) return {0, std::max<std::int64_t>(offsets->count, 1) - 1, iterator_from(offsets, "offsets")};
+  return rows_of(required(input, "input")->row_length != 0 ? input->row_length : input->count);
+}
+
+}  // namespace hipjit::c
+
+using namespace hipjit::c;
+
+const char* hipjit_last_error() { return last_error; }
+
+hipjit_status hipjit_allocate(const char* device, size_t bytes, void** pointer) {
+  return guarded([&] {
+    void*& result = *required(pointer, "pointer");
+    result = device_named(device).allocate(bytes);
+  });
+}
+
+hipjit_status hipjit_free(const char* device, void* pointer) {
+  return guarded([&] { device_named(device).free(pointer); });
+}
+
+hipjit_status hipjit_copy(const char* device, void* to, const void* from, size_t bytes) {
+  return guarded([&] {
+    if (bytes > 0) device_named(device).copy(required(to, "to"), required(from, "from"), bytes);
+  });
+}
+
+hipjit_status hipjit_synchronize(const hipjit_execution* execution) {
+  return guarded([&] {
+    const hipjit_execution where = execution ? *execution : hipjit_execution{};
+    hipjit::Stream::wrap(where.stream, device_named(where.device)).synchronize();
+  });
+}
