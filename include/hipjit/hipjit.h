@@ -37,12 +37,16 @@ typedef struct hipjit_field {
     float64, complex32, complex64 or complex128. */
 HIPJIT_API hipjit_status hipjit_type_named(const char* name, hipjit_type* type);
 HIPJIT_API hipjit_status hipjit_type_array(hipjit_type element, size_t count, hipjit_type* type);
-HIPJIT_API hipjit_status hipjit_type_tuple(const hipjit_type* parts, size_t count, hipjit_type* type);
+HIPJIT_API hipjit_status hipjit_type_tuple(const hipjit_type* parts, size_t count,
+                                           hipjit_type* type);
 /** List every field. A layout that the device cannot reproduce fails when it is first used. */
-HIPJIT_API hipjit_status hipjit_type_struct(const char* name, size_t size, size_t alignment, const hipjit_field* fields, size_t count, hipjit_type* type);
+HIPJIT_API hipjit_status hipjit_type_struct(const char* name, size_t size, size_t alignment,
+                                            const hipjit_field* fields, size_t count,
+                                            hipjit_type* type);
 /** The type `name` that the C++ in `source` defines, with any members and operators. Its size and
     alignment on the device must be those given. */
-HIPJIT_API hipjit_status hipjit_type_from_source(const char* name, size_t size, size_t alignment, const char* source, hipjit_type* type);
+HIPJIT_API hipjit_status hipjit_type_from_source(const char* name, size_t size, size_t alignment,
+                                                 const char* source, hipjit_type* type);
 /** Bytes that can be moved but not looked into. */
 HIPJIT_API hipjit_status hipjit_type_opaque(size_t size, size_t alignment, hipjit_type* type);
 HIPJIT_API size_t hipjit_type_size(hipjit_type type);
@@ -63,8 +67,10 @@ HIPJIT_API hipjit_status hipjit_op_text(const char* text, hipjit_type result, hi
 /** The comparator that orders by each key in turn. */
 HIPJIT_API hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op);
 /** These make a name visible to a text operator. Setting it again compiles nothing. */
-HIPJIT_API hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type, const void* value);
-HIPJIT_API hipjit_status hipjit_op_set_pointer(hipjit_op op, const char* name, hipjit_type pointee, const void* device_pointer);
+HIPJIT_API hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type,
+                                             const void* value);
+HIPJIT_API hipjit_status hipjit_op_set_pointer(hipjit_op op, const char* name, hipjit_type pointee,
+                                               const void* device_pointer);
 HIPJIT_API hipjit_status hipjit_op_set_type(hipjit_op op, const char* name, hipjit_type type);
 /** Adds functions, types or constants for a text operator to use. */
 HIPJIT_API hipjit_status hipjit_op_add_code(hipjit_op op, const char* code);
@@ -107,26 +113,55 @@ HIPJIT_API hipjit_status hipjit_synchronize(const hipjit_execution* execution);
    plus, a null `less` is `<`, and a null `equal` is `==`. */
 
 /** output[i] = op(inputs[0][i], ...), for one to four inputs. A null `op` converts one input. */
-HIPJIT_API hipjit_status hipjit_transform(const hipjit_execution* execution, const hipjit_array* inputs, size_t input_count, const hipjit_array* output, hipjit_op op);
+HIPJIT_API hipjit_status hipjit_transform(const hipjit_execution* execution,
+                                          const hipjit_array* inputs, size_t input_count,
+                                          const hipjit_array* output, hipjit_op op);
 
 /** One result for each row or segment. With a null `init`, that of an empty one is zero. */
-HIPJIT_API hipjit_status hipjit_reduce(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* output, hipjit_op op, const void* init);
+HIPJIT_API hipjit_status hipjit_reduce(const hipjit_execution* execution, const hipjit_array* input,
+                                       const hipjit_array* offsets, const hipjit_array* output,
+                                       hipjit_op op, const void* init);
 
 /** The first extreme item of each row or segment, and its position there, or -1. Either output
     may be null. */
-HIPJIT_API hipjit_status hipjit_argmin(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* values, const hipjit_array* positions, hipjit_op less);
-HIPJIT_API hipjit_status hipjit_argmax(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* values, const hipjit_array* positions, hipjit_op less);
+HIPJIT_API hipjit_status hipjit_argmin(const hipjit_execution* execution, const hipjit_array* input,
+                                       const hipjit_array* offsets, const hipjit_array* values,
+                                       const hipjit_array* positions, hipjit_op less);
+HIPJIT_API hipjit_status hipjit_argmax(const hipjit_execution* execution, const hipjit_array* input,
+                                       const hipjit_array* offsets, const hipjit_array* values,
+                                       const hipjit_array* positions, hipjit_op less);
 
 /** The output may be the input. A null `init` is none for an inclusive scan, and otherwise zero. */
-HIPJIT_API hipjit_status hipjit_inclusive_scan(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* output, hipjit_op op, const void* init);
-HIPJIT_API hipjit_status hipjit_exclusive_scan(const hipjit_execution* execution, const hipjit_array* input, const hipjit_array* offsets, const hipjit_array* output, hipjit_op op, const void* init);
+HIPJIT_API hipjit_status hipjit_inclusive_scan(const hipjit_execution* execution,
+                                               const hipjit_array* input,
+                                               const hipjit_array* offsets,
+                                               const hipjit_array* output, hipjit_op op,
+                                               const void* init);
+HIPJIT_API hipjit_status hipjit_exclusive_scan(const hipjit_execution* execution,
+                                               const hipjit_array* input,
+                                               const hipjit_array* offsets,
+                                               const hipjit_array* output, hipjit_op op,
+                                               const void* init);
 
 /** These restart at each run of equal keys, and know no rows. */
-HIPJIT_API hipjit_status hipjit_inclusive_scan_by_key(const hipjit_execution* execution, const hipjit_array* keys, const hipjit_array* input, const hipjit_array* output, hipjit_op equal, hipjit_op op, const void* init);
-HIPJIT_API hipjit_status hipjit_exclusive_scan_by_key(const hipjit_execution* execution, const hipjit_array* keys, const hipjit_array* input, const hipjit_array* output, hipjit_op equal, hipjit_op op, const void* init);
+HIPJIT_API hipjit_status hipjit_inclusive_scan_by_key(const hipjit_execution* execution,
+                                                      const hipjit_array* keys,
+                                                      const hipjit_array* input,
+                                                      const hipjit_array* output, hipjit_op equal,
+                                                      hipjit_op op, const void* init);
+HIPJIT_API hipjit_status hipjit_exclusive_scan_by_key(const hipjit_execution* execution,
+                                                      const hipjit_array* keys,
+                                                      const hipjit_array* input,
+                                                      const hipjit_array* output, hipjit_op equal,
+                                                      hipjit_op op, const void* init);
 /** Both outputs need room for as many items as there are keys. `group_count` is one integer in
     the same memory, and gets the number written. */
-HIPJIT_API hipjit_status hipjit_reduce_by_key(const hipjit_execution* execution, const hipjit_array* keys, const hipjit_array* input, const hipjit_array* keys_out, const hipjit_array* output, const hipjit_array* group_count, hipjit_op equal, hipjit_op op);
+HIPJIT_API hipjit_status hipjit_reduce_by_key(const hipjit_execution* execution,
+                                              const hipjit_array* keys, const hipjit_array* input,
+                                              const hipjit_array* keys_out,
+                                              const hipjit_array* output,
+                                              const hipjit_array* group_count, hipjit_op equal,
+                                              hipjit_op op);
 
 #ifdef __cplusplus
 }

@@ -121,7 +121,9 @@ std::uint32_t word_count(const Node& node) {
   return node.role == Role::address ? 1 : 0;
 }
 
-Operand zero_of(const Type& type) { return Operand::value(type, std::string(type.size, '\0').data()); }
+Operand zero_of(const Type& type) {
+  return Operand::value(type, std::string(type.size, '\0').data());
+}
 
 Operand counting(const Type& type) { return applied("counting", &type, zero_of(type)); }
 

@@ -13,7 +13,9 @@
 namespace hipjit::cli {
 
 Progress::Progress(std::string label, std::size_t total)
-    : m_label(std::move(label)), m_total(total), m_is_shown(total > 0 && isatty(STDERR_FILENO) != 0) {
+    : m_label(std::move(label)),
+      m_total(total),
+      m_is_shown(total > 0 && isatty(STDERR_FILENO) != 0) {
   draw();
 }
 
@@ -31,10 +33,12 @@ void Progress::draw() const {
   if (!m_is_shown) return;
   constexpr std::size_t k_width = 30;
   const std::string bar(k_width * m_done / m_total, '=');
-  std::fputs(text("\r\033[K{} [{:<{}}] {}/{}", m_label, bar, k_width, m_done, m_total).c_str(), stderr);
+  std::fputs(text("\r\033[K{} [{:<{}}] {}/{}", m_label, bar, k_width, m_done, m_total).c_str(),
+             stderr);
 }
 
-void run_in_parallel(const std::string& label, std::size_t count, const std::function<void(std::size_t)>& work) {
+void run_in_parallel(const std::string& label, std::size_t count,
+                     const std::function<void(std::size_t)>& work) {
   Progress progress(label, count);
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {
@@ -48,7 +52,8 @@ void run_in_parallel(const std::string& label, std::size_t count, const std::fun
       throw;
     }
   };
-  std::vector<std::future<void>> threads(std::min<std::size_t>(count, environment_quantity("HIPJIT_JOBS").value_or(usable_cores())));
+  std::vector<std::future<void>> threads(
+      std::min<std::size_t>(count, environment_quantity("HIPJIT_JOBS").value_or(usable_cores())));
   for (std::future<void>& thread : threads) thread = std::async(std::launch::async, drain);
   for (std::future<void>& thread : threads) thread.get();
 }

@@ -27,6 +27,7 @@ class Progress {
 
 /// Calls `work(i)` for each i below `count`, on as many threads as there are compile jobs, under a
 /// progress bar. Stops at the first exception, and throws it.
-void run_in_parallel(const std::string& label, std::size_t count, const std::function<void(std::size_t)>& work);
+void run_in_parallel(const std::string& label, std::size_t count,
+                     const std::function<void(std::size_t)>& work);
 
 }  // namespace hipjit::cli

@@ -18,28 +18,35 @@ Operand sum(const Work& work) { return work.op.empty() ? builtin("plus") : work.
 Ranges whole(const Work& work) { return Ranges::whole(work.count); }
 /// About as many rows as each has items.
 Ranges rows(const Work& work) {
-  const std::int64_t length = std::int64_t{1} << std::bit_width(static_cast<std::uint64_t>(work.count)) / 2;
+  const std::int64_t length = std::int64_t{1}
+                              << std::bit_width(static_cast<std::uint64_t>(work.count)) / 2;
   return Ranges::of(work.count / length * length, rows_of(length));
 }
 Ranges uneven(const Work& work) { return Ranges::of(work.count, {0, work.segments, work.offsets}); }
 
 template <Ranges (*ranges)(const Work&)>
 void reduce(const Policy& policy, const Work& work) {
-  detail::reduce(policy, work.input, ranges(work), work.type, sum(work), zero_of(work.type), work.output);
+  detail::reduce(policy, work.input, ranges(work), work.type, sum(work), zero_of(work.type),
+                 work.output);
 }
 
 template <Ranges (*ranges)(const Work&), bool is_exclusive>
 void scan(const Policy& policy, const Work& work) {
-  detail::scan(policy, {is_exclusive, work.type, sum(work), is_exclusive ? zero_of(work.type) : Operand()}, work.input, ranges(work), work.output);
+  detail::scan(policy,
+               {is_exclusive, work.type, sum(work), is_exclusive ? zero_of(work.type) : Operand()},
+               work.input, ranges(work), work.output);
 }
 
-void copy(const Policy& policy, const Work& work) { detail::map(policy, work.input, work.count, work.output); }
+void copy(const Policy& policy, const Work& work) {
+  detail::map(policy, work.input, work.count, work.output);
+}
 
 constexpr Workload k_workloads[] = {
     {"copy", "map", false, true, has_arithmetic, k_small_numbers, copy},
     {"reduce", "reduce", true, true, has_arithmetic, k_small_numbers, reduce<whole>},
     {"reduce-rows", "reduce", false, false, has_arithmetic, k_small_numbers, reduce<rows>},
-    {"reduce-segments", "reduce_segments", false, true, has_arithmetic, k_small_numbers, reduce<uneven>},
+    {"reduce-segments", "reduce_segments", false, true, has_arithmetic, k_small_numbers,
+     reduce<uneven>},
     {"scan", "scan", true, true, has_arithmetic, k_small_numbers, scan<whole, false>},
     {"exclusive-scan", "scan", true, false, has_arithmetic, k_small_numbers, scan<whole, true>},
     {"scan-rows", "scan", false, false, has_arithmetic, k_small_numbers, scan<rows, false>},
@@ -56,7 +63,9 @@ std::vector<const Workload*> choose_workloads(const Strings& names, bool Workloa
   if (!chosen.empty()) return chosen;
   for (const std::string& name : names) {
     chosen.push_back(std::ranges::find(k_workloads, name, &Workload::name));
-    if (chosen.back() == std::end(k_workloads)) fail(ErrorKind::invalid_argument, "there is no algorithm '{}'; the names are {}", name, workload_names());
+    if (chosen.back() == std::end(k_workloads))
+      fail(ErrorKind::invalid_argument, "there is no algorithm '{}'; the names are {}", name,
+           workload_names());
   }
   return chosen;
 }
@@ -68,7 +77,8 @@ std::string workload_names() {
 }
 
 Strings listed(const cxxopts::ParseResult& parsed, const std::string& option) {
-  return parsed.count(option) > 0 ? split(join(parsed[option].as<Strings>(), ","), ", ") : Strings();
+  return parsed.count(option) > 0 ? split(join(parsed[option].as<Strings>(), ","), ", ")
+                                  : Strings();
 }
 
 }  // namespace hipjit::cli

@@ -30,7 +30,9 @@ hipjit_status status_of_exception() noexcept {
 
 Policy policy_from(const hipjit_execution* execution) {
   if (!execution) return par;
-  Policy policy = (execution->asynchronous != 0 ? par_nosync : par).on(execution->stream).with_scratch(execution->scratch, execution->scratch_bytes);
+  Policy policy = (execution->asynchronous != 0 ? par_nosync : par)
+                      .on(execution->stream)
+                      .with_scratch(execution->scratch, execution->scratch_bytes);
   policy.scratch_needed = execution->scratch_needed;
   return execution->device ? policy.on(Device(execution->device)) : policy;
 }
@@ -39,27 +41,33 @@ Operand iterator_from(const hipjit_array* array, std::string_view name) {
   const std::int64_t count = required(array, name)->count;
   if (!array->type) fail(ErrorKind::invalid_argument, "`{}` has no type", name);
   const Type& type = type_from(array->type, name);
-  if (count < 0 || static_cast<std::uint64_t>(count) > (std::uint64_t{1} << 56) / type.size) fail(ErrorKind::invalid_argument, "`{}` cannot have {} items", name, count);
+  if (count < 0 || static_cast<std::uint64_t>(count) > (std::uint64_t{1} << 56) / type.size)
+    fail(ErrorKind::invalid_argument, "`{}` cannot have {} items", name, count);
   return Operand::pointer(type, array->data);
 }
 
 Operand iterator_from(const hipjit_array* array, std::string_view name, std::int64_t count) {
-  if (required(array, name)->count != count) fail(ErrorKind::invalid_argument, "`{}` has {} items, but needs {}", name, array->count, count);
+  if (required(array, name)->count != count)
+    fail(ErrorKind::invalid_argument, "`{}` has {} items, but needs {}", name, array->count, count);
   return iterator_from(array, name);
 }
 
-Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count, std::int64_t limit) {
+Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count,
+                       std::int64_t limit) {
   Operand positions = iterator_from(array, name, count);
   const Type& type = *positions.item();
   const std::size_t bits = 8 * type.size - (type.kind == TypeKind::signed_integer ? 1 : 0);
-  if (!is_integer(type) || type.kind == TypeKind::boolean || (bits < 63 && limit > std::int64_t{1} << bits)) {
-    fail(ErrorKind::invalid_argument, "`{}` is of {}, but needs integers up to {}", name, type.name, limit - 1);
+  if (!is_integer(type) || type.kind == TypeKind::boolean ||
+      (bits < 63 && limit > std::int64_t{1} << bits)) {
+    fail(ErrorKind::invalid_argument, "`{}` is of {}, but needs integers up to {}", name, type.name,
+         limit - 1);
   }
   return positions;
 }
 
 Segments segments_from(const hipjit_array* input, const hipjit_array* offsets) {
-  if (offsets) return {0, std::max<std::int64_t>(offsets->count, 1) - 1, iterator_from(offsets, "offsets")};
+  if (offsets)
+    return {0, std::max<std::int64_t>(offsets->count, 1) - 1, iterator_from(offsets, "offsets")};
   return rows_of(required(input, "input")->row_length != 0 ? input->row_length : input->count);
 }
 

@@ -28,7 +28,9 @@ T* required(T* pointer, std::string_view name) {
   return pointer;
 }
 
-inline const Type& type_from(hipjit_type type, std::string_view name) { return *reinterpret_cast<const Type*>(required(type, name)); }
+inline const Type& type_from(hipjit_type type, std::string_view name) {
+  return *reinterpret_cast<const Type*>(required(type, name));
+}
 inline hipjit_type handle_of(const Type& type) { return reinterpret_cast<hipjit_type>(&type); }
 
 Policy policy_from(const hipjit_execution* execution);
@@ -40,7 +42,8 @@ Operand iterator_from(const hipjit_array* array, std::string_view name);
 /// The same, for an array that must have exactly `count` items.
 Operand iterator_from(const hipjit_array* array, std::string_view name, std::int64_t count);
 /// The same, for integers that can hold every position below `limit`.
-Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count, std::int64_t limit);
+Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count,
+                       std::int64_t limit);
 
 /// The input's rows, or its segments if there are offsets.
 Segments segments_from(const hipjit_array* input, const hipjit_array* offsets);

@@ -15,8 +15,10 @@ struct hipjit_op_t {
 namespace {
 
 constexpr std::string_view k_builtins[] = {
-    "plus", "minus", "multiplies", "divides", "modulus", "minimum", "maximum", "bit_and", "bit_or", "bit_xor", "logical_and", "logical_or",
-    "equal_to", "not_equal_to", "less", "greater", "less_equal", "greater_equal", "identity", "negate", "square", "bit_not", "logical_not"};
+    "plus",     "minus",        "multiplies", "divides", "modulus",     "minimum",
+    "maximum",  "bit_and",      "bit_or",     "bit_xor", "logical_and", "logical_or",
+    "equal_to", "not_equal_to", "less",       "greater", "less_equal",  "greater_equal",
+    "identity", "negate",       "square",     "bit_not", "logical_not"};
 
 template <class Make>
 hipjit_status make_op(hipjit_op* op, const Make& make) {
@@ -27,12 +29,15 @@ hipjit_status make_op(hipjit_op* op, const Make& make) {
 }
 
 /// Replaces the child that has the same role and text, if there is one.
-void set_child(hipjit_op op, Role role, const char* name, const Type* type, const Operand& value = {}) {
-  if (required(op, "op")->root.root().role != Role::expression) fail(ErrorKind::invalid_argument, "only a text operator takes values, types and code");
+void set_child(hipjit_op op, Role role, const char* name, const Type* type,
+               const Operand& value = {}) {
+  if (required(op, "op")->root.root().role != Role::expression)
+    fail(ErrorKind::invalid_argument, "only a text operator takes values, types and code");
   if (role != Role::helper) check_identifier(name, "a value or type");
   Operand child = Operand::leaf({detail::intern(name), type, role, 0, 0});
   if (!value.empty()) child.add(value);
-  const auto old = std::ranges::find_if(op->children, [&](const Operand& other) { return other.is(role, name); });
+  const auto old = std::ranges::find_if(op->children,
+                                        [&](const Operand& other) { return other.is(role, name); });
   (old == op->children.end() ? op->children.emplace_back() : *old) = child;
   op->whole = op->root;
   for (const Operand& part : op->children) op->whole.add(part);
@@ -40,26 +45,32 @@ void set_child(hipjit_op op, Role role, const char* name, const Type* type, cons
 
 }  // namespace
 
-Operand hipjit::c::op_from(hipjit_op op, const char* fallback) { return op ? op->whole : builtin(fallback); }
+Operand hipjit::c::op_from(hipjit_op op, const char* fallback) {
+  return op ? op->whole : builtin(fallback);
+}
 
 hipjit_status hipjit_op_builtin(const char* name, hipjit_op* op) {
   return make_op(op, [&] {
     const auto* const found = std::ranges::find(k_builtins, required(name, "name"));
-    if (found == std::end(k_builtins)) fail(ErrorKind::invalid_argument, "there is no built-in operator '{}'", name);
+    if (found == std::end(k_builtins))
+      fail(ErrorKind::invalid_argument, "there is no built-in operator '{}'", name);
     return builtin(found->data());
   });
 }
 
 hipjit_status hipjit_op_text(const char* text, hipjit_type result, hipjit_op* op) {
   return make_op(op, [&] {
-    return Operand::leaf({detail::intern(required(text, "text")), result ? &type_from(result, "result") : nullptr, Role::expression, 0, 0});
+    return Operand::leaf({detail::intern(required(text, "text")),
+                          result ? &type_from(result, "result") : nullptr, Role::expression, 0, 0});
   });
 }
 
 hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op) {
   return make_op(op, [&] {
     constexpr std::size_t k_most_keys = 256;
-    if (count == 0 || count > k_most_keys) fail(ErrorKind::invalid_argument, "a comparator needs 1 to {} keys, not {}", k_most_keys, count);
+    if (count == 0 || count > k_most_keys)
+      fail(ErrorKind::invalid_argument, "a comparator needs 1 to {} keys, not {}", k_most_keys,
+           count);
     Operand all = Operand::apply("by");
     for (const hipjit_key& key : std::span(required(keys, "keys"), count)) {
       const char* const text = required(key.text, "keys.text");
@@ -69,16 +80,25 @@ hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op
   });
 }
 
-hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type, const void* value) {
-  return guarded([&] { set_child(op, Role::state, required(name, "name"), nullptr, Operand::value(type_from(type, "type"), required(value, "value"))); });
+hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type,
+                                  const void* value) {
+  return guarded([&] {
+    set_child(op, Role::state, required(name, "name"), nullptr,
+              Operand::value(type_from(type, "type"), required(value, "value")));
+  });
 }
 
-hipjit_status hipjit_op_set_pointer(hipjit_op op, const char* name, hipjit_type pointee, const void* device_pointer) {
-  return guarded([&] { set_child(op, Role::state, required(name, "name"), nullptr, Operand::address(type_from(pointee, "pointee"), device_pointer, false)); });
+hipjit_status hipjit_op_set_pointer(hipjit_op op, const char* name, hipjit_type pointee,
+                                    const void* device_pointer) {
+  return guarded([&] {
+    set_child(op, Role::state, required(name, "name"), nullptr,
+              Operand::address(type_from(pointee, "pointee"), device_pointer, false));
+  });
 }
 
 hipjit_status hipjit_op_set_type(hipjit_op op, const char* name, hipjit_type type) {
-  return guarded([&] { set_child(op, Role::alias, required(name, "name"), &type_from(type, "type")); });
+  return guarded(
+      [&] { set_child(op, Role::alias, required(name, "name"), &type_from(type, "type")); });
 }
 
 hipjit_status hipjit_op_add_code(hipjit_op op, const char* code) {

@@ -26,7 +26,8 @@ Action cub_sum_rows(const float* in, int rows, int length, float* out);
 Action cub_scan_rows(const float* in, int rows, int length, float* out);
 Action cub_sum_segments(const float* in, const int* offsets, int segments, float* out);
 Action cub_scan_by_key(const int* keys, const float* in, int count, float* out);
-Action cub_sum_by_key(const int* keys, const float* in, int count, int* keys_out, float* out, int* groups);
+Action cub_sum_by_key(const int* keys, const float* in, int count, int* keys_out, float* out,
+                      int* groups);
 
 Action thrust_sum(const Buffer<std::uint32_t>& in, std::uint32_t* host_result, bool caches);
 Action thrust_scan(const Buffer<std::uint32_t>& in, const Buffer<std::uint32_t>& out, bool caches);
