@@ -23,9 +23,11 @@ void run_checks(Device device, const std::string& name) {
   const Module module =
       compile(file(name), {}, {device, {"-std=c++17"}, {{"check.hpp", file("check.hpp")}}, name});
   EXPECT_EQ(module.log(), "");
-  ASSERT_GE(module.kernel_names().size(), 3U);
+  Strings kernels = module.kernel_names();
+  ASSERT_GE(kernels.size(), 3U);
+  std::ranges::sort(kernels, {}, [&](const std::string& kernel) { return file(name).find(kernel); });
   device_vector<double> buffer(64, device);
-  for (const std::string& kernel : module.kernel_names()) {
+  for (const std::string& kernel : kernels) {
     device_vector<Report> report(1, device);
     module.kernel(kernel).launch(k_blocks, k_threads, report.data(), buffer.data(), 1);
     const Report result = report[0];

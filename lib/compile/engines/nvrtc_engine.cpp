@@ -17,7 +17,7 @@ constexpr std::string_view k_forwarded_headers =
     "ratio span tuple type_traits utility variant version";
 constexpr std::string_view k_c_headers = "assert float limits math stddef stdint stdio stdlib string";
 
-/// Parts of the names that NVRTC's --minimal leaves out, which makes it a fifth faster.
+/// Parts of the names that NVRTC's --minimal leaves out, to compile faster.
 constexpr std::string_view k_beyond_minimal[] = {"tex", "surf", "cuda", "Cuda", "CUDA"};
 
 std::vector<NamedText> generated_headers() {
@@ -57,9 +57,7 @@ class NvrtcEngine : public Engine {
           m_headers.push_back({header.name.substr(folder.size()), header.text});
       }
     }
-    int major = 0, minor = 0;
-    m_nvrtc.call("Version", &major, &minor);
-    m_has_minimal = std::pair(major, minor) >= std::pair(12, 4);
+    m_nvrtc.call("Version", &m_version.first, &m_version.second);
   }
 
   void compile(const Job& job, Artifact& artifact, DependencyRecorder& files) override {
@@ -69,7 +67,7 @@ class NvrtcEngine : public Engine {
            request.target);
     }
     const Options options = parse_options(request.options, Dialect::nvrtc);
-    Choice choice{{.builtin_header = options.builtin_header}, m_has_minimal};
+    Choice choice{{.builtin_header = options.builtin_header}, m_version >= std::pair(12, 4)};
     for (int attempts = 0; attempts < k_most_attempts; ++attempts) {
       artifact = {.log = options.warnings};
       attempt(job, options, choice, artifact, files);
@@ -123,6 +121,8 @@ class NvrtcEngine : public Engine {
                    text("--pre-include={}", k_opening_header)});
     if (choice.is_minimal && !has(flags, "--minimal") && !has(flags, "-minimal"))
       flags.emplace_back("--minimal");
+    // The files of NVRTC's own cache would count as inputs, and they change all the time.
+    if (m_version >= std::pair(12, 9) && !has(flags, "--no-cache")) flags.emplace_back("--no-cache");
     for (const Macro& macro : options.macros) {
       if (macro.name == "NDEBUG") flags.push_back(macro.as_option());  // NVRTC's assert tests it.
     }
@@ -141,7 +141,7 @@ class NvrtcEngine : public Engine {
   VendorRtc m_nvrtc;
   std::vector<NamedText> m_generated = generated_headers();
   std::vector<FileView> m_headers;
-  bool m_has_minimal;
+  std::pair<int, int> m_version;
 };
 
 }  // namespace

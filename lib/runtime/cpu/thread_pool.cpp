@@ -20,7 +20,7 @@ namespace {
 
 // Waking a sleeping thread takes about as long as this, so it spins first.
 constexpr std::chrono::microseconds k_spin_time{100};
-constexpr std::uint64_t k_pieces_per_share = 32;
+constexpr std::uint64_t k_least_pieces_per_share = 16;
 
 /// Returns once `value` differs from `old`.
 void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
@@ -41,7 +41,7 @@ class ThreadPool {
     if (m_shares.empty()) start_threads();
     m_function = function;
     m_context = context;
-    m_piece = std::max<std::uint64_t>(1, count / m_size / k_pieces_per_share);
+    m_least_piece = std::max<std::uint64_t>(1, count / m_size / k_least_pieces_per_share);
     const auto start_of = [&](unsigned index) {
       return count / m_size * index + std::min<std::uint64_t>(index, count % m_size);
     };
@@ -82,9 +82,11 @@ class ThreadPool {
   void work(unsigned own) {
     for (unsigned step = 0; step < m_size; ++step) {
       Share& share = m_shares[(own + step) % m_size];
-      while (share.next.load(std::memory_order_relaxed) < share.end) {
-        const std::uint64_t first = share.next.fetch_add(m_piece, std::memory_order_relaxed);
-        if (first < share.end) m_function(m_context, first, std::min(m_piece, share.end - first));
+      for (std::uint64_t next; (next = share.next.load(std::memory_order_relaxed)) < share.end;) {
+        // Pieces shrink towards the end: few to hand out, and none left to hold the others up.
+        const std::uint64_t piece = std::max(m_least_piece, (share.end - next) / 3);
+        const std::uint64_t first = share.next.fetch_add(piece, std::memory_order_relaxed);
+        if (first < share.end) m_function(m_context, first, std::min(piece, share.end - first));
       }
     }
   }
@@ -106,7 +108,7 @@ class ThreadPool {
   unsigned m_size = 1;
   RangeFunction m_function = nullptr;
   void* m_context = nullptr;
-  std::uint64_t m_piece = 1;
+  std::uint64_t m_least_piece = 1;
   alignas(64) std::atomic<std::uint32_t> m_epoch = 0;
   alignas(64) std::atomic<std::uint32_t> m_helping = 0;
 };
