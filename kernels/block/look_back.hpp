@@ -53,14 +53,12 @@ struct alignas(256) ScanCounters {
     return reinterpret_cast<Mailbox<T>*>(this + 1);
   }
 
-  /// Zeroes everything for the next call, once no other tile will look at it.
+  /// Zeroes the mailboxes for the next call, once no other tile will look at it.
   HIPJIT_INLINE void reset(Index cells) {
 #pragma unroll 1
     for (Index i = lane_id(); i < cells; i += wave_size)
       store_relaxed(&mailboxes<unsigned>()[i].cells[0], 0);
-    if (lane_id() != 0) return;
-    store_relaxed(&tickets, 0);
-    store_relaxed(&departures, 0);
+    
   }
 };
 

@@ -50,12 +50,12 @@ HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index
 }
 
 /// Each row is cut into `pieces` of `piece_length`, one for each block. The block that finishes
-/// last reduces the row's partial results, in their order, and resets its counter of arrivals.
+/// last reduces the row's partial results, in their order.
 template <class Config, class Input, class Reducer, class Output>
 HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer,
                                     const Output& output, Index length, unsigned pieces,
                                     Index piece_length,
-                                    const Pointer<typename Reducer::Value>& partials,
+                                    void* memory,
                                     unsigned* arrivals) {
   using Value = typename Reducer::Value;
   constexpr bool is_commutative = Config::is_commutative != 0;
@@ -70,14 +70,12 @@ HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer,
                                                     lesser(first + piece_length, length), totals);
 
   if (pieces > 1) {
+ const Pointer<Value> partials{static_cast<Value*>(memory)};
     if (thread_id() == 0) {
       partials.store(block_id(), total);
       device_fence();
-      is_last = fetch_add(&arrivals[row], 1U) == pieces - 1;
-      if (is_last) {
-        store_relaxed(&arrivals[row], 0);
-        device_fence();
-      }
+      is_last = arrive(&arrivals[row], pieces) == pieces - 1;
+      if (is_last) device_fence();
     }
     if constexpr (Config::threads > 1) block_barrier();
     if (!is_last) return;

@@ -24,7 +24,7 @@ HIPJIT_INLINE void prefetch_tile(const Input& input, Index count, int tile_lengt
 }
 
 /// `memory` is null if every tile starts with a head. If `cells_to_reset` is not 0, the last tile
-/// to leave zeroes its counters and so many cells of mailboxes.
+/// to leave zeroes so many cells of mailboxes.
 template <class Config, class Input, class Reducer, class Heads, class Output>
 HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& heads,
                         const Output& output, Index count, int tile_length, void* memory,
@@ -43,7 +43,7 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
   auto tile = static_cast<unsigned>(block_id());
   if (counters) {
     prefetch_tile<Config>(input, count, tile_length);
-    if (thread_id() == 0) ticket = fetch_add(&counters->tickets, 1U);
+    if (thread_id() == 0) ticket = arrive(&counters->tickets, tiles);
     block_barrier();
     tile = ticket;
   }
@@ -70,11 +70,11 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
     look_back.gather(counters->mailboxes<Total>(), tile, tiles, total, join);
     block_barrier();
     if (cells_to_reset != 0 && thread_id() == 0)
-      departed = fetch_add(&counters->departures, 1U) + 1;
+      departed = arrive(&counters->departures, tiles);
     look_back.prepend_to(prefix, has_prefix, join);
   }
   part.template down<static_cast<Emit>(Config::emit)>(fold, prefix, has_prefix, share, output);
-  if (cells_to_reset != 0 && wave_id() == 0 && ballot(departed == tiles) != 0)
+  if (cells_to_reset != 0 && wave_id() == 0 && ballot(departed == tiles - 1) != 0)
     counters->reset(cells_to_reset);
 }
 

@@ -29,7 +29,7 @@ struct Pointer {
   HIPJIT_INLINE void load(const Share<run, backward>& share, Value (&items)[size]) const {
     using Run = Bundle<run>;
     T* const origin = address + share.base;
-    if constexpr (Run::width <= alignof(T) || sizeof(T) > 4 * k_unrolled_words) {
+    if constexpr (Run::width <= alignof(T) || is_bulky<T>) {
 #pragma unroll
       for (int slot = 0; slot < size; ++slot) items[slot] = load(share.index(slot));
     } else {
@@ -68,7 +68,7 @@ struct Pointer {
   HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
     using Run = Bundle<run>;
     T* const origin = address + share.base;
-    if constexpr (Run::width > alignof(T) && sizeof(T) <= 4 * k_unrolled_words) {
+    if constexpr (Run::width > alignof(T) && !is_bulky<T>) {
       if (is_wide(share)) {
 #pragma unroll
         for (int r = 0; r < size / run; ++r) {

@@ -1,7 +1,7 @@
 // Any value as raw words: for wide accesses, shuffles and shared memory.
 #pragma once
 
-#include <hipjit/kernels/platform/wave.hpp>
+#include <hipjit/kernels/platform/memory.hpp>
 
 namespace hipjit::kernels {
 
@@ -46,27 +46,43 @@ struct alignas(width) __attribute__((may_alias)) Access {
   meta::Unsigned<(width < 4 ? width : 4)> parts[(width + 3) / 4];
 };
 
-/// Loops over at most this many words are unrolled; larger values stay in memory.
-inline constexpr int k_unrolled_words = 32;
+/// Such a value stays in memory, and loops over its words are not unrolled.
+template <class T>
+inline constexpr bool is_bulky = sizeof(T) > 128;
+
+/// Copies the bytes of a T between places that are aligned as it is, or to 4 bytes.
+template <class T>
+HIPJIT_INLINE void copy_value(void* to, const void* from) {
+  if constexpr (is_bulky<T>) {
+    using Unit = Access<alignof(T) < 4 ? alignof(T) : 4>;
+#pragma unroll 1
+    for (unsigned i = 0; i < sizeof(T) / sizeof(Unit); ++i) {
+ forget(i);  // Or the loop is recognised as a copy, and spelled out after all.
+ static_cast<Unit*>(to)[i] = static_cast<const Unit*>(from)[i];
+}
+  } else {
+    copy_bytes(to, from, sizeof(T));
+  }
+}
 
 /// A value's bytes, padded to whole 32-bit words.
 template <class T>
 struct Words {
   static constexpr int count = (sizeof(T) + 3) / 4;
-  static constexpr int unroll = count <= k_unrolled_words ? count : 1;
+  static constexpr int unroll = is_bulky<T> ? 1 : count;
 
   unsigned words[count];
 
   static HIPJIT_INLINE Words of(const T& value) {
     Words result;
     result.words[count - 1] = 0;
-    copy_bytes(result.words, &value, sizeof(T));
+    copy_value<T>(result.words, &value);
     return result;
   }
 
   HIPJIT_INLINE T value() const {
     T result;
-    copy_bytes(&result, words, sizeof(T));
+    copy_value<T>(&result, words);
     return result;
   }
 };

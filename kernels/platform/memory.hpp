@@ -50,6 +50,9 @@ HIPJIT_INLINE unsigned long fetch_add(unsigned long* address, unsigned long amou
                    static_cast<unsigned long long>(amount));
 }
 
+/// Counts one of `count` arrivals and returns how many came before. The last leaves the counter 0.
+HIPJIT_INLINE unsigned arrive(unsigned* counter, unsigned count) { return atomicInc(counter, count - 1); }
+
 HIPJIT_INLINE void set_bits(unsigned* address, unsigned bits) { atomicOr(address, bits); }
 
 /// A hint to start fetching the cache line.

@@ -62,7 +62,7 @@ class Reduction {
                                     ? k_host_block_items
                                     : std::max<std::int64_t>(divide_up(line, wanted), 1024);
     const std::int64_t stretches = divide_up(line, length);
-    const Operand parts = m_call.buffer(*m_reducer.type, stretches > 1 ? 2 * stretches : 0);
+    void* const parts = m_call.buffer(*m_reducer.type, stretches > 1 ? 2 * stretches : 0).contiguous();
     const Operand unfinished =
         m_call.buffer(type_of<pair<std::int64_t, std::int64_t>>(), stretches > 1 ? stretches : 0);
 
@@ -133,7 +133,7 @@ class Reduction {
                      : divide_up(tiles, std::max<std::int64_t>(wanted / m_ranges.count, 1));
     const std::int64_t pieces = divide_up(tiles, tiles_each);
     const std::int64_t shared_rows = pieces > 1 ? m_ranges.count : 0;
-    const Operand partials = m_call.buffer(*m_reducer.type, shared_rows * pieces);
+    void* const partials = m_call.buffer(*m_reducer.type, shared_rows * pieces).contiguous();
     auto* const arrivals = m_call.zeroed<unsigned>(shared_rows * sizeof(unsigned));
     KernelSpec reduce = kernel(k_long_rows, tuning, run(), tuning["runs"]);
     reduce.pass(m_input, m_reducer.operand, m_output, length, static_cast<unsigned>(pieces),
