@@ -9,3 +9,4 @@ function(hipjit_add_example name)
 endfunction()
 
 hipjit_add_example(saxpy)
+hipjit_add_example(hits)

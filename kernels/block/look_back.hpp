@@ -58,7 +58,6 @@ struct alignas(256) ScanCounters {
 #pragma unroll 1
     for (Index i = lane_id(); i < cells; i += wave_size)
       store_relaxed(&mailboxes<unsigned>()[i].cells[0], 0);
-    
   }
 };
 

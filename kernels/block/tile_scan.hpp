@@ -100,12 +100,20 @@ struct WaveScan {
 
   /// Keeps narrow items four bytes to a register while the block waits.
   HIPJIT_INLINE void pack() {
-    if constexpr (sizeof(Item) < 4 && sizeof(items) % 4 == 0) {
-      unsigned words[sizeof(items) / 4];
-      copy_bytes(words, items, sizeof(items));
+    if constexpr (sizeof(Item) <= 2 && sizeof(items) % 4 == 0) {
+      constexpr int per_word = 4 / sizeof(Item);
+      using Bits = meta::Unsigned<sizeof(Item)>;
 #pragma unroll
-      for (unsigned& word : words) forget(word);
-      copy_bytes(items, words, sizeof(items));
+      for (int slot = 0; slot < run * runs; slot += per_word) {
+        unsigned word = 0;
+#pragma unroll
+        for (int i = 0; i < per_word; ++i)
+          word |= unsigned{bit_cast<Bits>(items[slot + i])} << (32 / per_word * i);
+        forget(word);
+#pragma unroll
+        for (int i = 0; i < per_word; ++i)
+          items[slot + i] = bit_cast<Item>(static_cast<Bits>(word >> (32 / per_word * i)));
+      }
     }
   }
 

@@ -54,9 +54,7 @@ HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index
 template <class Config, class Input, class Reducer, class Output>
 HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer,
                                     const Output& output, Index length, unsigned pieces,
-                                    Index piece_length,
-                                    void* memory,
-                                    unsigned* arrivals) {
+                                    Index piece_length, void* memory, unsigned* arrivals) {
   using Value = typename Reducer::Value;
   constexpr bool is_commutative = Config::is_commutative != 0;
   constexpr int waves = Config::threads / wave_size;
@@ -70,7 +68,7 @@ HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer,
                                                     lesser(first + piece_length, length), totals);
 
   if (pieces > 1) {
- const Pointer<Value> partials{static_cast<Value*>(memory)};
+    const Pointer<Value> partials{static_cast<Value*>(memory)};
     if (thread_id() == 0) {
       partials.store(block_id(), total);
       device_fence();

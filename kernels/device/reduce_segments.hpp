@@ -53,12 +53,11 @@ using SegmentSweep = Sweep<wave_size, Config::run, Config::runs, Config::is_comm
 template <class Config, class Input, class Reducer, class Output, class Offsets>
 HIPJIT_INLINE void reduce_segments(const Input& input, const Reducer& reducer, const Output& output,
                                    const Offsets& offsets, Index segments, Index items,
-                                   Index stretch_length, Index stretches,
-                                   void* memory,
+                                   Index stretch_length, Index stretches, void* memory,
                                    const Pointer<Unfinished>& unfinished) {
   const Index stretch = block_id() * (Config::threads / wave_size) + wave_id();
   if (stretch >= stretches) return;
- const auto parts = make_pointer(static_cast<typename Reducer::Value*>(memory));
+  const auto parts = make_pointer(static_cast<typename Reducer::Value*>(memory));
   const SegmentLine<Config, Offsets> line{offsets, segments, items};
   const Index start = stretch * stretch_length;
   const Index stop = start + stretch_length;
@@ -117,11 +116,10 @@ struct PartsOfSegment : Computed<PartsOfSegment<T>, T> {
 
 template <class Config, class Reducer, class Output>
 HIPJIT_INLINE void join_segments(const Reducer& reducer, const Output& output, Index stretches,
-                                 void* memory,
-                                 const Pointer<Unfinished>& unfinished) {
+                                 void* memory, const Pointer<Unfinished>& unfinished) {
   const Index stretch = block_id() * (Config::threads / wave_size) + wave_id();
   if (stretch >= stretches) return;
- const auto parts = make_pointer(static_cast<typename Reducer::Value*>(memory));
+  const auto parts = make_pointer(static_cast<typename Reducer::Value*>(memory));
   const auto [segment, last_stretch] = unfinished.load(stretch);
   if (segment < 0) return;
   const PartsOfSegment<typename Reducer::Value> its_parts{{}, parts, stretch};

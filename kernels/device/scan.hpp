@@ -69,8 +69,7 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
   if (counters) {
     look_back.gather(counters->mailboxes<Total>(), tile, tiles, total, join);
     block_barrier();
-    if (cells_to_reset != 0 && thread_id() == 0)
-      departed = arrive(&counters->departures, tiles);
+    if (cells_to_reset != 0 && thread_id() == 0) departed = arrive(&counters->departures, tiles);
     look_back.prepend_to(prefix, has_prefix, join);
   }
   part.template down<static_cast<Emit>(Config::emit)>(fold, prefix, has_prefix, share, output);

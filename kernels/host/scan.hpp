@@ -52,7 +52,8 @@ HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Head
   using T = typename Reducer::Value;
   constexpr auto emit = static_cast<Emit>(Config::emit);
   auto* const counters = static_cast<ScanCounters*>(memory);
-  const Index tile = counters ? arrive(&counters->tickets, static_cast<unsigned>(block_count())) : block_id();
+  const Index tile =
+      counters ? arrive(&counters->tickets, static_cast<unsigned>(block_count())) : block_id();
   const Index first = tile * tile_length;
   const Index last = lesser(first + tile_length, count);
   Index head = first == 0 ? 0 : heads.next(first, last);
@@ -60,7 +61,7 @@ HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Head
 
   if (counters) {
     const bool is_last = last == count;
-    
+
     Index from = first;
     T total{};
     if (!is_last) {

@@ -36,13 +36,17 @@ struct BulkyReducer {
     }
   }
   template <class Item>
-  HIPJIT_INLINE Value append(const Value& value, const Item& item, Index position = 0) const { return (*this)(value, lift(item, position)); }
+  HIPJIT_INLINE Value append(const Value& value, const Item& item, Index position = 0) const {
+    return (*this)(value, lift(item, position));
+  }
   HIPJIT_INLINE Value operator()(const Value& a, const Value& b) const {
     Value result;
     combine(a, b, result);
     return result;
   }
-  HIPJIT_INLINE Value finish(const Value& value) const { return has_init ? (*this)(empty(), value) : value; }
+  HIPJIT_INLINE Value finish(const Value& value) const {
+    return has_init ? (*this)(empty(), value) : value;
+  }
   HIPJIT_INLINE Value empty() const {
     Value result;
     start(result);
@@ -50,11 +54,14 @@ struct BulkyReducer {
   }
 
   // Results go through references, because returning one by value is a copy too.
-  HIPJIT_OUTLINED void combine(const Inner& a, const Inner& b, Inner& result) const { result = inner(a, b); }
+  HIPJIT_OUTLINED void combine(const Inner& a, const Inner& b, Inner& result) const {
+    result = inner(a, b);
+  }
   HIPJIT_OUTLINED void start(Inner& result) const { result = inner.empty(); }
 };
 
 template <class Reducer>
-using FitToSize = meta::If<is_bulky<typename Reducer::Value> && wave_size != 1, BulkyReducer<Reducer>, Reducer>;
+using FitToSize =
+    meta::If<is_bulky<typename Reducer::Value> && wave_size != 1, BulkyReducer<Reducer>, Reducer>;
 
 }  // namespace hipjit::kernels

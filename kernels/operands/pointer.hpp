@@ -39,8 +39,8 @@ struct Pointer {
 #pragma unroll
         for (int r = 0; r < size / run; ++r) {
           const int offset = lesser(share.offset(r * run), share.count - run);
-          runs[r] = *reinterpret_cast<const Run*>(backward ? origin - offset - (run - 1)
-                                                           : origin + offset);
+          runs[r].assign(*reinterpret_cast<const Run*>(backward ? origin - offset - (run - 1)
+                                                                : origin + offset));
         }
       } else {
 #pragma unroll
@@ -79,9 +79,9 @@ struct Pointer {
           Run packed;
           copy_bytes(&packed, values, sizeof(Run));
           const int offset = share.offset(r * run);
-          if (offset < share.count)
-            *reinterpret_cast<Run*>(backward ? origin - offset - (run - 1) : origin + offset) =
-                packed;
+          if (offset >= share.count) continue;
+          reinterpret_cast<Run*>(backward ? origin - offset - (run - 1) : origin + offset)
+              ->assign(packed);
         }
         return;
       }
@@ -99,6 +99,11 @@ struct Pointer {
   struct __attribute__((may_alias)) Bundle {
     static constexpr unsigned width = access_width(sizeof(T) * run);
     Access<width> accesses[sizeof(T) * run / width];
+
+    HIPJIT_INLINE void assign(const Bundle& other) {
+#pragma unroll
+      for (unsigned i = 0; i < sizeof(T) * run / width; ++i) accesses[i].assign(other.accesses[i]);
+    }
   };
 
   /// Whether every run is whole and aligned. The answer is the same for all who share the tile.

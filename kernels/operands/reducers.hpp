@@ -62,18 +62,18 @@ struct Extreme {
   using Value = Pair;
   using T = typename Pair::first_type;
   using Position = typename Pair::second_type;
- static constexpr bool has_init = false;
+  static constexpr bool has_init = false;
 
   Less less;
 
   HIPJIT_INLINE bool beats(const T& challenger, const T& holder) const {
     if constexpr (meta::is_float<T> && meta::same<Less, hipjit::less<>>) {
-  // Two comparisons and no branch: the first also holds if either is a NaN.
-  return !(wants_greatest ? challenger <= holder : holder <= challenger) & !is_nan(holder);
- } else {
- const bool is_better = wants_greatest ? less(holder, challenger) : less(challenger, holder);
-    return is_better || (is_builtin_order<Less> && is_nan(challenger) && !is_nan(holder));
- }
+      // Two comparisons and no branch: the first also holds if either is a NaN.
+      return !(wants_greatest ? challenger <= holder : holder <= challenger) & !is_nan(holder);
+    } else {
+      const bool is_better = wants_greatest ? less(holder, challenger) : less(challenger, holder);
+      return is_better || (is_builtin_order<Less> && is_nan(challenger) && !is_nan(holder));
+    }
   }
 
   template <class Item>
@@ -86,7 +86,8 @@ struct Extreme {
     return either(beats(other.first, value.first), other, value);
   }
   HIPJIT_INLINE Pair operator()(const Pair& a, const Pair& b) const {
-    return either(beats(b.first, a.first) | (!beats(a.first, b.first) & (b.second < a.second)), b, a);
+    return either(beats(b.first, a.first) | (!beats(a.first, b.first) & (b.second < a.second)), b,
+                  a);
   }
   HIPJIT_INLINE Pair finish(const Pair& value) const { return value; }
   HIPJIT_INLINE Pair empty() const { return {T{}, -1}; }
@@ -112,10 +113,16 @@ HIPJIT_INLINE auto make_empty_results(const Reducer& reducer) {
   return make_constant(reducer.empty());
 }
 template <class T, class Op, class Init>
-HIPJIT_INLINE auto make_fold(const Op& op, const Init& init) { return FitToSize<Fold<T, Op, Init>>{Fold<T, Op, Init>{op, init}}; }
+HIPJIT_INLINE auto make_fold(const Op& op, const Init& init) {
+  return FitToSize<Fold<T, Op, Init>>{Fold<T, Op, Init>{op, init}};
+}
 template <class Pair, class Less>
-HIPJIT_INLINE auto make_least(const Less& less) { return FitToSize<Extreme<Pair, Less, false>>{Extreme<Pair, Less, false>{less}}; }
+HIPJIT_INLINE auto make_least(const Less& less) {
+  return FitToSize<Extreme<Pair, Less, false>>{Extreme<Pair, Less, false>{less}};
+}
 template <class Pair, class Less>
-HIPJIT_INLINE auto make_greatest(const Less& less) { return FitToSize<Extreme<Pair, Less, true>>{Extreme<Pair, Less, true>{less}}; }
+HIPJIT_INLINE auto make_greatest(const Less& less) {
+  return FitToSize<Extreme<Pair, Less, true>>{Extreme<Pair, Less, true>{less}};
+}
 
 }  // namespace hipjit::kernels

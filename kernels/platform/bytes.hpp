@@ -43,7 +43,19 @@ HIPJIT_INLINE constexpr int access_width(meta::Size bytes) {
 /// What one instruction of that width moves. It may alias any type.
 template <int width>
 struct alignas(width) __attribute__((may_alias)) Access {
-  meta::Unsigned<(width < 4 ? width : 4)> parts[(width + 3) / 4];
+  using Part = meta::Unsigned<(width < 4 ? width : 4)>;
+
+  Part parts[width / sizeof(Part)];
+
+  HIPJIT_INLINE void assign(const Access& other) {
+#ifdef __clang__
+    // Clang would split a struct's copy into words, and not always join them again.
+    typedef Part Vector __attribute__((vector_size(width), may_alias));
+    *reinterpret_cast<Vector*>(this) = *reinterpret_cast<const Vector*>(&other);
+#else
+    *this = other;
+#endif
+  }
 };
 
 /// Such a value stays in memory, and loops over its words are not unrolled.
@@ -57,9 +69,9 @@ HIPJIT_INLINE void copy_value(void* to, const void* from) {
     using Unit = Access<alignof(T) < 4 ? alignof(T) : 4>;
 #pragma unroll 1
     for (unsigned i = 0; i < sizeof(T) / sizeof(Unit); ++i) {
- forget(i);  // Or the loop is recognised as a copy, and spelled out after all.
- static_cast<Unit*>(to)[i] = static_cast<const Unit*>(from)[i];
-}
+      forget(i);  // Or the loop is recognised as a copy, and spelled out after all.
+      static_cast<Unit*>(to)[i] = static_cast<const Unit*>(from)[i];
+    }
   } else {
     copy_bytes(to, from, sizeof(T));
   }
@@ -81,9 +93,13 @@ struct Words {
   }
 
   HIPJIT_INLINE T value() const {
-    T result;
-    copy_value<T>(&result, words);
-    return result;
+    if constexpr (meta::one_of<T, int128, uint128>) {
+      return __builtin_bit_cast(T, *this);  // NVRTC would copy it through memory.
+    } else {
+      T result;
+      copy_value<T>(&result, words);
+      return result;
+    }
   }
 };
 

@@ -51,7 +51,9 @@ HIPJIT_INLINE unsigned long fetch_add(unsigned long* address, unsigned long amou
 }
 
 /// Counts one of `count` arrivals and returns how many came before. The last leaves the counter 0.
-HIPJIT_INLINE unsigned arrive(unsigned* counter, unsigned count) { return atomicInc(counter, count - 1); }
+HIPJIT_INLINE unsigned arrive(unsigned* counter, unsigned count) {
+  return atomicInc(counter, count - 1);
+}
 
 HIPJIT_INLINE void set_bits(unsigned* address, unsigned bits) { atomicOr(address, bits); }
 

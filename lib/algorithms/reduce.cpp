@@ -62,7 +62,8 @@ class Reduction {
                                     ? k_host_block_items
                                     : std::max<std::int64_t>(divide_up(line, wanted), 1024);
     const std::int64_t stretches = divide_up(line, length);
-    void* const parts = m_call.buffer(*m_reducer.type, stretches > 1 ? 2 * stretches : 0).contiguous();
+    void* const parts =
+        m_call.buffer(*m_reducer.type, stretches > 1 ? 2 * stretches : 0).contiguous();
     const Operand unfinished =
         m_call.buffer(type_of<pair<std::int64_t, std::int64_t>>(), stretches > 1 ? stretches : 0);
 

@@ -165,7 +165,8 @@ class Generator {
     std::string members;
     Strings values;
     for (const Node* child : children_of(node)) {
-      if (child->role == Role::helper) helpers += text("HIPJIT_USER_CODE_BEGIN{};HIPJIT_USER_CODE_END\n", user_text(child));
+      if (child->role == Role::helper)
+        helpers += text("HIPJIT_USER_CODE_BEGIN{};HIPJIT_USER_CODE_END\n", user_text(child));
       if (child->role == Role::parameter && child->number < 0) result = child->type;
       if (child->role == Role::parameter && child->number >= 0) parameters.push_back(child->type);
       if (child->role == Role::alias) {
@@ -183,9 +184,9 @@ class Generator {
         aliases.push_back(std::move(alias));
     }
     const std::string scope = text("scope_{}", node - m_root);
-    m_declarations += text(
-        "namespace {} {{\n{}{}struct HipjitOperator {{\n{}{}}};\n}}\n",
-        scope, alias_declarations(std::move(aliases)), helpers, members, call_operator(node));
+    m_declarations +=
+        text("namespace {} {{\n{}{}struct HipjitOperator {{\n{}{}}};\n}}\n", scope,
+             alias_declarations(std::move(aliases)), helpers, members, call_operator(node));
     return text("::hipjit_user::{}::HipjitOperator{{{}}}", scope, join(values, ", "));
   }
 
@@ -218,9 +219,10 @@ Request request_for(std::string source, std::string name_expression, const std::
                   .name_expressions = {std::move(name_expression)},
                   .target = target};
   if (platform_of(target) != Platform::nvidia) return request;
-request.options.emplace_back("-device-int128");
-// Only where needed, since it also turns every constexpr variable into a global of the module.
-if (contains(request.source, "HIPJIT_USER_CODE_BEGIN")) request.options.emplace_back("-default-device");
+  request.options.emplace_back("-device-int128");
+  // Only where needed, since it also turns every constexpr variable into a global of the module.
+  if (contains(request.source, "HIPJIT_USER_CODE_BEGIN"))
+    request.options.emplace_back("-default-device");
   return request;
 }
 

@@ -1,4 +1,3 @@
-
 # hipjit_add_device_tests(<program>) runs a program on each kind of device.
 function(hipjit_add_device_tests program)
   foreach(device IN ITEMS cpu cpu:wave32 cpu:wave64 nvidia)
@@ -9,8 +8,21 @@ endfunction()
 
 hipjit_add_test_program(
   algorithms_test
-  SOURCES floats_test.cpp iterators_test.cpp operators_test.cpp policy_test.cpp reduce_test.cpp
-          scan_test.cpp types_test.cpp
-  DEPENDS hipjit::hipjit)
+  SOURCES c_api_test.cpp floats_test.cpp iterators_test.cpp operators_test.cpp policy_test.cpp
+          reduce_test.cpp scan_test.cpp types_test.cpp
+  DEPENDS hipjit::hipjit ${CMAKE_DL_LIBS})
 target_precompile_headers(algorithms_test PRIVATE support.hpp)
 hipjit_add_device_tests(algorithms_test)
+
+hipjit_add_test(algorithms_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
+                $<TARGET_FILE:hipjit_cli> $<TARGET_FILE:algorithms_test>)
+
+hipjit_add_test_program(algorithms_targets_test SOURCES targets_test.cpp
+                        DEPENDS hipjit::hipjit hipjit_support)
+foreach(arch IN ITEMS gfx90a gfx1030 sm_90)
+  hipjit_add_test(algorithms_${arch} COMMAND algorithms_targets_test ENVIRONMENT HIPJIT_ARCH=${arch})
+endforeach()
+foreach(arch IN ITEMS gfx942 gfx1100 gfx1201)
+  hipjit_add_test(algorithms_${arch} COMMAND algorithms_targets_test TOOLCHAIN hip6
+                  ENVIRONMENT HIPJIT_ARCH=${arch})
+endforeach()

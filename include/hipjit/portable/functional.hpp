@@ -20,12 +20,14 @@ HIPJIT_PORTABLE constexpr bool ordered_before(const A& a, const B& b) {
 
 /// The lesser operand, or `a` if they are equal. A NaN in either is the result.
 template <class T>
-HIPJIT_PORTABLE constexpr T min(const T& a, const T& b) {
-  return b < a || is_nan(b) ? b : a;
+HIPJIT_PORTABLE constexpr T min(T a, const T& b) {
+  if (b < a || is_nan(b)) a = b;
+  return a;
 }
 template <class T>
-HIPJIT_PORTABLE constexpr T max(const T& a, const T& b) {
-  return a < b || is_nan(b) ? b : a;
+HIPJIT_PORTABLE constexpr T max(T a, const T& b) {
+  if (a < b || is_nan(b)) a = b;
+  return a;
 }
 
 namespace detail {

@@ -12,10 +12,17 @@ if(NOT CUDAToolkit_NVCC_EXECUTABLE)
   return()
 endif()
 
+add_executable(hipjit-bench-specialise specialise.cpp)
+target_compile_definitions(hipjit-bench-specialise
+                           PRIVATE CUDA_INCLUDE="${CUDAToolkit_BIN_DIR}/../include")
+target_link_libraries(hipjit-bench-specialise PRIVATE bench_harness hipjit::hipjit
+                                                      fmt::fmt-header-only CUDA::nvrtc)
+add_dependencies(benchmarks hipjit-bench-specialise)
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(TBB QUIET)
 if(OpenMP_CXX_FOUND AND TBB_FOUND)
-  add_library(bench_host_peers STATIC peers/host_sort.cpp)
+  add_library(bench_host_peers STATIC peers/host_reduce.cpp peers/host_sort.cpp)
   target_include_directories(bench_host_peers PRIVATE .)
   target_include_directories(bench_host_peers SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}
                              "${CUDAToolkit_BIN_DIR}/../include/cccl")
@@ -26,6 +33,7 @@ if(OpenMP_CXX_FOUND AND TBB_FOUND)
 
   add_executable(hipjit-bench-cpu
     cpu/main.cpp
+    cpu/reduce_rows.cpp
     cpu/sort_rows.cpp)
   target_link_libraries(hipjit-bench-cpu PRIVATE bench_harness bench_host_peers hipjit::hipjit)
   add_dependencies(benchmarks hipjit-bench-cpu)

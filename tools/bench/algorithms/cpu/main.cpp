@@ -25,6 +25,7 @@ void describe(Suite& suite) {
                     {"compiler", __VERSION__}};
   suite.name = "hipjit on " + cpu.name;
   suite.copy_bandwidth = copy_bandwidth();
+  add_reduce_rows(suite);
   add_sort_rows(suite);
 }
 

@@ -5,6 +5,7 @@
 
 namespace bench {
 
+void add_reduce_rows(Suite& suite);
 void add_sort_rows(Suite& suite);
 
 }  // namespace bench
