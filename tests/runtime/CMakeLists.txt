@@ -14,3 +14,26 @@ hipjit_add_test_program(
 hipjit_add_test(runtime COMMAND runtime_tests --gtest_filter=-Nvidia.*)
 hipjit_add_test(runtime_nvidia COMMAND runtime_tests --gtest_filter=Nvidia.*)
 hipjit_add_test(runtime_hip6 COMMAND runtime_tests --gtest_filter=Cpu.*:*/cpu:*/gfx90a TOOLCHAIN hip6)
+
+find_file(HIPJIT_TEST_HIP_VERSION_HEADER hip/hip_version.h HINTS "${HIPJIT_TEST_HIP_PATH}/include")
+if(HIPJIT_TEST_HIP_VERSION_HEADER)
+  file(STRINGS "${HIPJIT_TEST_HIP_VERSION_HEADER}" is_hip_5 REGEX "HIP_VERSION_MAJOR 5")
+endif()
+if(NOT is_hip_5)
+  hipjit_add_test(runtime_amd COMMAND sh -c
+                  "echo 'skipped: the stand-in runtime needs the headers of HIP 5' && exit 77")
+  return()
+endif()
+
+add_library(hip_stand_in SHARED stand_in/stand_in.cpp)
+set_target_properties(hip_stand_in PROPERTIES OUTPUT_NAME amdhip64
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/stand_in")
+cmake_path(SET hip_headers NORMALIZE "${HIPJIT_TEST_HIP_VERSION_HEADER}/../..")
+target_include_directories(hip_stand_in SYSTEM PUBLIC "${hip_headers}")
+target_compile_definitions(hip_stand_in PUBLIC __HIP_PLATFORM_AMD__)
+target_compile_options(hip_stand_in PRIVATE -O0)
+target_link_libraries(hip_stand_in PRIVATE hipjit_support nlohmann_json::nlohmann_json)
+
+hipjit_add_test_program(runtime_amd_tests SOURCES amd_test.cpp
+                        DEPENDS runtime_test_support hip_stand_in)
+hipjit_add_test(runtime_amd COMMAND runtime_amd_tests ENVIRONMENT HIPJIT_DEVICE= HIP_PLATFORM=)

@@ -113,6 +113,21 @@ TEST_F(Cpu, KernelsWithoutBarriersAreVectorised) {
   }
 }
 
+TEST_F(Cpu, AGuardedLoopTouchesNothingPastItsEnd) {
+  const Kernel add = compile(R"(extern "C" __global__ void add(float* a, const float* b, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) a[i] += b[i];
+  })",
+                             {}, {Device("cpu")})
+                         .kernel("add");
+  const std::vector<float> b(512, 2);
+  for (const int count : {0, 1, 17, 255, 256, 300, 511}) {
+    std::vector<float> a(512, 1);
+    add.launch(2, 256, a.data(), b.data(), count);
+    for (int i = 0; i < 512; ++i) ASSERT_EQ(a[i], i < count ? 3 : 1) << i << " of " << count;
+  }
+}
+
 TEST_F(Cpu, AForkedChildLaunchesWhileItsParentsThreadsAreBusy) {
   const Kernel count = kernel("count");
   const std::jthread busy([&](const std::stop_token& stop) {

@@ -43,6 +43,9 @@ TEST_P(Modules, FindKernelsThatWereNotListed) {
 }
 
 TEST_P(Modules, OverloadsAreChosenByACast) {
+  if (device().properties().kind == DeviceKind::amd) {
+    GTEST_SKIP() << "Clang cannot take the address of an overloaded kernel in device code";
+  }
   const std::string chosen = "(void (*)(float*))set";
   const Module module = build(
       "__global__ void set(int* p) { *p = 1; } __global__ void set(float* p) { *p = 2; }", {chosen});

@@ -21,7 +21,7 @@ foreach(hook IN ITEMS open open64 openat openat64 __open_2 __open64_2 fopen fope
 endforeach()
 
 set(resident_sources device_libraries.cpp file_system.cpp gpu_backend.cpp module_parts.cpp
-                     modules.cpp resident_tools.cpp)
+                     modules.cpp resident_tools.cpp unmask.cpp)
 list(TRANSFORM resident_sources PREPEND "${engines}/resident/")
 hipjit_resident_llvm_roots(roots)
 foreach(root IN LISTS roots)

@@ -24,6 +24,8 @@ struct FrontendCall {
   bool optimises_twice = false;
   /// Parsing again costs less than opening the whole device libraries.
   bool is_small = false;
+  /// The loops over a CPU block's threads are vectorised, and the tools may improve on them.
+  bool has_thread_loops = false;
   unsigned threads = 1;
 };
 

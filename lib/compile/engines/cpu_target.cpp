@@ -69,7 +69,9 @@ class CpuTarget : public ClangTarget {
                          "-D__HIPCC_RTC__",
                          "-DHIPJIT_PLATFORM_CPU"};
     if (request.target == "cpu:wave32" || request.target == "cpu:wave64") {
-      arguments.push_back("-DHIPJIT_CPU_WAVE_SIZE=" + request.target.substr(8));
+      // These are for tests, where compiling takes longer than running.
+      append(arguments, {"-DHIPJIT_CPU_WAVE_SIZE=" + request.target.substr(8), "-O2",
+                         "-fno-vectorize", "-fno-slp-vectorize"});
     } else if (request.target != "cpu") {
       fail(ErrorKind::invalid_argument,
            "unknown target '{}'; the host's are cpu, cpu:wave32 and cpu:wave64", request.target);

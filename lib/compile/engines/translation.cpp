@@ -269,6 +269,7 @@ ToolResult Translation::compile(OutputKind output) {
                   std::ranges::all_of(options.flags, is_plain_flag);
   call.optimises_twice = job.toolchain.hip_version < HipVersion{5, 3};
   call.is_small = m_source.size() < k_small_source_bytes && m_leading_includes.empty();
+  call.has_thread_loops = job.request.target == "cpu";
   call.threads = job.threads;
   return m_context.tools.run_frontend(call, m_context.recorder);
 }

@@ -43,7 +43,7 @@ CONFORMANCE(no_update_is_lost) {
   CHECK(totals.wrapped_up == k_all % 100 && totals.wrapped_down == 100 - k_all % 100);
   CHECK(totals.wide_sum >> 33 == k_all && totals.wide_greatest >> 33 == k_all - 1);
   CHECK(totals.real_sum == k_all / 4 && totals.real_greatest == (k_all - 1) * 0.5f);
-  CHECK(totals.precise_sum == k_all * 1e10 && totals.precise_least == (k_all - 1) * -0.5);
+  CHECK(totals.precise_sum == k_all * 1e10 && totals.precise_least == (k_all - one) * -0.5);
 }
 
 CONFORMANCE(shared_memory_takes_atomics) {

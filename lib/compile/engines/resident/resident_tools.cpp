@@ -17,6 +17,7 @@
 #include "compile/engines/resident/file_system.hpp"
 #include "compile/engines/resident/gpu_backend.hpp"
 #include "compile/engines/resident/modules.hpp"
+#include "compile/engines/resident/unmask.hpp"
 #include "toolchain/driver_output.hpp"
 
 #if LLVM_VERSION_MAJOR >= 17
@@ -76,6 +77,23 @@ Strings with_math_switches_off(Strings libraries) {
   return libraries;
 }
 
+// Clang optimises, and a second instance of it generates code from the improved module.
+bool compile_thread_loops(clang::CompilerInstance& optimiser, const FrontendCall& call,
+                          const FileSystemPointer& files) {
+  llvm::LLVMContext context;
+  clang::EmitLLVMOnlyAction optimise(&context);
+  if (!optimiser.ExecuteAction(optimise)) return false;
+  const std::unique_ptr<llvm::Module> module = optimise.takeModule();
+  bypass_full_masks(*module);
+  const std::string bitcode = to_bitcode(*module, UseLists::keep);
+
+  const auto generator = make_compiler(call.arguments, files);
+  generator->getCodeGenOpts().DisableLLVMPasses = true;
+  generator->getFrontendOpts().Inputs = {
+      clang::FrontendInputFile(llvm::MemoryBufferRef(bitcode, "kernels"), clang::Language::LLVM_IR)};
+  return generator->ExecuteAction(*clang::CreateFrontendAction(*generator));
+}
+
 class PrecompileAction : public clang::GeneratePCHAction {
  public:
   Strings identifiers;
@@ -117,6 +135,7 @@ class ResidentTools : public ClangTools {
     const auto compiler = make_compiler(call.arguments, files);
     if (compiler->getDiagnostics().hasErrorOccurred()) return collect_result(false);
     set_backend_options(compiler->getFrontendOpts().LLVMArgs);
+    if (call.has_thread_loops) return collect_result(compile_thread_loops(*compiler, call, files));
     if (compiler->getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) {
       const auto action = clang::CreateFrontendAction(*compiler);
       return collect_result(action && compiler->ExecuteAction(*action));

@@ -1,0 +1,71 @@
+#include "compile/engines/resident/unmask.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace hipjit {
+namespace {
+
+constexpr int k_deepest_search = 6;
+
+bool may_depend_on_loaded_vector(const llvm::Value* value, int depth = 0) {
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  if (instruction == nullptr || !value->getType()->isVectorTy()) return false;
+  if (llvm::isa<llvm::PHINode>(instruction)) return false;
+  return depth == k_deepest_search || instruction->mayReadFromMemory() ||
+         llvm::any_of(instruction->operands(), [&](const llvm::Value* operand) {
+           return may_depend_on_loaded_vector(operand, depth + 1);
+         });
+}
+
+bool is_load(const llvm::IntrinsicInst& access) {
+  return access.getIntrinsicID() == llvm::Intrinsic::masked_load;
+}
+
+llvm::Value* mask_of(const llvm::IntrinsicInst& access) {
+  return access.getArgOperand(access.arg_size() - (is_load(access) ? 2 : 1));
+}
+
+void bypass(llvm::IntrinsicInst& access) {
+  llvm::IRBuilder<> builder(&access);
+  llvm::Instruction* when_full = nullptr;
+  llvm::Instruction* otherwise = nullptr;
+  llvm::SplitBlockAndInsertIfThenElse(builder.CreateAndReduce(mask_of(access)), &access, &when_full,
+                                      &otherwise);
+  llvm::Instruction* masked = access.clone();
+  builder.SetInsertPoint(otherwise);
+  builder.Insert(masked);
+  builder.SetInsertPoint(when_full);
+  if (is_load(access)) {
+    llvm::Value* plain =
+        builder.CreateAlignedLoad(access.getType(), access.getArgOperand(0), llvm::Align(1));
+    builder.SetInsertPoint(&access);
+    llvm::PHINode* either = builder.CreatePHI(access.getType(), 2);
+    either->addIncoming(plain, when_full->getParent());
+    either->addIncoming(masked, otherwise->getParent());
+    access.replaceAllUsesWith(either);
+  } else {
+    builder.CreateAlignedStore(access.getArgOperand(0), access.getArgOperand(1), llvm::Align(1));
+  }
+  access.eraseFromParent();
+}
+
+}  // namespace
+
+void bypass_full_masks(llvm::Module& module) {
+  std::vector<llvm::IntrinsicInst*> accesses;
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+      if (call == nullptr) continue;
+      const bool is_masked =
+          is_load(*call) || call->getIntrinsicID() == llvm::Intrinsic::masked_store;
+      if (is_masked && !may_depend_on_loaded_vector(mask_of(*call))) accesses.push_back(call);
+    }
+  }
+  for (llvm::IntrinsicInst* access : accesses) bypass(*access);
+}
+
+}  // namespace hipjit
