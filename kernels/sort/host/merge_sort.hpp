@@ -57,34 +57,46 @@ HIPJIT_INLINE void copy_across(const Data& data, Index begin, Index end, bool fr
          [&](const auto& source, const auto& target) { source.copy(begin, end, target, begin); });
 }
 
+/// All ones if `condition` holds. The optimiser cannot see that, and so makes no branch of it.
+HIPJIT_INLINE Index mask_of(bool condition) {
+  Index mask = condition ? -1 : 0;
+  asm("" : "+r"(mask));
+  return mask;
+}
+
 /// Takes the first of what is left of two runs, neither of them empty.
 template <class Source, class Target, class Order>
 HIPJIT_INLINE void take_front(const Source& source, const Target& target, const Order& order,
                               MergeTask& left) {
-  const Index takes_b = order(source.keys.load(left.b), source.keys.load(left.a)) ? 1 : 0;
-  source.move(left.a + ((left.b - left.a) & -takes_b), target, left.target++);
-  left.a += 1 - takes_b;
-  left.b += takes_b;
+  const Index takes_b = mask_of(order(source.keys.load(left.b), source.keys.load(left.a)));
+  source.move(left.a + ((left.b - left.a) & takes_b), target, left.target++);
+  left.a += 1 + takes_b;
+  left.b -= takes_b;
 }
 
-/// Merges from both ends at once, since each step waits for the one before it. Returns false if
-/// the ends passed each other, which takes an inconsistent comparator.
+/// Two merges at once, since each step waits for the one before it. Neither run is shorter than
+/// `steps`. What is left belongs from `left.target` up to `back`.
 template <class Source, class Target, class Order>
-HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order,
-                                 MergeTask& left) {
+HIPJIT_INLINE void take_from_both_ends(const Source& source, const Target& target, const Order& order, Index steps, MergeTask& left, Index& back) {
+#pragma unroll 1
+  for (Index step = 0; step < steps; ++step) {
+    take_front(source, target, order, left);
+    const Index takes_a = mask_of(order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)));
+    source.move(left.b_end - 1 + ((left.a_end - left.b_end) & takes_a), target, --back);
+    left.a_end += takes_a;
+    left.b_end -= 1 + takes_a;
+  }
+}
+
+/// Until one run is used up. Returns false if the ends passed each other, which takes an
+/// inconsistent comparator.
+template <class Source, class Target, class Order>
+HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order, MergeTask& left) {
   Index back = left.target + (left.a_end - left.a) + (left.b_end - left.b);
   for (;;) {
     const Index steps = lesser(left.a_end - left.a, left.b_end - left.b);
     if (steps <= 0) return steps == 0;
-#pragma unroll 1
-    for (Index step = 0; step < steps; ++step) {
-      take_front(source, target, order, left);
-      const Index takes_a =
-          order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)) ? 1 : 0;
-      source.move(left.b_end - 1 + ((left.a_end - left.b_end) & -takes_a), target, --back);
-      left.a_end -= takes_a;
-      left.b_end -= 1 - takes_a;
-    }
+    take_from_both_ends(source, target, order, steps, left, back);
   }
 }
 
@@ -104,6 +116,21 @@ HIPJIT_INLINE void merge(const Data& data, const MergeTask& task) {
   });
 }
 
+/// The same for runs of the same length, or with B longer by one, which need no test for their
+/// ends. Returns false if it leaves the merge to the function above.
+template <class Data>
+HIPJIT_INLINE bool merge_halves(const Data& data, Index begin, Index middle, Index end, bool from_scratch) {
+  if (end - begin > 32) return false;
+  const auto order = data.order;
+  MergeTask left = {begin, middle, middle, end, begin, from_scratch};
+  across(data, from_scratch, [&](const auto& source, const auto& target) {
+    take_from_both_ends(source, target, order, middle - begin, left, end);
+    // An odd item is left over. Whichever run it is in, that one's cursors have not met.
+    if (left.target < end) source.move(left.b + ((left.a - left.b) & mask_of(left.a < left.a_end)), target, left.target);
+  });
+  return (left.a <= left.a_end) & (left.b <= left.b_end);
+}
+
 /// Items start in the scratch memory or the output, and end in either; both get overwritten.
 struct Trip {
   bool from_scratch;
@@ -112,7 +139,7 @@ struct Trip {
 
 inline constexpr int k_shortest_run = 4;
 
-/// Odd-even transposition, for at most k_shortest_run items.
+/// Odd-even transposition of at most k_shortest_run items' numbers; then each item moves once.
 template <class Data>
 HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip) {
   using Value = meta::If<Data::has_values, typename Data::Value, char>;
@@ -121,24 +148,25 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
   const Place from = trip.from_scratch ? Place::scratch : Place::output;
   data.keys.template load<1>(from, 0, begin, 0, count, keys);
   if constexpr (Data::has_values) data.values.template load<1>(from, 0, begin, 0, count, values);
+  Index numbers[k_shortest_run] = {0, 1, 2, 3};
 #pragma unroll
   for (int sweep = 0; sweep < k_shortest_run; ++sweep) {
 #pragma unroll
     for (int i = 1 + sweep % 2; i < k_shortest_run; i += 2) {
-      const bool swaps = i < count && data.order(keys[i], keys[i - 1]);
-      swap_if(swaps, keys[i - 1], keys[i]);
-      swap_if(swaps, values[i - 1], values[i]);
+      const Index swaps = mask_of(data.order(keys[numbers[i]], keys[numbers[i - 1]])) & mask_of(i < count);
+      const Index difference = (numbers[i] ^ numbers[i - 1]) & swaps;
+      numbers[i - 1] ^= difference;
+      numbers[i] ^= difference;
     }
   }
-  data.write(trip.to_scratch ? Place::scratch : Place::output,
-             [&](const auto& key_target, const auto& value_target) {
+  data.write(trip.to_scratch ? Place::scratch : Place::output, [&](const auto& key_target, const auto& value_target) {
 #pragma unroll
-               for (int i = 0; i < k_shortest_run; ++i) {
-                 if (i >= count) break;
-                 key_target.store(begin + i, keys[i]);
-                 if constexpr (Data::has_values) value_target.store(begin + i, values[i]);
-               }
-             });
+    for (int i = 0; i < k_shortest_run; ++i) {
+      const int slot = lesser(i, count - 1);
+      key_target.store(begin + slot, keys[numbers[slot]]);
+      if constexpr (Data::has_values) value_target.store(begin + slot, values[numbers[slot]]);
+    }
+  });
 }
 
 /// begin < end. Depth first, so that most merges find their runs in the cache.
@@ -149,7 +177,9 @@ __device__ void merge_sort(const Data& data, Index begin, Index end, Trip trip) 
   const Index middle = begin + (end - begin) / 2;
   merge_sort(data, begin, middle, {trip.from_scratch, !trip.to_scratch});
   merge_sort(data, middle, end, {trip.from_scratch, !trip.to_scratch});
-  merge(data, {begin, middle, middle, end, begin, !trip.to_scratch});
+  if (!merge_halves(data, begin, middle, end, !trip.to_scratch)) {
+    merge(data, {begin, middle, middle, end, begin, !trip.to_scratch});
+  }
 }
 
 }  // namespace hipjit::kernels::sort

@@ -10,7 +10,7 @@ template <class Config, class Data>
 struct RadixSort {
   using Prefix = typename Data::Prefix;
 
-  static constexpr int k_widest_digit = 10;
+  static constexpr int k_widest_digit = 11;
   static constexpr Index k_fewest = 64;
   static constexpr Index k_cached =
       Config::cached_bytes /
@@ -40,7 +40,7 @@ struct RadixSort {
     // With this many leading bits, few items of an even distribution still tie.
     const int size_bits = highest_bit(static_cast<unsigned long>(end - begin));
     const int widest = lesser(size_bits + 1, k_widest_digit);
-    const int passes = divide_up(lesser(width, size_bits + 6), widest);
+    const int passes = divide_up(lesser(width, size_bits + 7), widest);
     const int sorted_width = lesser(width, passes * widest);
     const int ignored = width - sorted_width;
     for (int pass = 0, shift = ignored; pass < passes; ++pass) {
@@ -73,7 +73,7 @@ struct RadixSort {
   __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Prefix low,
                                                   int width, int depth) const {
     const int wanted = highest_bit(static_cast<unsigned long>((end - begin) / k_cached)) + 3;
-    const int digit_width = lesser(greater_of(wanted, 6), k_widest_digit);
+    const int digit_width = lesser(greater_of(wanted, 6), k_widest_digit - 1);
     Ends ends;
     if (!distribute(begin, end, trip.from_scratch, {low, width - digit_width, digit_width}, ends)) {
       return merge_sort(data, begin, end, trip);
