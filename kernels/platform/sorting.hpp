@@ -5,6 +5,8 @@
 
 namespace hipjit::kernels {
 
+HIPJIT_INLINE unsigned high_product(unsigned a, unsigned b) { return __umulhi(a, b); }
+
 /// The least `word` in the wave, for every lane.
 HIPJIT_INLINE unsigned wave_least(unsigned word) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -59,6 +61,23 @@ HIPJIT_INLINE T* opaque_address(T* address) {
   __builtin_assume(__isGlobal(address));
 #endif
   return address;
+}
+
+/// Loads an item, aligned to `width`, that is not needed again and should leave the caches first.
+template <int width, class T>
+HIPJIT_INLINE T load_once(const T* address) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  if constexpr (width >= 4 && width <= 16) {
+    using Word = meta::If<width == 4, unsigned, meta::If<width == 8, uint2, uint4>>;
+    Word words[sizeof(T) / width];
+#pragma unroll
+    for (unsigned i = 0; i < sizeof(T) / width; ++i) words[i] = __ldcs(reinterpret_cast<const Word*>(address) + i);
+    T item;
+    copy_bytes(&item, words, sizeof(T));
+    return item;
+  }
+#endif
+  return *address;
 }
 
 /// Starts to bring device memory into the L2 cache, on chips where one instruction can.

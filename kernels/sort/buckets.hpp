@@ -6,80 +6,77 @@
 
 namespace hipjit::kernels::sort {
 
+template <class Data>
+using SplitterOf = meta::If<Data::Order::prefix_decides, typename Data::Prefix, typename Data::Key>;
+
+// Splitters form a complete binary tree, in breadth-first order from index 1 and padded with the
+// last of them. To find ties there is one more row, which holds them all in order.
+HIPJIT_INLINE int tree_depth(const Partition& partition) { return highest_bit(static_cast<unsigned>(partition.splitters)) + 1; }
+HIPJIT_INLINE int tree_size(const Partition& partition) { return (partition.method == Method::ties ? 2 : 1) << tree_depth(partition); }
+
 /// Lives in shared memory.
 template <class Data, int max_buckets>
 struct Classifier {
   using Key = typename Data::Key;
   using Order = typename Data::Order;
   using Prefix = typename Data::Prefix;
+  using Splitter = SplitterOf<Data>;
 
-  Staged<Key, max_buckets> tree;
-
-  static HIPJIT_INLINE int depth_of(const Partition& partition) {
-    return highest_bit(static_cast<unsigned>(partition.splitters)) + 1;
-  }
+  Staged<Splitter, max_buckets> tree;
 
   /// A block barrier must follow.
   template <int threads>
   HIPJIT_INLINE void load(const Level& level, const Partition& partition) {
-    const Key* const stored = static_cast<const Key*>(level.splitters) + partition.first_splitter;
+    const Splitter* const stored = static_cast<const Splitter*>(level.splitters) + partition.first_splitter;
 #pragma unroll 1
-    for (int node = thread_id() + 1; node < 1 << depth_of(partition); node += threads)
-      tree[node] = stored[node];
+    for (int node = thread_id() + 1; node < tree_size(partition); node += threads) tree[node] = stored[node];
   }
 
   template <int items>
-  HIPJIT_INLINE void classify(const Order& order, const Partition& partition,
-                              const Key (&keys)[items], int (&buckets)[items]) {
+  HIPJIT_INLINE void classify(const Order& order, const Partition& partition, const Key (&keys)[items], int (&buckets)[items]) {
     if constexpr (Order::has_prefix) {
+      Prefix prefixes[items];
+#pragma unroll
+      for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(keys[i]);
       if (partition.splitters == 0) {
         const LinearMap map = partition.map;
-        Prefix prefixes[items];
 #pragma unroll
-        for (int i = 0; i < items; ++i) {
-          prefixes[i] = lesser(greater_of(order.prefix(keys[i]), static_cast<Prefix>(map.low)),
-                               static_cast<Prefix>(map.high));
-        }
+        for (Prefix& prefix : prefixes) prefix = lesser(greater_of(prefix, static_cast<Prefix>(map.low)), static_cast<Prefix>(map.high));
         return find_bins<Order>(map, prefixes, buckets);
       }
+      if constexpr (Order::prefix_decides) search(less<>{}, partition, prefixes, buckets);
     }
-    search(order, partition, keys, buckets);
+    if constexpr (!Order::prefix_decides) search(order, partition, keys, buckets);
+  }
+
+  /// Of the keys in a bucket that holds one value.
+  HIPJIT_INLINE unsigned long prefix_of(const Partition& partition, int bucket) {
+    return partition.splitters == 0 ? partition.map.low + bucket : tree[(1 << tree_depth(partition)) + bucket / 2];
   }
 
  private:
-  template <int items>
-  HIPJIT_INLINE void search(const Order& order, const Partition& partition,
-                            const Key (&keys)[items], int (&nodes)[items]) {
-    const int depth = depth_of(partition);
-    const int splitters = partition.splitters;
+  template <class Less, int items>
+  HIPJIT_INLINE void search(const Less& less, const Partition& partition, const Splitter (&keys)[items], int (&nodes)[items]) {
+    const int depth = tree_depth(partition);
     // Counting nodes in bytes saves an instruction in each step.
-    constexpr int step = sizeof(Key);
+    constexpr unsigned step = sizeof(Splitter);
+    const auto splitter = [&](int i) -> const Splitter& { return *reinterpret_cast<const Splitter*>(tree.bytes + nodes[i]); };
 #pragma unroll
-    for (int i = 0; i < items; ++i) nodes[i] = step;
+    for (int& node : nodes) node = step;
 #pragma unroll 1
     for (int row = 0; row < depth; ++row) {
 #pragma unroll
-      for (int i = 0; i < items; ++i) {
-        const Key& splitter = *reinterpret_cast<const Key*>(tree.bytes + nodes[i]);
-        nodes[i] = 2 * nodes[i] + (order(splitter, keys[i]) ? step : 0);
-      }
+      for (int i = 0; i < items; ++i) nodes[i] = 2 * nodes[i] + (less(splitter(i), keys[i]) ? step : 0);
     }
+    const bool has_ties = partition.method == Method::ties;
+    if (has_ties) {
 #pragma unroll
-    for (int i = 0; i < items; ++i)
-      nodes[i] = static_cast<int>(static_cast<unsigned>(nodes[i]) / step);
-    if (partition.method != Method::ties) {
-#pragma unroll
-      for (int i = 0; i < items; ++i) nodes[i] = lesser(nodes[i] - (1 << depth), splitters);
-      return;
+      for (int i = 0; i < items; ++i) nodes[i] = 2 * nodes[i] + (less(keys[i], splitter(i)) ? 0 : step);
     }
+    const int first = (has_ties ? 2 : 1) << depth;
+    const int last = partition.buckets - 1;
 #pragma unroll
-    for (int i = 0; i < items; ++i) {
-      // The least splitter that is not below the key is where the search last turned left.
-      const int turn =
-          greater_of(nodes[i] >> (lowest_bit(static_cast<unsigned>(~nodes[i])) + 1), 1);
-      const int below = nodes[i] - (1 << depth);
-      nodes[i] = lesser(2 * below + (order(keys[i], tree[turn]) ? 0 : 1), 2 * splitters);
-    }
+    for (int& node : nodes) node = lesser(static_cast<int>(node / step) - first, last);
   }
 };
 

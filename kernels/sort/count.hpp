@@ -67,14 +67,21 @@ struct Counter {
     block_barrier();
     if (is_last) {
       device_fence();
-      scan_chunks(level, table, chunks, listed);
+      const Bucket bucket = scan_chunks(level, table, chunks);
+      route_buckets(level, bucket, listed);
     }
   }
 
  private:
+  struct Bucket {
+    int number;
+    Index begin;
+    Index end;
+  };
+
   /// As many threads as there are to spare share a bucket, each taking a stretch of the chunks.
-  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table,
-                                 unsigned chunks, Partition& partition) {
+  /// One of them gets the bucket back, and the others an empty one.
+  HIPJIT_INLINE Bucket scan_chunks(const Level& level, const OffsetTable<Config>& table, unsigned chunks) {
     const int sharers = threads / table.buckets;
     const int bucket = thread_id() % table.buckets;
     const int sharer = thread_id() / table.buckets;
@@ -93,7 +100,7 @@ struct Counter {
     block_barrier();
     sums[thread_id()] = sum.before(thread_id() < sharers * table.buckets ? sums[thread_id()] : 0);
     block_barrier();
-    if (sharer >= sharers) return;
+    if (sharer >= sharers) return {};
 
     Offset start = sums[bucket * sharers + sharer];
     constexpr int batch = 8;
@@ -108,22 +115,29 @@ struct Counter {
         start += sizes[i];
       }
     }
-    if (sharer == sharers - 1) {
-      table.at(table.tiles, bucket) = start;
-      route_bucket(level, bucket, sums[bucket * sharers], start, partition);
-    }
+    if (sharer != sharers - 1) return {};
+    table.at(table.tiles, bucket) = start;
+    return {bucket, static_cast<Index>(sums[bucket * sharers]), static_cast<Index>(start)};
   }
 
-  static HIPJIT_INLINE void route_bucket(const Level& level, int bucket, Index begin, Index end,
-                                         Partition& partition) {
-    const Index wanted = lesser(partition.wanted, partition.size);
-    if (begin == end || begin >= wanted) return;
-    if (end >= wanted) partition.kept_buckets = bucket + 1;
-    if (end - begin == 1 || holds_one_value(partition, bucket)) {
-      route_sorted(level.next, partition.begin + begin, lesser(end, wanted) - begin,
-                   level.target());
-    } else {
-      route(level.next, partition.begin + begin, end - begin, wanted - begin, level.target());
+  HIPJIT_INLINE void route_buckets(const Level& level, const Bucket& bucket, Partition& partition) {
+    const Index begin = partition.begin + bucket.begin;
+    const Index size = bucket.end - bucket.begin;
+    const bool is_constant = holds_one_value(partition, bucket.number);
+    if constexpr (!Data::needs_stability) {
+      // If each bucket holds one value, the counts say everything, and nothing is scattered.
+      if (!any_in_block(size != 0 && !is_constant)) {
+        if (size != 0) route_in_pieces(level.next, {begin, size, classifier.prefix_of(partition, bucket.number), Place::output, Need::fill});
+        return;
+      }
+    }
+    const Index wanted = lesser(partition.wanted, partition.size) - bucket.begin;
+    if (size == 0 || wanted <= 0) return;
+    if (size >= wanted) partition.kept_buckets = bucket.number + 1;
+    if (size > 1 && !is_constant) {
+      route(level.next, begin, size, wanted, level.target());
+    } else if (level.target() == Place::scratch) {
+      route_in_pieces(level.next, {begin, lesser(size, wanted), 0, Place::scratch, Need::copy});
     }
   }
 

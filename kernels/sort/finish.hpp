@@ -119,6 +119,14 @@ struct LeafTiles {
   }
 };
 
+template <int threads, class Data>
+HIPJIT_INLINE void fill_leaf(const Data& data, const Leaf& leaf) {
+  const auto key = data.order.key_of(static_cast<typename Data::Prefix>(leaf.prefix));
+  const auto target = advanced(data.keys.output, leaf.begin);
+#pragma unroll 4
+  for (int i = thread_id(); i < static_cast<int>(leaf.size); i += threads) target.store(i, key);
+}
+
 template <class Config, class Data>
 HIPJIT_INLINE void sort_leaves(const Data& data, const Queues& queues, int lookahead) {
   struct Storage {
@@ -133,13 +141,14 @@ HIPJIT_INLINE void sort_leaves(const Data& data, const Queues& queues, int looka
     const Leaf leaf = queues.leaves[index];
     if (lookahead != 0 && thread_id() == Config::threads - 1 && index + lookahead < leaves) {
       const Leaf later = queues.leaves[index + lookahead];
-      data.prefetch(later.place, later.begin,
+      if (later.need != Need::fill) data.prefetch(later.place, later.begin,
                     static_cast<int>(lesser<Index>(later.size, capacity)));
     }
-    if (leaf.is_sorted) {
-      data.template copy_to_output<Config::threads>(leaf.begin, static_cast<int>(leaf.size));
-      continue;
+    if (leaf.need == Need::copy) data.template copy_to_output<Config::threads>(leaf.begin, static_cast<int>(leaf.size));
+    if constexpr (!Data::needs_stability) {
+      if (leaf.need == Need::fill) fill_leaf<Config::threads>(data, leaf);
     }
+    if (leaf.need != Need::sort) continue;
     LeafTiles<Config::threads, capacity> tiles(leaf);
     do {
       const Tile tile = tiles.current(data, shared.split);

@@ -122,6 +122,10 @@ struct BuiltInOrder : PrefixTraits<encoded_width<Key>, Key> {
     writer.template append<descending>(key);
     return writer.prefix;
   }
+  /// Only if the order hides ties.
+  HIPJIT_INLINE Key key_of(typename Traits::Prefix prefix) const {
+    return bit_cast<Key>(static_cast<BitsOf<Key>>((descending ? ~prefix : prefix) ^ encode(Key())));
+  }
 };
 
 template <class Key, class T>

@@ -10,7 +10,7 @@ namespace hipjit::kernels::sort {
 /// The items must lie where the queues' level reads from.
 HIPJIT_INLINE void route(const Queues& queues, Index begin, Index size, Index wanted, Place place) {
   if (size <= queues.leaf_capacity || queues.partitions == nullptr) {
-    queues.leaves[fetch_add(&queues.counters->leaves, 1UL)] = {begin, size, place, false};
+    queues.leaves[fetch_add(&queues.counters->leaves, 1UL)] = {begin, size, 0, place, Need::sort};
     return;
   }
   Partition& partition =
@@ -20,16 +20,14 @@ HIPJIT_INLINE void route(const Queues& queues, Index begin, Index size, Index wa
   partition.wanted = wanted;
 }
 
-/// For items that are in order already, and need at most a copy.
-HIPJIT_INLINE void route_sorted(const Queues& queues, Index begin, Index size, Place place) {
-  if (place == Place::output) return;
-  const Index pieces = divide_up(size, k_copied_piece);
-  Leaf* const leaves =
-      queues.leaves + fetch_add(&queues.counters->leaves, static_cast<unsigned long>(pieces));
+/// For a copy or a fill, which many blocks can share.
+HIPJIT_INLINE void route_in_pieces(const Queues& queues, Leaf whole) {
+  const Index pieces = divide_up(whole.size, k_copied_piece);
+  Leaf* const leaves = queues.leaves + fetch_add(&queues.counters->leaves, static_cast<unsigned long>(pieces));
 #pragma unroll 1
   for (Index piece = 0; piece < pieces; ++piece) {
     const Index skipped = piece * k_copied_piece;
-    leaves[piece] = {begin + skipped, lesser(k_copied_piece, size - skipped), place, true};
+    leaves[piece] = {whole.begin + skipped, lesser(k_copied_piece, whole.size - skipped), whole.prefix, whole.place, whole.need};
   }
 }
 

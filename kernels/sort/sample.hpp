@@ -5,9 +5,8 @@
 #pragma once
 
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/linear_map.hpp>
+#include <hipjit/kernels/sort/buckets.hpp>
 #include <hipjit/kernels/sort/merge_sort.hpp>
-#include <hipjit/kernels/sort/records.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -26,13 +25,16 @@ struct Sampler {
   static constexpr int threads = Config::threads;
   static constexpr int items = Config::items;
 
-  Staged<Key, threads * items> keys;
+  using Splitter = SplitterOf<Data>;
+  static constexpr bool merges_splitters = sizeof(Splitter) <= Config::merged_bytes;
+
+  Staged<Splitter, threads * items> splitters;
+  Staged<unsigned short, threads * items, !merges_splitters> origins;
   unsigned short merge_starts[threads];
   unsigned counts[Config::max_buckets];
   PrefixRange<Prefix, threads> range;
   unsigned pairs;  ///< Of samples that share a bucket.
   unsigned fullest;
-  bool has_ties;
   Usage share;
 
   HIPJIT_INLINE void plan(const Data& data, const Level& level, unsigned long index) {
@@ -46,10 +48,7 @@ struct Sampler {
     const int limit = level.fanout.bucket_limit(partition.size);
     partition.buckets = lesser(level.fanout.buckets_for(partition.size, level.levels_left), limit);
     partition.method = Method::splitters;
-    if (thread_id() == 0) {
-      pairs = fullest = 0;
-      has_ties = false;
-    }
+    if (thread_id() == 0) pairs = fullest = 0;
 
     const auto count = static_cast<int>(lesser<Index>(
         lesser(partition.buckets * level.oversampling, threads * items), partition.size));
@@ -61,7 +60,7 @@ struct Sampler {
 
     claim(level, index, limit, partition);
     if (partition.splitters != 0)
-      write_tree(count, partition, static_cast<Key*>(level.splitters) + partition.first_splitter);
+      write_tree(count, partition, static_cast<Splitter*>(level.splitters) + partition.first_splitter);
     if (thread_id() == 0) level.partitions[index] = partition;
   }
 
@@ -101,7 +100,7 @@ struct Sampler {
         return use_map(Method::exact, below, above, static_cast<int>(above - below) + 1, partition);
       }
       // The next level can then give each value a bucket, however unevenly this one splits.
-      const Prefix coarse = (above - below) / (Config::max_buckets - 8) + 1;
+      const Prefix coarse = (above - below) / (level.fanout.max_buckets - 8) + 1;
       if (level.levels_left > 1 && coarse <= static_cast<Prefix>(limit)) {
         return use_map(Method::linear, below, above,
                        greater_of(static_cast<int>(coarse), partition.buckets), partition);
@@ -109,7 +108,24 @@ struct Sampler {
     }
 
     partition.map = make_linear_map<Order>(low, high, partition.buckets);
-    if (is_even_enough(level, prefixes, count, partition)) partition.method = Method::linear;
+    count_sample(partition.map, prefixes, count);
+    const auto samples = static_cast<float>(count);
+    const auto peak = static_cast<float>(fullest);
+    const float mean = samples / static_cast<float>(partition.buckets);
+    const float expected_pairs = mean * (samples - 1) / 2;
+    if (static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) && peak <= mean + 5 * sqrtf(mean) + 2) {
+      partition.method = Method::linear;
+      return;
+    }
+    // A smooth hump needs only more buckets, until the levels below can reach its peak.
+    const int levels = lesser(level.fanout.levels_for(partition.size), level.levels_left);
+    auto buckets = static_cast<float>(partition.size) / static_cast<float>(level.fanout.leaf_size) * peak / mean;
+    for (int below = 1; below < levels; ++below) buckets /= static_cast<float>(level.fanout.widest());
+    if (levels > 1 && peak < 6 * mean && buckets < static_cast<float>(limit)) {
+      partition.method = Method::linear;
+      partition.buckets = greater_of(partition.buckets, static_cast<int>(buckets) + 1);
+      partition.map = make_linear_map<Order>(low, high, partition.buckets);
+    }
   }
 
   static HIPJIT_INLINE void use_map(Method method, Prefix low, Prefix high, int buckets,
@@ -120,10 +136,9 @@ struct Sampler {
     partition.map.value_scale = 0;
   }
 
-  HIPJIT_INLINE bool is_even_enough(const Level& level, const Prefix (&prefixes)[items], int count,
-                                    const Partition& partition) {
+  HIPJIT_INLINE void count_sample(const LinearMap& map, const Prefix (&prefixes)[items], int count) {
     int buckets[items];
-    find_bins<Order>(partition.map, prefixes, buckets);
+    find_bins<Order>(map, prefixes, buckets);
     unsigned own_pairs = 0;
     unsigned most = 0;
     for_each_slot<threads, items>(count, [&](int i, int /*position*/) {
@@ -138,37 +153,41 @@ struct Sampler {
       atomicMax(&fullest, most);
     }
     block_barrier();
-
-    const auto samples = static_cast<float>(count);
-    const auto peak = static_cast<float>(fullest);
-    const auto largest = static_cast<Index>(static_cast<float>(partition.size) * peak / samples);
-    // The levels below correct an uneven split, as long as they can reach.
-    if (level.fanout.levels_for(partition.size) > 1 &&
-        level.fanout.levels_for(largest) < level.levels_left && 4 * peak < samples) {
-      return true;
-    }
-    const float mean = samples / static_cast<float>(partition.buckets);
-    const float expected_pairs = mean * (samples - 1) / 2;
-    return static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) &&
-           peak <= mean + 5 * sqrtf(mean) + 2;
   }
 
-  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items],
-                                 int count, Partition& partition) {
+  HIPJIT_INLINE const Splitter& sorted(int rank) { return splitters[merges_splitters ? rank : origins[rank]]; }
+
+  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items], int count, Partition& partition) {
+    const auto less = [&](const Splitter& a, const Splitter& b) {
+      if constexpr (Order::prefix_decides) {
+        return a < b;
+      } else {
+        return order(a, b);
+      }
+    };
 #pragma unroll
-    for (int i = 0; i < items; ++i) keys[thread_id() + i * threads] = sample[i];
+    for (int i = 0; i < items; ++i) {
+      if constexpr (Order::prefix_decides) {
+        splitters[thread_id() + i * threads] = order.prefix(sample[i]);
+      } else {
+        splitters[thread_id() + i * threads] = sample[i];
+      }
+    }
     block_barrier();
     // If the comparator is inconsistent, any of the keys will do as splitters.
-    MergeSort<items, false, Key>{keys.data(), nullptr, merge_starts}.sort(count, OneSegment{count},
-                                                                          order);
+    if constexpr (merges_splitters) {
+      MergeSort<items, false, Splitter>{splitters.data(), nullptr, merge_starts}.sort(count, OneSegment{count}, less);
+    } else {
+      merge_origins<threads, items>(splitters.data(), origins.data(), merge_starts, count, OneSegment{count}, less);
+    }
     block_barrier();
 
     // A key that fills a good part of a bucket by itself is better off in a bucket of its own.
     const int stretch = greater_of(count / partition.buckets / 2, 1);
-    for (int i = thread_id() * stretch; i + stretch < count; i += threads * stretch) {
-      if (!order(keys[i], keys[i + stretch])) has_ties = true;
-    }
-    block_barrier();
+    bool finds_ties = false;
+#pragma unroll 1
+    for (int i = thread_id() * stretch; i + stretch < count; i += threads * stretch) finds_ties |= !less(sorted(i), sorted(i + stretch));
+    const bool has_ties = any_in_block(finds_ties);
     partition.splitters = partition.buckets - 1;
     if (has_ties) {
       partition.method = Method::ties;
@@ -177,14 +196,14 @@ struct Sampler {
     }
   }
 
-  /// A complete binary tree in breadth-first order from index 1, padded with the last splitter.
-  HIPJIT_INLINE void write_tree(int count, const Partition& partition, Key* tree) {
-    const int depth = highest_bit(static_cast<unsigned>(partition.splitters)) + 1;
-    for (int node = thread_id() + 1; node < 1 << depth; node += threads) {
+  HIPJIT_INLINE void write_tree(int count, const Partition& partition, Splitter* tree) {
+    const int depth = tree_depth(partition);
+#pragma unroll 1
+    for (int node = thread_id() + 1; node < tree_size(partition); node += threads) {
       const int row = highest_bit(static_cast<unsigned>(node));
-      const int rank =
-          lesser((2 * (node - (1 << row)) + 1) << (depth - 1 - row), partition.splitters);
-      tree[node] = keys[rank * count / (partition.splitters + 1)];
+      const int column = node - (1 << row);
+      const int rank = row == depth ? column + 1 : (2 * column + 1) << (depth - 1 - row);
+      tree[node] = sorted(lesser(rank, partition.splitters) * count / (partition.splitters + 1));
     }
   }
 

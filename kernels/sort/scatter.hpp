@@ -14,6 +14,7 @@ struct Scatterer {
 
   static constexpr int threads = Config::threads;
   static constexpr int items = Config::items;
+  using Slots = WaveSlots<items>;
   static constexpr int waves = threads / wave_size;
   static constexpr int max_buckets = Config::max_buckets;
   static_assert(max_buckets <= threads && Config::tile == threads * items);
@@ -38,8 +39,9 @@ struct Scatterer {
                                   const CountedTile* later) {
     const CountedTile tile = level.tiles[index];
     const int count = tile.count;
+    if (!Data::needs_stability && level.partitions[tile.partition].kept_buckets == 0) return;
     Key own_keys[items];
-    data.keys.template load<wave_size>(level.source(), 0, tile.begin, origin(0), count, own_keys);
+    data.keys.template load<wave_size, Config::streams != 0>(level.source(), 0, tile.begin, Slots::position(0), count, own_keys);
 
     const Partition& partition = level.partitions[tile.partition];
     const OffsetTable<Config> table(level, partition);
@@ -54,9 +56,9 @@ struct Scatterer {
       data.prefetch(level.source(), later->begin, later->count);
     if constexpr (Data::has_values) {
       Value own_values[items];
-      data.values.template load<wave_size>(level.source(), partition.begin, tile.begin, origin(0),
+      data.values.template load<wave_size, Config::streams != 0>(level.source(), partition.begin, tile.begin, Slots::position(0),
                                            count, own_values);
-      stage(own_values, values.data());
+      Slots::stage(own_values, count, values.data());
     }
     classifier.template load<threads>(level, partition);
 #pragma unroll 1
@@ -64,12 +66,12 @@ struct Scatterer {
       *reinterpret_cast<Access<16>*>(&counts[wave_id()][bucket]) = {};
     }
     if (thread_id() == 0) is_inconsistent = false;
-    stage(own_keys, keys.data());
+    Slots::stage(own_keys, count, keys.data());
 
     const unsigned start = sum.before(size);
     int buckets[items];
     classifier.classify(data.order, partition, own_keys, buckets);
-    unsigned ranks[items];
+    unsigned ranks[items] = {};
     rank_in_wave(buckets, count, ranks);
     block_barrier();
 
@@ -89,7 +91,7 @@ struct Scatterer {
     } else {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        if (is_real(i, count)) tags[ranks[i]] = (buckets[i] << 16) + origin(i);
+        if (Slots::is_real(i, count)) tags[ranks[i]] = (buckets[i] << 16) + Slots::position(i);
       }
     }
     block_barrier();
@@ -98,30 +100,16 @@ struct Scatterer {
   }
 
  private:
-  /// A wave holds consecutive items, so that ranks within it follow the input's order.
-  static HIPJIT_INLINE int origin(int slot) {
-    return wave_id() * (items - 1) * wave_size + thread_id() + slot * wave_size;
-  }
-
-  static HIPJIT_INLINE bool is_real(int slot, int count) {
-    return slot * wave_size < count - origin(0);
-  }
-
-  template <class T>
-  static HIPJIT_INLINE void stage(const T (&own)[items], T* staged) {
-#pragma unroll
-    for (int i = 0; i < items; ++i) staged[origin(i)] = own[i];
-  }
-
   HIPJIT_INLINE void rank_in_wave(const int (&buckets)[items], int count,
                                   unsigned (&ranks)[items]) {
     unsigned* const own_counts = counts[wave_id()];
+    if (Slots::is_idle(count)) return;
     const auto first = static_cast<unsigned>(buckets[0]);
     if (count_ones(ballot(first == shuffle_word_xor(first, 1))) < wave_size / 2) {
       // Chips serve the lanes of one atomic addition in order, but none promises it: see store().
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        ranks[i] = atomicAdd(&own_counts[buckets[i]], is_real(i, count) ? 1U : 0U);
+        ranks[i] = atomicAdd(&own_counts[buckets[i]], Slots::is_real(i, count) ? 1U : 0U);
         wave_barrier();
       }
       return;
@@ -129,9 +117,9 @@ struct Scatterer {
     // Many lanes on one counter would wait for each other, so each group adds once.
 #pragma unroll
     for (int i = 0; i < items; ++i) {
-      const LaneMask alike = lanes_alike(is_real(i, count) ? buckets[i] : -1);
+      const LaneMask alike = lanes_alike(Slots::is_real(i, count) ? buckets[i] : -1);
       const int before = count_ones(alike & lanes_below());
-      const unsigned old = before == 0 && is_real(i, count)
+      const unsigned old = before == 0 && Slots::is_real(i, count)
                                ? atomicAdd(&own_counts[buckets[i]], count_ones(alike))
                                : 0;
       ranks[i] = shuffle_word(old, lowest_bit(alike)) + before;
@@ -155,16 +143,25 @@ struct Scatterer {
   HIPJIT_INLINE bool store(const Data& data, Place place, Index partition_begin) {
     bool is_stable = true;
     const int count = kept;
-    data.write(place, [&](const auto& key_place, const auto& value_place) {
-      const auto key_target = advanced(key_place, partition_begin);
-      const auto value_target = advanced(value_place, partition_begin);
+    const auto move_of = [&](int i) {
+      const unsigned tag = tags[i];
+      return Move<Offset>{shifts[tag >> 16] + i, static_cast<int>(tag & 0xffff)};
+    };
+    const auto checked_move_of = [&](int i) {
+      if (Data::needs_stability && tags[i] < tags[greater_of(i - 1, 0)]) is_stable = false;
+      return move_of(i);
+    };
+    data.write(place, partition_begin, [&](const auto& key_target, const auto& value_target) {
+      if constexpr (Data::has_values && Data::has_one_word_items && Config::interleaves != 0) {
 #pragma unroll 4
-      for (int i = thread_id(); i < count; i += threads) {
-        const unsigned tag = tags[i];
-        if (Data::needs_stability && tag < tags[greater_of(i - 1, 0)]) is_stable = false;
-        const Offset index = shifts[tag >> 16] + i;
-        key_target.store(index, keys[tag & 0xffff]);
-        if constexpr (Data::has_values) value_target.store(index, values[tag & 0xffff]);
+        for (int i = thread_id(); i < count; i += threads) {
+          const Move<Offset> move = checked_move_of(i);
+          key_target.store(move.to, keys[move.from]);
+          value_target.store(move.to, values[move.from]);
+        }
+      } else {
+        store_staged<threads>(key_target, keys.data(), count, checked_move_of);
+        if constexpr (Data::has_values) store_staged<threads>(value_target, values.data(), count, move_of);
       }
     });
     return is_stable;

@@ -1,7 +1,7 @@
 // How a tile on chip is divided into segments. Each layout finds the segment around a position.
 #pragma once
 
-#include <hipjit/kernels/platform/bytes.hpp>
+#include <hipjit/kernels/platform/sorting.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -28,9 +28,10 @@ struct PackedRows {
   HIPJIT_INLINE explicit PackedRows(int row_length)
       : length(row_length), reciprocal((1U << 31) / row_length + 1) {}
 
+  HIPJIT_INLINE int row_of(int position) const { return static_cast<int>(high_product(2U * position, reciprocal)); }
+
   HIPJIT_INLINE Extent around(int position) const {
-    const int begin =
-        static_cast<int>((static_cast<unsigned long>(2U * position) * reciprocal) >> 32) * length;
+    const int begin = row_of(position) * length;
     return {begin, begin + length};
   }
 };

@@ -16,11 +16,14 @@ inline constexpr long k_copied_piece = 1 << 15;
 /// Where items lie. They have the same positions in all three; a sort in place has no input.
 enum class Place : unsigned char { input, output, scratch };
 
+enum class Need : unsigned char { sort, copy, fill };
+
 struct Leaf {
   long begin;
   long size;
+  unsigned long prefix;  ///< Of the key to fill it with.
   Place place;
-  bool is_sorted;
+  Need need;
 };
 
 /// A tile that has been counted, and is to be scattered.
@@ -65,7 +68,7 @@ struct Partition {
   Method method;
   int buckets;
   int splitters;
-  int kept_buckets;
+  int kept_buckets;  ///< The others are not scattered.
   unsigned chunks_counted;
 };
 

@@ -20,6 +20,7 @@ hipjit_add_module(
           sort/device_sort.cpp
           sort/entry_points.cpp
           sort/host_sort.cpp
+          sort/levels.cpp
           sort/problem.cpp
           sort/shapes.cpp
           sort/sort.cpp

@@ -50,9 +50,9 @@ TEST_F(Shapes, PairsByComparator) {
 }
 
 TEST_F(Shapes, DefaultTunings) {
-  // Around the leaves and tiles of each vendor.
-  Numbers sizes{1000, 2560, 2561, 4097, 5632, 5633, 8192, 9217, 17409, 70001};
-  if (hipjit::Device().is_gpu()) sizes.insert(sizes.end(), {400'009, 2'000'003});
+  // Each size class.
+  Numbers sizes{1536, 1537, 5121, 20011, 131073};
+  if (hipjit::Device().is_gpu()) sizes.insert(sizes.end(), {1'700'003});
   for_each_input(sizes, [](const auto& keys) {
     EXPECT_TRUE(sorts(hipjit::par, keys, hipjit::less<>{}, NanLast()));
     EXPECT_TRUE(sorts_by_key(hipjit::par, keys, k_opaque_less, NanLast()));

@@ -159,12 +159,12 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
       numbers[i] ^= difference;
     }
   }
-  data.write(trip.to_scratch ? Place::scratch : Place::output, [&](const auto& key_target, const auto& value_target) {
+  data.write(trip.to_scratch ? Place::scratch : Place::output, begin, [&](const auto& key_target, const auto& value_target) {
 #pragma unroll
     for (int i = 0; i < k_shortest_run; ++i) {
       const int slot = lesser(i, count - 1);
-      key_target.store(begin + slot, keys[numbers[slot]]);
-      if constexpr (Data::has_values) value_target.store(begin + slot, values[numbers[slot]]);
+      key_target.store(slot, keys[numbers[slot]]);
+      if constexpr (Data::has_values) value_target.store(slot, values[numbers[slot]]);
     }
   });
 }

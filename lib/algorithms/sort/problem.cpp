@@ -1,13 +1,28 @@
 #include "algorithms/sort/problem.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace hipjit::sorting {
 
+const Type& word_type(std::size_t width) {
+  static const auto types = [] {
+    std::array<const Type*, 6> made = {};
+    for (std::size_t i = 0; i < made.size(); ++i) made[i] = &detail::opaque_type(1U << i, 1U << i);
+    return made;
+  }();
+  return *types[std::countr_zero(width)];
+}
+
+std::size_t Column::width() const {
+  const auto address = [](const Operand& iterator) { return iterator.empty() ? 0 : reinterpret_cast<std::uintptr_t>(iterator.contiguous()); };
+  return std::max(access_width(type->size | address(input) | address(output)), type->alignment);
+}
+
 Operand Column::operand(void* scratch) const {
   if (!type) return none();
-  return applied("column", nullptr, or_none(input), output,
-                 Operand::address(*type, scratch, false));
+  return Operand::leaf({"column", &word_type(width()), Role::apply, 0, 0}).add(or_none(input)).add(output).add(Operand::address(*type, scratch, false));
 }
 
 Operand segments_operand(const Ranges& ranges) {

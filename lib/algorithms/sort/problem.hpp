@@ -10,6 +10,12 @@
 
 namespace hipjit::sorting {
 
+/// The greatest power of two, up to 16, that divides `bytes`.
+constexpr std::size_t access_width(std::size_t bytes) { return (bytes | 16) & (0 - (bytes | 16)); }
+
+/// Bytes with the size and alignment `width`, a power of two up to 32.
+const Type& word_type(std::size_t width);
+
 /// The keys, or the values. Without a type there are none.
 struct Column {
   const Type* type = nullptr;
@@ -17,6 +23,9 @@ struct Column {
   Operand input;  ///< Empty for a sort in place.
 
   std::size_t item_size() const { return type ? type->size : 0; }
+  /// The alignment that all its items in memory have.
+  std::size_t width() const;
+  bool is_one_word() const { return !type || width() == type->size; }
   /// For the kernels, with `scratch` as its third place.
   Operand operand(void* scratch) const;
 };
@@ -43,6 +52,7 @@ struct Problem {
   /// Scratch memory that the caller uses afterwards, and that the sort's own may overlap.
   std::size_t reused_bytes = 0;
 
+  bool has_built_in_order() const { return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater"); }
   std::size_t record_size() const { return keys.item_size() + values.item_size(); }
   /// For the kernels. The scratch arrays may be null if no kernel reaches for them.
   Operand records(void* key_scratch, void* value_scratch) const;
@@ -53,6 +63,7 @@ class ScratchLayout {
  public:
   /// Returns the array's place, for at().
   std::size_t add(std::int64_t count, std::size_t item_size);
+  std::size_t size() const { return m_size; }
   void allocate(Call& call, std::size_t at_least);
 
   template <class T = void>

@@ -7,116 +7,125 @@ namespace hipjit::sorting {
 namespace {
 
 /// Covers flags, totals for each wave, and padding.
-constexpr int k_small_fields = 1024;
+constexpr int k_small_fields = 768;
 
-int size_of(const Column& column) { return static_cast<int>(column.item_size()); }
+/// Up to this many items leave the chip mostly idle, so a sort takes as long as one block does.
+/// That is shortest with few items for each thread.
+constexpr std::int64_t k_small_sort = 1 << 17;
 
-/// True also for some orders that turn out to have none.
-bool has_prefix(const Problem& problem) {
-  const Operand& compare = problem.compare;
-  return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater") ||
-         compare.is(Role::apply, "by");
-}
+}  // namespace
 
-int tile_sort_bytes(const Problem& problem, const Shape& shape) {
-  const int tile = shape.tile();
-  const int bins = has_prefix(problem) ? 4 * shape.threads * ((shape.items + 3) / 4 * 4) : 0;
-  const int entries = has_prefix(problem) ? 8 * tile : 0;
-  const int merging = (problem.values.type ? 2 * tile : 0) + 2 * shape.threads;
-  const int bit_maps = tile / 8 + tile / 4;
-  return size_of(problem.keys) * tile + std::max(bins, size_of(problem.values) * tile) +
-         std::max(entries, merging) + bit_maps + k_small_fields;
+Shapes::Shapes(const Call& call, const Problem& problem)
+    : m_device(call.properties()),
+      m_problem(problem),
+      m_has_prefix(problem.has_built_in_order() || problem.compare.is(Role::apply, "by")),
+      m_tuning(call.tuning(m_has_prefix ? "radix_sort" : "comparison_sort", problem.record_size())),
+      m_key(static_cast<int>(problem.keys.item_size())),
+      m_value(static_cast<int>(problem.values.item_size())),
+      m_merged_bytes(m_tuning["merged_bytes"]) {}
+
+int Shapes::splitter_size() const {
+  const bool has_narrow_prefix = m_problem.has_built_in_order() && m_problem.items.empty() && m_key <= 4;
+  return m_has_prefix ? std::max(m_key, has_narrow_prefix ? 4 : 8) : m_key;
 }
 
 /// Takes items from each thread, `step` at a time, and then threads, until the block fits.
 template <class Bytes>
-Shape fitted(const Call& call, Shape shape, int step, const Bytes& bytes_for) {
-  const DeviceProperties& device = call.properties();
+Shape Shapes::fitted(Shape shape, int step, const Bytes& bytes_for) const {
   constexpr std::size_t k_reserved = 1024;  // By the driver, for each block.
-  std::size_t room = device.shared_memory_per_block;
+  std::size_t room = m_device.shared_memory_per_block;
   if (shape.resident_blocks > 1) {
-    room = std::min(room,
-                    device.shared_memory_per_multiprocessor / shape.resident_blocks - k_reserved);
+    room = std::min(room, m_device.shared_memory_per_multiprocessor / shape.resident_blocks - k_reserved);
   }
-  while (static_cast<std::size_t>(shape.shared_bytes = bytes_for(shape)) > room &&
-         shape.tile() > 64) {
+  for (;;) {
+    shape.shared_bytes = bytes_for(shape);
+    if (static_cast<std::size_t>(shape.shared_bytes) <= room || shape.tile() <= 64) return shape;
     if (shape.items > step + 1 || (shape.items > step && shape.threads <= 64)) {
       shape.items -= step;
     } else {
       shape.threads /= 2;
     }
   }
-  return shape;
 }
 
-Shape fitted_tile_sort(const Call& call, const Problem& problem, const Shape& wanted) {
-  return fitted(call, wanted, 2,
-                [&](const Shape& shape) { return tile_sort_bytes(problem, shape); });
+Shape Shapes::tile_sort(const Shape& wanted) const {
+  const bool has_one_word_items = m_problem.keys.is_one_word() && m_problem.values.is_one_word();
+  return fitted(wanted, 2, [&](const Shape& shape) {
+    const int tile = shape.tile();
+    const int bins = m_has_prefix ? 4 * shape.threads * ((shape.items + 3) / 4 * 4) : 0;
+    const int entries = m_has_prefix ? 8 * tile : 0;
+    const int ranked = m_has_prefix && !has_one_word_items ? 2 * tile : 0;
+    const int merging = (m_value != 0 || m_key > m_merged_bytes ? 2 * tile : 0) + 2 * shape.threads;
+    const int bit_maps = tile / 4 + (is_rows(m_problem.ranges) ? 0 : tile / 4);
+    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) + ranked + bit_maps + k_small_fields;
+  });
 }
 
-}  // namespace
+Shape Shapes::small_leaf() const { return tile_sort({m_tuning["small_threads"], 3}); }
 
-KernelSpec Shape::kernel(const KernelTemplate& source) const {
-  KernelSpec result(source, threads);
-  result.set("items", items)
-      .set("shared_bytes", shared_bytes)
-      .set("resident_blocks", resident_blocks);
-  return result;
+Shape Shapes::leaf() const {
+  return tile_sort({m_tuning["leaf_threads"], m_tuning["leaf_items"], m_tuning["leaf_blocks"]});
 }
 
-const Tuning& sort_tuning(const Call& call, const Problem& problem) {
-  return call.tuning(has_prefix(problem) ? "radix_sort" : "comparison_sort", problem.record_size());
+std::optional<Shape> Shapes::on_chip() const {
+  const Ranges& ranges = m_problem.ranges;
+  if (!is_rows(ranges)) return {};
+  const auto holds_a_row = [&](const Shape& shape) { return ranges.row_length <= shape.tile(); };
+  const Shape first = ranges.items <= k_small_sort ? small_leaf() : leaf();
+  if (holds_a_row(first)) return first;
+
+  // A few size classes, since empty slots take time too.
+  const Shape widest = tile_sort({m_tuning["wide_threads"], m_tuning["wide_items"]});
+  if (!holds_a_row(widest)) return {};
+  int items = widest.items;
+  while (items > 5 && holds_a_row({widest.threads, items / 2 | 1})) items = items / 2 | 1;
+  return tile_sort({widest.threads, items});
 }
 
-Shape leaf_shape(const Call& call, const Problem& problem) {
-  const Tuning& tuning = sort_tuning(call, problem);
-  return fitted_tile_sort(call, problem,
-                          {tuning["leaf_threads"], tuning["leaf_items"], tuning["leaf_blocks"]});
-}
+PartitionShapes Shapes::partition(std::size_t offset_size) const {
+  const bool is_small = m_problem.ranges.items <= k_small_sort;
+  const auto offset = static_cast<int>(offset_size);
+  const auto wave = static_cast<int>(m_device.wave_size);
+  const int splitter = splitter_size();
 
-Shape wide_shape(const Call& call, const Problem& problem) {
-  const Tuning& tuning = sort_tuning(call, problem);
-  Shape shape = fitted_tile_sort(call, problem, {tuning["wide_threads"], tuning["wide_items"]});
-  // A second size class, since empty slots take nearly as long as full ones.
-  const int half = shape.items / 2 | 1;
-  if (problem.ranges.row_length > shape.threads * half) return shape;
-  return fitted_tile_sort(call, problem, {shape.threads, half});
-}
-
-LevelShapes level_shapes(const Call& call, const Problem& problem, const Shape& leaf,
-                         std::size_t offset_size) {
-  const Tuning& tuning = sort_tuning(call, problem);
-  const int key = size_of(problem.keys);
-  const int record = key + size_of(problem.values);
-  const int offset = static_cast<int>(offset_size);
-  const int wave = static_cast<int>(call.properties().wave_size);
-  const int most_buckets = tuning["max_buckets"];
-  // A tile's offsets take at most a sixteenth of the memory that its items do.
+  PartitionShapes shapes = {.leaf = is_small ? small_leaf() : leaf()};
+  const int most_buckets = std::min(m_tuning["max_buckets"], shapes.leaf.tile() / 3);
   const auto buckets_for = [&](const Shape& shape) {
-    const int affordable = std::max(shape.tile() * record / (16 * offset), 16);
-    return static_cast<int>(std::bit_floor<unsigned>(
-        std::min({most_buckets, shape.threads, affordable, leaf.tile() / 4})));
+    return static_cast<int>(std::bit_floor<unsigned>(std::min(most_buckets, shape.threads)));
   };
-
-  LevelShapes shapes;
-  shapes.scatter =
-      fitted(call, {tuning["tile_threads"], tuning["tile_items"], tuning["scatter_blocks"]}, 1,
-             [&](const Shape& shape) {
-               const int buckets = buckets_for(shape);
-               const int words = std::max(shape.tile(), shape.threads / wave * buckets);
-               return record * shape.tile() + 4 * words + (offset + key) * buckets + k_small_fields;
-             });
+  Shape tile = {m_tuning["tile_threads"], m_tuning["tile_items"], m_tuning["scatter_blocks"]};
+  if (is_small) tile = {std::min(tile.threads, 512), std::min(tile.items, 4)};
+  shapes.scatter = fitted(tile, 1, [&](const Shape& shape) {
+    const int buckets = buckets_for(shape);
+    const int words = std::max(shape.tile(), shape.threads / wave * buckets);
+    return (m_key + m_value) * shape.tile() + 4 * words + (offset + splitter) * buckets + k_small_fields;
+  });
   shapes.max_buckets = buckets_for(shapes.scatter);
 
   shapes.count = shapes.scatter;
-  shapes.count.resident_blocks = tuning["count_blocks"];
-  shapes.count.shared_bytes =
-      (key + 4) * shapes.max_buckets + offset * shapes.count.threads + k_small_fields;
-
-  shapes.sample = fitted(call, {leaf.threads, leaf.items}, 2, [&](const Shape& shape) {
-    return key * shape.tile() + 2 * shape.threads + 4 * shapes.max_buckets + k_small_fields;
-  });
+  if (!is_small) shapes.count.resident_blocks = m_tuning["count_blocks"];
+  shapes.count.shared_bytes = (splitter + 4) * shapes.max_buckets + offset * shapes.count.threads + k_small_fields;
   return shapes;
+}
+
+Shape Shapes::sampler(const PartitionShapes& shapes, int samples) const {
+  const Shape small = small_leaf();
+  const Shape& like = samples <= small.tile() ? small : shapes.leaf;
+  const int item = splitter_size() + (splitter_size() > m_merged_bytes ? 2 : 0);
+  return fitted({like.threads, like.items, like.threads <= 512 ? std::min(m_tuning["leaf_blocks"], 2) : 1}, 2, [&](const Shape& shape) {
+    return item * shape.tile() + 2 * shape.threads + 4 * shapes.max_buckets + k_small_fields;
+  });
+}
+
+KernelSpec Shapes::kernel(const KernelTemplate& source, const Shape& shape) const {
+  KernelSpec result(source, shape.threads);
+  result.set("items", shape.items).set("merged_bytes", m_merged_bytes);
+  result.set("shared_bytes", shape.shared_bytes).set("resident_blocks", shape.resident_blocks);
+  return result;
+}
+
+int Shapes::resident_blocks(const Shape& shape) const {
+  return static_cast<int>(m_device.multiprocessors) * shape.resident_blocks;
 }
 
 }  // namespace hipjit::sorting

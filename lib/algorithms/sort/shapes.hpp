@@ -3,6 +3,8 @@
 // The sizes here bound those of the kernels' structs, which each kernel asserts.
 #pragma once
 
+#include <optional>
+
 #include "algorithms/sort/problem.hpp"
 
 namespace hipjit::sorting {
@@ -14,24 +16,48 @@ struct Shape {
   int shared_bytes = 0;
 
   int tile() const { return threads * items; }
-  KernelSpec kernel(const KernelTemplate& source) const;
 };
 
-/// The kernels of one level.
-struct LevelShapes {
-  Shape sample;
+/// The kernels that split segments, and the one that finishes them.
+struct PartitionShapes {
+  Shape leaf;
   Shape count;
   Shape scatter;
   int max_buckets = 0;
 };
 
-/// For sorting on chip: many blocks at once, or the widest block that the chip holds.
-Shape leaf_shape(const Call& call, const Problem& problem);
-Shape wide_shape(const Call& call, const Problem& problem);
+class Shapes {
+ public:
+  Shapes(const Call& call, const Problem& problem);
 
-LevelShapes level_shapes(const Call& call, const Problem& problem, const Shape& leaf,
-                         std::size_t offset_size);
+  const Tuning& tuning() const { return m_tuning; }
+  /// An upper bound.
+  int splitter_size() const;
 
-const Tuning& sort_tuning(const Call& call, const Problem& problem);
+  /// For rows that one block can sort.
+  std::optional<Shape> on_chip() const;
+  PartitionShapes partition(std::size_t offset_size) const;
+  /// The smaller of two shapes if it holds that many samples.
+  Shape sampler(const PartitionShapes& shapes, int samples) const;
+
+  KernelSpec kernel(const KernelTemplate& source, const Shape& shape) const;
+  /// How many such blocks the chip runs at once.
+  int resident_blocks(const Shape& shape) const;
+
+ private:
+  Shape small_leaf() const;
+  Shape leaf() const;
+  Shape tile_sort(const Shape& wanted) const;
+  template <class Bytes>
+  Shape fitted(Shape shape, int step, const Bytes& bytes_for) const;
+
+  const DeviceProperties& m_device;
+  const Problem& m_problem;
+  const bool m_has_prefix;  ///< True also for some orders that turn out to have none.
+  const Tuning& m_tuning;
+  const int m_key;
+  const int m_value;
+  const int m_merged_bytes;
+};
 
 }  // namespace hipjit::sorting

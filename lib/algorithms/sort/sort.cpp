@@ -24,9 +24,9 @@ class Reordering {
   Reordering(Call& call, const Operand& items, const Operand& positions, std::int64_t count)
       : m_call(call), m_items(items), m_word(&item_type(items)), m_count(count) {
     if (void* const address = items.contiguous()) {
-      const std::size_t width = run_width(m_word->size | reinterpret_cast<std::uintptr_t>(address));
+      const std::size_t width = access_width(m_word->size | reinterpret_cast<std::uintptr_t>(address));
       m_words = static_cast<int>(m_word->size / width);
-      m_word = &detail::opaque_type(width, width);
+      m_word = &word_type(width);
       m_items = Operand::pointer(*m_word, address);
     }
     m_positions = positions;
@@ -45,9 +45,6 @@ class Reordering {
 
  private:
   enum class Direction { out, back };
-
-  /// The greatest power of two, up to 16, that divides `bytes`.
-  static std::size_t run_width(std::size_t bytes) { return (bytes | 16) & (0 - (bytes | 16)); }
 
   int block_items() const {
     return std::max((m_call.is_host_shaped() ? 16384 : 1024) / m_words, 1);
@@ -71,7 +68,11 @@ class Reordering {
 
 }  // namespace
 
-bool moves_directly(const Type& item) { return item.size <= 40 && item.alignment <= 32; }
+bool moves_directly(const Call& call, const Type& item) {
+  const int limit = call.tuning(call.is_host_shaped() ? "host_sort" : "comparison_sort", item.size)["moved_bytes"];
+  // A large item that is not made of whole words would take a register for each of its bytes.
+  return item.size <= 40 ? item.alignment <= 32 : item.size <= static_cast<std::size_t>(limit) && item.size % 4 == 0 && item.alignment <= 32 && item.alignment >= 4;
+}
 
 void* enqueue_direct_sort(Call& call, const Problem& problem) {
   return call.is_host_shaped() ? enqueue_host_sort(call, problem)
@@ -82,8 +83,8 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
                   const Operand& compare) {
   Problem problem = {.keys = {&item_type(keys), keys}, .compare = compare, .ranges = ranges};
   if (!values.empty()) problem.values = {&item_type(values), values};
-  const bool has_large_keys = !moves_directly(*problem.keys.type);
-  if (!has_large_keys && (values.empty() || moves_directly(*problem.values.type))) {
+  const bool has_large_keys = !moves_directly(call, *problem.keys.type);
+  if (!has_large_keys && (values.empty() || moves_directly(call, *problem.values.type))) {
     enqueue_direct_sort(call, problem);
     return;
   }
@@ -115,7 +116,7 @@ Problem argsort_problem(Call& call, const Operand& keys, const Type& index, cons
                      .values = {.type = &index, .input = applied("positions", nullptr)},
                      .compare = compare,
                      .ranges = ranges};
-  if (!moves_directly(*problem.keys.type)) {
+  if (!moves_directly(call, *problem.keys.type)) {
     problem.items = keys;
     problem.keys = numbered_positions(call, ranges.items);
   }

@@ -7,7 +7,7 @@ namespace hipjit::sorting {
 
 /// Whether items are small enough to move in every pass. Larger ones move once, after their
 /// positions have been sorted.
-bool moves_directly(const Type& item);
+bool moves_directly(const Call& call, const Type& item);
 
 /// Sorts in place. `values` may be empty.
 void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const Ranges& ranges,

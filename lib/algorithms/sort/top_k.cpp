@@ -17,8 +17,8 @@ constexpr KernelTemplate k_take_first{"kernels/sort/move.hpp", "sort::take_first
 
 /// No more than the narrowest wave.
 constexpr int k_most_selected = 32;
-/// The widest wave. Shorter rows are sorted as quickly.
-constexpr std::int64_t k_shortest_slice = 64;
+/// Shorter rows are sorted as quickly.
+constexpr std::int64_t k_shortest_slice = 512;
 constexpr std::int64_t k_longest_slice = 1 << 29;
 
 /// Each round cuts the rows into slices, until a row's candidates are few enough for one.
@@ -46,8 +46,7 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
 
   const int threads = tuning["threads"];
   const auto wave = static_cast<int>(call.properties().wave_size);
-  int items =
-      problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
+  int items = tuning["items"];
   if (call.is_host_shaped()) items = problem.ranges.row_length < 4096 ? 256 : 1;
   const int slices_per_block = call.is_host_shaped() ? items : threads / wave;
 
@@ -55,7 +54,7 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
       .rows = rows, .row_length = problem.ranges.row_length, .k = k, .source = work::Place::input};
   for (std::int64_t used = 0; round.slices != 1;) {
     round.slices = slices_of(round.row_length);
-    round.slice_length = round.row_length / round.slices / k_shortest_slice * k_shortest_slice;
+    round.slice_length = round.row_length / round.slices / 64 * 64;
     round.target = round.slices == 1 ? work::Place::output : work::Place::scratch;
     round.target_begin = round.slices == 1 ? 0 : used;
     KernelSpec kernel(call.is_host_shaped() ? k_host_select : k_select, threads);
@@ -98,10 +97,13 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
     Problem direct = problem;
     direct.keys.output = top_keys;
     direct.values.output = top_indices;
-    if (k <= k_most_selected && ranges.row_length >= k_shortest_slice) {
+    if (k <= k_most_selected && ranges.row_length >= (call.is_host_shaped() ? k : k_shortest_slice)) {
       return enqueue_selection(call, direct, static_cast<int>(k));
     }
-    if (k == ranges.row_length && sorts_on_chip(call, direct)) {
+    if (sorts_on_chip(call, direct)) {
+      for (Operand* output : {&direct.keys.output, &direct.values.output}) {
+        *output = applied("first_of_rows", nullptr, *output, detail::value_operand(static_cast<int>(k)), detail::value_operand(static_cast<int>(ranges.row_length)));
+      }
       enqueue_direct_sort(call, direct);
       return;
     }
