@@ -163,6 +163,21 @@ HIPJIT_API hipjit_status hipjit_reduce_by_key(const hipjit_execution* execution,
                                               const hipjit_array* group_count, hipjit_op equal,
                                               hipjit_op op);
 
+/** Sorts each row or segment in place, stably. `values` may be null; each moves with its key. */
+HIPJIT_API hipjit_status hipjit_sort(const hipjit_execution* execution, const hipjit_array* keys,
+                                     const hipjit_array* offsets, const hipjit_array* values,
+                                     hipjit_op less);
+/** Leaves the keys alone, and writes where in its row or segment each item of that order lies. */
+HIPJIT_API hipjit_status hipjit_argsort(const hipjit_execution* execution, const hipjit_array* keys,
+                                        const hipjit_array* offsets, const hipjit_array* indices,
+                                        hipjit_op less);
+/** The first `k` keys of that order in each row or segment, and their indices, or -1 where there
+    are fewer. A null `before` takes the greatest. Either output may be null. */
+HIPJIT_API hipjit_status hipjit_top_k(const hipjit_execution* execution, const hipjit_array* keys,
+                                      const hipjit_array* offsets, int64_t k,
+                                      const hipjit_array* top_keys, const hipjit_array* top_indices,
+                                      hipjit_op before);
+
 #ifdef __cplusplus
 }
 #endif

@@ -57,10 +57,12 @@ HIPJIT_INLINE bool any_in_block(bool vote) { return __syncthreads_or(vote ? 1 : 
 template <class T>
 HIPJIT_INLINE T* opaque_address(T* address) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
-  asm("" : "+l"(address));
-  __builtin_assume(__isGlobal(address));
-#endif
+  auto global = __cvta_generic_to_global(address);
+  asm("" : "+l"(global));
+  return static_cast<T*>(__cvta_global_to_generic(global));
+#else
   return address;
+#endif
 }
 
 /// Loads an item, aligned to `width`, that is not needed again and should leave the caches first.
@@ -71,7 +73,8 @@ HIPJIT_INLINE T load_once(const T* address) {
     using Word = meta::If<width == 4, unsigned, meta::If<width == 8, uint2, uint4>>;
     Word words[sizeof(T) / width];
 #pragma unroll
-    for (unsigned i = 0; i < sizeof(T) / width; ++i) words[i] = __ldcs(reinterpret_cast<const Word*>(address) + i);
+    for (unsigned i = 0; i < sizeof(T) / width; ++i)
+      words[i] = __ldcs(reinterpret_cast<const Word*>(address) + i);
     T item;
     copy_bytes(&item, words, sizeof(T));
     return item;

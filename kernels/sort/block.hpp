@@ -19,8 +19,12 @@ HIPJIT_INLINE void for_each_slot(int count, const Visit& visit) {
 /// Each wave holds consecutive items of a tile, and consecutive lanes hold consecutive ones.
 template <int items>
 struct WaveSlots {
-  static HIPJIT_INLINE int position(int slot) { return wave_id() * (items - 1) * wave_size + thread_id() + slot * wave_size; }
-  static HIPJIT_INLINE bool is_real(int slot, int count) { return slot * wave_size < count - position(0); }
+  static HIPJIT_INLINE int position(int slot) {
+    return wave_id() * (items - 1) * wave_size + thread_id() + slot * wave_size;
+  }
+  static HIPJIT_INLINE bool is_real(int slot, int count) {
+    return slot * wave_size < count - position(0);
+  }
   static HIPJIT_INLINE bool is_idle(int count) { return wave_id() * items * wave_size >= count; }
 
   template <class T>

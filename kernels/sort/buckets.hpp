@@ -11,8 +11,12 @@ using SplitterOf = meta::If<Data::Order::prefix_decides, typename Data::Prefix, 
 
 // Splitters form a complete binary tree, in breadth-first order from index 1 and padded with the
 // last of them. To find ties there is one more row, which holds them all in order.
-HIPJIT_INLINE int tree_depth(const Partition& partition) { return highest_bit(static_cast<unsigned>(partition.splitters)) + 1; }
-HIPJIT_INLINE int tree_size(const Partition& partition) { return (partition.method == Method::ties ? 2 : 1) << tree_depth(partition); }
+HIPJIT_INLINE int tree_depth(const Partition& partition) {
+  return highest_bit(static_cast<unsigned>(partition.splitters)) + 1;
+}
+HIPJIT_INLINE int tree_size(const Partition& partition) {
+  return (partition.method == Method::ties ? 2 : 1) << tree_depth(partition);
+}
 
 /// Lives in shared memory.
 template <class Data, int max_buckets>
@@ -27,13 +31,16 @@ struct Classifier {
   /// A block barrier must follow.
   template <int threads>
   HIPJIT_INLINE void load(const Level& level, const Partition& partition) {
-    const Splitter* const stored = static_cast<const Splitter*>(level.splitters) + partition.first_splitter;
+    const Splitter* const stored =
+        static_cast<const Splitter*>(level.splitters) + partition.first_splitter;
 #pragma unroll 1
-    for (int node = thread_id() + 1; node < tree_size(partition); node += threads) tree[node] = stored[node];
+    for (int node = thread_id() + 1; node < tree_size(partition); node += threads)
+      tree[node] = stored[node];
   }
 
   template <int items>
-  HIPJIT_INLINE void classify(const Order& order, const Partition& partition, const Key (&keys)[items], int (&buckets)[items]) {
+  HIPJIT_INLINE void classify(const Order& order, const Partition& partition,
+                              const Key (&keys)[items], int (&buckets)[items]) {
     if constexpr (Order::has_prefix) {
       Prefix prefixes[items];
 #pragma unroll
@@ -41,7 +48,9 @@ struct Classifier {
       if (partition.splitters == 0) {
         const LinearMap map = partition.map;
 #pragma unroll
-        for (Prefix& prefix : prefixes) prefix = lesser(greater_of(prefix, static_cast<Prefix>(map.low)), static_cast<Prefix>(map.high));
+        for (Prefix& prefix : prefixes)
+          prefix = lesser(greater_of(prefix, static_cast<Prefix>(map.low)),
+                          static_cast<Prefix>(map.high));
         return find_bins<Order>(map, prefixes, buckets);
       }
       if constexpr (Order::prefix_decides) search(less<>{}, partition, prefixes, buckets);
@@ -51,27 +60,33 @@ struct Classifier {
 
   /// Of the keys in a bucket that holds one value.
   HIPJIT_INLINE unsigned long prefix_of(const Partition& partition, int bucket) {
-    return partition.splitters == 0 ? partition.map.low + bucket : tree[(1 << tree_depth(partition)) + bucket / 2];
+    return partition.splitters == 0 ? partition.map.low + bucket
+                                    : tree[(1 << tree_depth(partition)) + bucket / 2];
   }
 
  private:
   template <class Less, int items>
-  HIPJIT_INLINE void search(const Less& less, const Partition& partition, const Splitter (&keys)[items], int (&nodes)[items]) {
+  HIPJIT_INLINE void search(const Less& less, const Partition& partition,
+                            const Splitter (&keys)[items], int (&nodes)[items]) {
     const int depth = tree_depth(partition);
     // Counting nodes in bytes saves an instruction in each step.
     constexpr unsigned step = sizeof(Splitter);
-    const auto splitter = [&](int i) -> const Splitter& { return *reinterpret_cast<const Splitter*>(tree.bytes + nodes[i]); };
+    const auto splitter = [&](int i) -> const Splitter& {
+      return *reinterpret_cast<const Splitter*>(tree.bytes + nodes[i]);
+    };
 #pragma unroll
     for (int& node : nodes) node = step;
 #pragma unroll 1
     for (int row = 0; row < depth; ++row) {
 #pragma unroll
-      for (int i = 0; i < items; ++i) nodes[i] = 2 * nodes[i] + (less(splitter(i), keys[i]) ? step : 0);
+      for (int i = 0; i < items; ++i)
+        nodes[i] = 2 * nodes[i] + (less(splitter(i), keys[i]) ? step : 0);
     }
     const bool has_ties = partition.method == Method::ties;
     if (has_ties) {
 #pragma unroll
-      for (int i = 0; i < items; ++i) nodes[i] = 2 * nodes[i] + (less(keys[i], splitter(i)) ? 0 : step);
+      for (int i = 0; i < items; ++i)
+        nodes[i] = 2 * nodes[i] + (less(keys[i], splitter(i)) ? 0 : step);
     }
     const int first = (has_ties ? 2 : 1) << depth;
     const int last = partition.buckets - 1;

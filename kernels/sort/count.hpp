@@ -81,7 +81,8 @@ struct Counter {
 
   /// As many threads as there are to spare share a bucket, each taking a stretch of the chunks.
   /// One of them gets the bucket back, and the others an empty one.
-  HIPJIT_INLINE Bucket scan_chunks(const Level& level, const OffsetTable<Config>& table, unsigned chunks) {
+  HIPJIT_INLINE Bucket scan_chunks(const Level& level, const OffsetTable<Config>& table,
+                                   unsigned chunks) {
     const int sharers = threads / table.buckets;
     const int bucket = thread_id() % table.buckets;
     const int sharer = thread_id() / table.buckets;
@@ -127,7 +128,9 @@ struct Counter {
     if constexpr (!Data::needs_stability) {
       // If each bucket holds one value, the counts say everything, and nothing is scattered.
       if (!any_in_block(size != 0 && !is_constant)) {
-        if (size != 0) route_in_pieces(level.next, {begin, size, classifier.prefix_of(partition, bucket.number), Place::output, Need::fill});
+        if (size != 0)
+          route_in_pieces(level.next, {begin, size, classifier.prefix_of(partition, bucket.number),
+                                       Place::output, Need::fill});
         return;
       }
     }

@@ -54,11 +54,13 @@ struct Bins {
   }
 
   template <class Layout>
-  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout, Prefix low, Prefix high, Share& share) {
+  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout,
+                           Prefix low, Prefix high, Share& share) {
     if (Slots::is_idle(count)) return;
     // Each of several segments has a bin for each of its items.
     constexpr int k_fraction_bits = 14;
-    const LinearMap map = make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
+    const LinearMap map =
+        make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
     int bins[items];
     find_bins<Order>(map, prefixes, bins);
 #pragma unroll
@@ -71,7 +73,8 @@ struct Bins {
       const bool is_real = Slots::is_real(i, count);
       const unsigned bin = is_real ? bins[i] : lane_id();
       share.slots[i] = (bin << 16) + atomicAdd(&at(bin), is_real ? 1U : 0U);
-      share.words[i] = sizeof(Prefix) == 4 ? static_cast<unsigned>(prefixes[i]) : leading_word(prefixes[i] - low, map.shift);
+      share.words[i] = sizeof(Prefix) == 4 ? static_cast<unsigned>(prefixes[i])
+                                           : leading_word(prefixes[i] - low, map.shift);
     }
   }
 
@@ -111,7 +114,8 @@ struct Bins {
       if (wave == wave_id()) {
 #pragma unroll
         for (int i = 0; i < items; ++i) {
-          const unsigned old = atomicAdd(&at(share.slots[i] >> 16), Slots::is_real(i, count) ? 1U << 16 : 0U);
+          const unsigned old =
+              atomicAdd(&at(share.slots[i] >> 16), Slots::is_real(i, count) ? 1U << 16 : 0U);
           share.slots[i] = (share.slots[i] & 0xffff0000) | old >> 16;
           wave_barrier();
         }
@@ -136,7 +140,8 @@ struct Bins {
         size = 0;
         place = lesser(place, 1U);
       }
-      if (Slots::is_real(i, count)) entries[slot] = Entry::of(share.words[i], Slots::position(i), size, place);
+      entries[Slots::is_real(i, count) ? slot : Slots::position(i)] =
+          Entry::of(share.words[i], Slots::position(i), size, place);
     }
   }
 
@@ -149,23 +154,32 @@ HIPJIT_INLINE int rank_of(Entry own, int index, const Entry* entries, bool& is_t
   constexpr int k_unrolled = 3;
   const int start = index - own.place();
   int rank = start;
+  int ties = 0;
   const auto look_at = [&](Entry other) {
     rank += other.bits < own.bits ? 1 : 0;
-    is_tied |= other.word() == own.word();
+    ties += other.word() == own.word() ? 1 : 0;
   };
-  const auto other = [&](int number) { return entries[start + number + (number >= own.place() ? 1 : 0)]; };
-#pragma unroll
-  for (int number = 0; number < k_unrolled; ++number) {
-    if (number + 1 < own.size()) look_at(other(number));
+  if (own.size() > k_unrolled + 1) {
+#pragma unroll 4
+    for (int i = 0; i < own.size(); ++i) look_at(entries[start + i]);
+    is_tied = ties > 1;
+    return rank;
   }
-#pragma unroll 2
-  for (int number = k_unrolled; number + 1 < own.size(); ++number) look_at(other(number));
+  // Shared memory is the limit here, so it is asked for no entry that is known already.
+#pragma unroll
+  for (int i = 0; i < k_unrolled; ++i) {
+    Entry other = own;
+    if (i + 1 < own.size()) other = entries[start + i + (i >= own.place() ? 1 : 0)];
+    look_at(other);
+  }
+  is_tied = ties > k_unrolled + 1 - own.size();
   return rank;
 }
 
 /// The same for an entry that is tied. `goes_before(origin)` compares the items themselves.
 template <class GoesBefore>
-HIPJIT_INLINE int rank_of_tied(Entry own, int index, const Entry* entries, const GoesBefore& goes_before) {
+HIPJIT_INLINE int rank_of_tied(Entry own, int index, const Entry* entries,
+                               const GoesBefore& goes_before) {
   const int start = index - own.place();
   int rank = start;
 #pragma unroll 1

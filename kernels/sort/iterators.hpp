@@ -76,7 +76,9 @@ struct Advanced {
 
 /// An iterator from some item on. Offsets into an array then need no 64-bit arithmetic.
 template <class Iterator>
-HIPJIT_INLINE Advanced<Iterator> advanced(const Iterator& iterator, Index begin) { return {iterator, begin}; }
+HIPJIT_INLINE Advanced<Iterator> advanced(const Iterator& iterator, Index begin) {
+  return {iterator, begin};
+}
 template <class T, int width>
 HIPJIT_INLINE Array<T, width> advanced(const Array<T, width>& array, Index begin) {
   return {opaque_address(array.address + begin)};
@@ -118,14 +120,16 @@ struct Move {
 /// The block stores `count` items, as `move_of(i)` says. If an item takes several accesses,
 /// neighbouring threads share it: memory is slow to take parts of a sector.
 template <int threads, class Target, class T, class MoveOf>
-HIPJIT_INLINE void store_staged(const Target& target, const T* staged, int count, const MoveOf& move_of) {
+HIPJIT_INLINE void store_staged(const Target& target, const T* staged, int count,
+                                const MoveOf& move_of) {
   if constexpr (is_array<Target>) {
     using Word = typename Target::Word;
     constexpr unsigned words = Target::words;
 #pragma unroll 4
     for (unsigned word = thread_id(); word < count * words; word += threads) {
       const auto move = move_of(static_cast<int>(word / words));
-      reinterpret_cast<Word*>(target.address + move.to)[word % words] = reinterpret_cast<const Word*>(staged + move.from)[word % words];
+      reinterpret_cast<Word*>(target.address + move.to)[word % words] =
+          reinterpret_cast<const Word*>(staged + move.from)[word % words];
     }
   } else {
 #pragma unroll 2

@@ -55,7 +55,8 @@ HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix 
   const auto low = static_cast<typename Order::Prefix>(map.low);
 #pragma unroll
   for (int i = 0; i < items; ++i) {
-    bins[i] = static_cast<int>(high_product(leading_word(prefixes[i] - low, map.shift), map.multiplier) >> 16);
+    bins[i] = static_cast<int>(
+        high_product(leading_word(prefixes[i] - low, map.shift), map.multiplier) >> 16);
   }
 }
 

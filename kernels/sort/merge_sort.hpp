@@ -32,8 +32,9 @@ struct MergeSort {
       const int skipped = (thread_id() & (group - 1)) * items;
       const int left = begin < border && border < end ? end - begin - skipped : 0;
 
-      Key merged[items];
-      int sources[items];
+      // Left unset, these would hold their registers from one end of the kernel to the other.
+      Key merged[items] = {};
+      int sources[items] = {};
       MergeCursor at = {};
       barrier_for(group);
       if (left > 0) {
@@ -110,11 +111,13 @@ struct MergeSort {
 
 /// The same for keys that are too large to move in every round: it sorts their `origins`.
 template <int threads, int items, class Key, class Layout, class Less>
-HIPJIT_INLINE bool merge_origins(const Key* keys, unsigned short* origins, unsigned short* starts, int count, const Layout& layout, const Less& less) {
+HIPJIT_INLINE bool merge_origins(const Key* keys, unsigned short* origins, unsigned short* starts,
+                                 int count, const Layout& layout, const Less& less) {
 #pragma unroll 1
   for (int i = thread_id(); i < count; i += threads) origins[i] = static_cast<unsigned short>(i);
   block_barrier();
-  return MergeSort<items, false, unsigned short>{origins, nullptr, starts}.sort(count, layout, [&](int a, int b) { return less(keys[a], keys[b]); });
+  return MergeSort<items, false, unsigned short>{origins, nullptr, starts}.sort(
+      count, layout, [&](int a, int b) { return less(keys[a], keys[b]); });
 }
 
 }  // namespace hipjit::kernels::sort

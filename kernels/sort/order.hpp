@@ -115,7 +115,11 @@ struct BuiltInOrder : PrefixTraits<encoded_width<Key>, Key> {
   HIPJIT_INLINE BuiltInOrder(const Compare& /*compare*/) {}
 
   HIPJIT_INLINE bool operator()(const Key& a, const Key& b) const {
-    return descending ? ordered_before(b, a) : ordered_before(a, b);
+    const Key& first = descending ? b : a;
+    const Key& second = descending ? a : b;
+    // The same order, spelled so that it compiles to no branch.
+    if constexpr (meta::is_float<Key>) return !(first >= second) & !is_nan(first);
+    return ordered_before(first, second);
   }
   HIPJIT_INLINE typename Traits::Prefix prefix(const Key& key) const {
     PrefixWriter<typename Traits::Prefix, Traits::prefix_width> writer;

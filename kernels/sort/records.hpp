@@ -25,7 +25,8 @@ struct Column {
     if constexpr (is_positions) {
       if (place == Place::input) return use(Positions{origin});
     } else if constexpr (meta::same<Input, Scratch> && meta::same<Output, Scratch>) {
-      return use(either(place == Place::input, input, either(place == Place::scratch, scratch, output)));
+      return use(
+          either(place == Place::input, input, either(place == Place::scratch, scratch, output)));
     } else if constexpr (!is_none<Input>) {
       if (place == Place::input) return use(input);
     }
@@ -43,7 +44,8 @@ struct Column {
 
   /// Loads items `stride` apart from `first` on. Slots at or beyond `count` get the last item.
   template <int stride, bool streaming = false, int items>
-  HIPJIT_INLINE void load(Place place, Index origin, Index begin, int first, int count, Value (&loaded)[items]) const {
+  HIPJIT_INLINE void load(Place place, Index origin, Index begin, int first, int count,
+                          Value (&loaded)[items]) const {
     read(place, origin, [&](const auto& whole) {
       const auto source = advanced(whole, begin);
 #pragma unroll
@@ -61,7 +63,8 @@ struct Column {
   /// One thread asks for items that some block will soon load.
   HIPJIT_INLINE void prefetch(Place place, Index begin, int count) const {
     read(place, 0, [&](const auto& source) {
-      if constexpr (is_array<meta::Plain<decltype(source)>>) prefetch_bytes(source.address + begin, count * sizeof(Value));
+      if constexpr (is_array<meta::Plain<decltype(source)>>)
+        prefetch_bytes(source.address + begin, count * sizeof(Value));
     });
   }
 
@@ -116,8 +119,10 @@ struct Records {
   template <class Use>
   HIPJIT_INLINE void write(Place place, Index begin, const Use& use) const {
     if constexpr (has_values) {
-      with_either(place == Place::scratch, make_pair(keys.scratch, values.scratch), make_pair(keys.output, values.output),
-                  [&](const auto& both) { use(advanced(both.first, begin), advanced(both.second, begin)); });
+      with_either(place == Place::scratch, make_pair(keys.scratch, values.scratch),
+                  make_pair(keys.output, values.output), [&](const auto& both) {
+                    use(advanced(both.first, begin), advanced(both.second, begin));
+                  });
     } else {
       keys.write(place, [&](const auto& target) { use(advanced(target, begin), None{}); });
     }
@@ -165,7 +170,8 @@ HIPJIT_INLINE auto make_column(const Input& input, const Output& output, T* scra
   using Items = sort::Array<T, alignof(Word)>;
   const auto from = sort::as_array<Items>(input);
   const auto to = sort::as_array<Items>(output);
-  return sort::Column<Items, meta::Plain<decltype(from)>, meta::Plain<decltype(to)>>{from, to, {scratch}};
+  return sort::Column<Items, meta::Plain<decltype(from)>, meta::Plain<decltype(to)>>{
+      from, to, {scratch}};
 }
 
 template <class Keys, class Values, class Compare, class Items>

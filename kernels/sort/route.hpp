@@ -23,11 +23,13 @@ HIPJIT_INLINE void route(const Queues& queues, Index begin, Index size, Index wa
 /// For a copy or a fill, which many blocks can share.
 HIPJIT_INLINE void route_in_pieces(const Queues& queues, Leaf whole) {
   const Index pieces = divide_up(whole.size, k_copied_piece);
-  Leaf* const leaves = queues.leaves + fetch_add(&queues.counters->leaves, static_cast<unsigned long>(pieces));
+  Leaf* const leaves =
+      queues.leaves + fetch_add(&queues.counters->leaves, static_cast<unsigned long>(pieces));
 #pragma unroll 1
   for (Index piece = 0; piece < pieces; ++piece) {
     const Index skipped = piece * k_copied_piece;
-    leaves[piece] = {whole.begin + skipped, lesser(k_copied_piece, whole.size - skipped), whole.prefix, whole.place, whole.need};
+    leaves[piece] = {whole.begin + skipped, lesser(k_copied_piece, whole.size - skipped),
+                     whole.prefix, whole.place, whole.need};
   }
 }
 

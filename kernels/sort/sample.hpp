@@ -60,7 +60,8 @@ struct Sampler {
 
     claim(level, index, limit, partition);
     if (partition.splitters != 0)
-      write_tree(count, partition, static_cast<Splitter*>(level.splitters) + partition.first_splitter);
+      write_tree(count, partition,
+                 static_cast<Splitter*>(level.splitters) + partition.first_splitter);
     if (thread_id() == 0) level.partitions[index] = partition;
   }
 
@@ -113,14 +114,17 @@ struct Sampler {
     const auto peak = static_cast<float>(fullest);
     const float mean = samples / static_cast<float>(partition.buckets);
     const float expected_pairs = mean * (samples - 1) / 2;
-    if (static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) && peak <= mean + 5 * sqrtf(mean) + 2) {
+    if (static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) &&
+        peak <= mean + 5 * sqrtf(mean) + 2) {
       partition.method = Method::linear;
       return;
     }
     // A smooth hump needs only more buckets, until the levels below can reach its peak.
     const int levels = lesser(level.fanout.levels_for(partition.size), level.levels_left);
-    auto buckets = static_cast<float>(partition.size) / static_cast<float>(level.fanout.leaf_size) * peak / mean;
-    for (int below = 1; below < levels; ++below) buckets /= static_cast<float>(level.fanout.widest());
+    auto buckets = static_cast<float>(partition.size) / static_cast<float>(level.fanout.leaf_size) *
+                   peak / mean;
+    for (int below = 1; below < levels; ++below)
+      buckets /= static_cast<float>(level.fanout.widest());
     if (levels > 1 && peak < 6 * mean && buckets < static_cast<float>(limit)) {
       partition.method = Method::linear;
       partition.buckets = greater_of(partition.buckets, static_cast<int>(buckets) + 1);
@@ -136,7 +140,8 @@ struct Sampler {
     partition.map.value_scale = 0;
   }
 
-  HIPJIT_INLINE void count_sample(const LinearMap& map, const Prefix (&prefixes)[items], int count) {
+  HIPJIT_INLINE void count_sample(const LinearMap& map, const Prefix (&prefixes)[items],
+                                  int count) {
     int buckets[items];
     find_bins<Order>(map, prefixes, buckets);
     unsigned own_pairs = 0;
@@ -155,9 +160,12 @@ struct Sampler {
     block_barrier();
   }
 
-  HIPJIT_INLINE const Splitter& sorted(int rank) { return splitters[merges_splitters ? rank : origins[rank]]; }
+  HIPJIT_INLINE const Splitter& sorted(int rank) {
+    return splitters[merges_splitters ? rank : origins[rank]];
+  }
 
-  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items], int count, Partition& partition) {
+  HIPJIT_INLINE void sort_sample(const Order& order, int limit, const Key (&sample)[items],
+                                 int count, Partition& partition) {
     const auto less = [&](const Splitter& a, const Splitter& b) {
       if constexpr (Order::prefix_decides) {
         return a < b;
@@ -176,9 +184,11 @@ struct Sampler {
     block_barrier();
     // If the comparator is inconsistent, any of the keys will do as splitters.
     if constexpr (merges_splitters) {
-      MergeSort<items, false, Splitter>{splitters.data(), nullptr, merge_starts}.sort(count, OneSegment{count}, less);
+      MergeSort<items, false, Splitter>{splitters.data(), nullptr, merge_starts}.sort(
+          count, OneSegment{count}, less);
     } else {
-      merge_origins<threads, items>(splitters.data(), origins.data(), merge_starts, count, OneSegment{count}, less);
+      merge_origins<threads, items>(splitters.data(), origins.data(), merge_starts, count,
+                                    OneSegment{count}, less);
     }
     block_barrier();
 
@@ -186,7 +196,8 @@ struct Sampler {
     const int stretch = greater_of(count / partition.buckets / 2, 1);
     bool finds_ties = false;
 #pragma unroll 1
-    for (int i = thread_id() * stretch; i + stretch < count; i += threads * stretch) finds_ties |= !less(sorted(i), sorted(i + stretch));
+    for (int i = thread_id() * stretch; i + stretch < count; i += threads * stretch)
+      finds_ties |= !less(sorted(i), sorted(i + stretch));
     const bool has_ties = any_in_block(finds_ties);
     partition.splitters = partition.buckets - 1;
     if (has_ties) {

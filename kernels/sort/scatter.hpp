@@ -41,9 +41,15 @@ struct Scatterer {
     const int count = tile.count;
     if (!Data::needs_stability && level.partitions[tile.partition].kept_buckets == 0) return;
     Key own_keys[items];
-    data.keys.template load<wave_size, Config::streams != 0>(level.source(), 0, tile.begin, Slots::position(0), count, own_keys);
+    data.keys.template load<wave_size, Config::streams != 0>(level.source(), 0, tile.begin,
+                                                             Slots::position(0), count, own_keys);
 
     const Partition& partition = level.partitions[tile.partition];
+    Value own_values[items];
+    if constexpr (Data::has_values) {
+      data.values.template load<wave_size, Config::streams != 0>(
+          level.source(), partition.begin, tile.begin, Slots::position(0), count, own_values);
+    }
     const OffsetTable<Config> table(level, partition);
     // Each of the first threads looks after one bucket.
     const bool has_bucket = thread_id() < table.buckets;
@@ -54,12 +60,6 @@ struct Scatterer {
     const auto size = static_cast<unsigned>(bounds.second - bounds.first);
     if (later != nullptr && thread_id() == threads - 1)
       data.prefetch(level.source(), later->begin, later->count);
-    if constexpr (Data::has_values) {
-      Value own_values[items];
-      data.values.template load<wave_size, Config::streams != 0>(level.source(), partition.begin, tile.begin, Slots::position(0),
-                                           count, own_values);
-      Slots::stage(own_values, count, values.data());
-    }
     classifier.template load<threads>(level, partition);
 #pragma unroll 1
     for (int bucket = 4 * lane_id(); bucket < table.buckets; bucket += 4 * wave_size) {
@@ -67,6 +67,7 @@ struct Scatterer {
     }
     if (thread_id() == 0) is_inconsistent = false;
     Slots::stage(own_keys, count, keys.data());
+    if constexpr (Data::has_values) Slots::stage(own_values, count, values.data());
 
     const unsigned start = sum.before(size);
     int buckets[items];
@@ -161,7 +162,8 @@ struct Scatterer {
         }
       } else {
         store_staged<threads>(key_target, keys.data(), count, checked_move_of);
-        if constexpr (Data::has_values) store_staged<threads>(value_target, values.data(), count, move_of);
+        if constexpr (Data::has_values)
+          store_staged<threads>(value_target, values.data(), count, move_of);
       }
     });
     return is_stable;

@@ -28,7 +28,9 @@ struct PackedRows {
   HIPJIT_INLINE explicit PackedRows(int row_length)
       : length(row_length), reciprocal((1U << 31) / row_length + 1) {}
 
-  HIPJIT_INLINE int row_of(int position) const { return static_cast<int>(high_product(2U * position, reciprocal)); }
+  HIPJIT_INLINE int row_of(int position) const {
+    return static_cast<int>(high_product(2U * position, reciprocal));
+  }
 
   HIPJIT_INLINE Extent around(int position) const {
     const int begin = row_of(position) * length;

@@ -43,7 +43,9 @@ struct TileSort {
   /// Bins up to this size are ranked without a look at whether they are in order.
   static constexpr unsigned k_small_bin = 24;
   /// Ranking in a bin out of order beats merging up to about this size.
-  static constexpr int k_rankable_bin = sizeof(Key) > 8 ? 255 : Data::has_values || sizeof(Key) > 4 ? 160 : 100;
+  static constexpr int k_rankable_bin = sizeof(Key) > 8                       ? 255
+                                        : Data::has_values || sizeof(Key) > 4 ? 160
+                                                                              : 100;
 
   Staged<Key, capacity> keys;
   union {
@@ -66,24 +68,27 @@ struct TileSort {
   template <class Layout>
   HIPJIT_INLINE void sort(const Data& data, const Tile& tile, const Layout& layout) {
     Key own_keys[items];
-    data.keys.template load<wave_size>(tile.source, 0, tile.begin, Slots::position(0), tile.count, own_keys);
+    data.keys.template load<wave_size>(tile.source, 0, tile.begin, Slots::position(0), tile.count,
+                                       own_keys);
+    if constexpr (Data::has_values) {
+      if (thread_id() == 0) data.values.prefetch(tile.source, tile.begin, tile.count);
+    }
     if constexpr (!words_are_keys) Slots::stage(own_keys, tile.count, keys.data());
 
     Plan plan = Plan::merge;
     bool may_tie = false;
     if constexpr (counts) {
-      typename TileBins::Share share;
+      typename TileBins::Share share = {};
       plan = count(data.order, own_keys, tile.count, layout, share, may_tie);
-      stage_values(data, tile, layout, [&] {
-        if (plan == Plan::rank) bins.template fill<false>(share, tile.count, entries.data());
-        if (plan == Plan::rank_disordered) {
-          bins.recount(share, tile.count);
-          bins.template fill<true>(share, tile.count, entries.data());
-        }
-        if constexpr (Data::has_values) block_barrier();
-      });
+      if (plan == Plan::rank) bins.template fill<false>(share, tile.count, entries.data());
+      if (plan == Plan::rank_disordered) {
+        bins.recount(share, tile.count);
+        bins.template fill<true>(share, tile.count, entries.data());
+      }
+      stage_values(data, tile, layout);
       block_barrier();
-      if (plan == Plan::rank_disordered && !find_disordered(data.order, tile.count, may_tie)) plan = Plan::merge;
+      if (plan == Plan::rank_disordered && !find_disordered(data.order, tile.count, may_tie))
+        plan = Plan::merge;
       if (plan == Plan::rank || plan == Plan::rank_disordered) {
         const bool is_ranked = rank(data, tile, plan == Plan::rank, may_tie);
         if (is_ranked && stores_at_once) return;
@@ -91,7 +96,7 @@ struct TileSort {
       }
       if constexpr (words_are_keys) restage_keys(data, tile);
     } else {
-      stage_values(data, tile, layout, [] {});
+      stage_values(data, tile, layout);
       block_barrier();
     }
     if (plan == Plan::merge && !merge(data, tile, layout)) plan = Plan::keep;
@@ -107,20 +112,20 @@ struct TileSort {
     keep,  ///< The items stay in the order that they came in.
   };
 
-  /// Runs `meanwhile` between loading the values and putting them in the place of the bins.
-  template <class Layout, class Meanwhile>
-  HIPJIT_INLINE void stage_values(const Data& data, const Tile& tile, const Layout& layout, const Meanwhile& meanwhile) {
-    if constexpr (!Data::has_values) {
-      meanwhile();
-    } else if constexpr (Data::counts_positions && Layout::is_packed) {
+  /// The values take the place of the bins, once every thread is done with those.
+  template <class Layout>
+  HIPJIT_INLINE void stage_values(const Data& data, const Tile& tile, const Layout& layout) {
+    if constexpr (Data::counts_positions && Layout::is_packed) {
       // Several segments come straight from the input, and each counts from its own start.
-      meanwhile();
+      if constexpr (counts) block_barrier();
 #pragma unroll 2
-      for (int i = thread_id(); i < tile.count; i += threads) values[i] = static_cast<Value>(i - layout.around(i).begin);
-    } else {
+      for (int i = thread_id(); i < tile.count; i += threads)
+        values[i] = static_cast<Value>(i - layout.around(i).begin);
+    } else if constexpr (Data::has_values) {
       Value own[items];
-      data.values.template load<wave_size>(tile.source, tile.origin, tile.begin, Slots::position(0), tile.count, own);
-      meanwhile();
+      data.values.template load<wave_size>(tile.source, tile.origin, tile.begin, Slots::position(0),
+                                           tile.count, own);
+      if constexpr (counts) block_barrier();
       Slots::stage(own, tile.count, values.data());
     }
   }
@@ -135,7 +140,8 @@ struct TileSort {
   }
 
   template <class Layout>
-  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count, const Layout& layout, typename TileBins::Share& share, bool& may_tie) {
+  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count,
+                           const Layout& layout, typename TileBins::Share& share, bool& may_tie) {
     Prefix prefixes[items];
 #pragma unroll
     for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(own_keys[i]);
@@ -169,7 +175,8 @@ struct TileSort {
       const Entry previous = entries[i - 1];
       if (own.place() == 0) continue;
       const bool needs_items = may_tie && own.word() == previous.word();
-      if (needs_items ? precedes(order, previous.origin(), own.origin()) : previous.bits < own.bits) continue;
+      if (needs_items ? precedes(order, previous.origin(), own.origin()) : previous.bits < own.bits)
+        continue;
       const int start = i - own.place();
       atomicOr(&disordered[start / 32], 1U << (start % 32));
       if (own.size() == 0 || own.size() > k_rankable_bin) is_too_large = true;
@@ -189,9 +196,11 @@ struct TileSort {
         const unsigned start = i - own.place();
         unsigned rank = i;
         bool is_tied = false;
-        if (in_every_bin || (disordered[start / 32] >> (start % 32) & 1) != 0) rank = rank_of(own, i, entries.data(), is_tied);
+        if (in_every_bin || (disordered[start / 32] >> (start % 32) & 1) != 0)
+          rank = rank_of(own, i, entries.data(), is_tied);
         if (words_may_tie && may_tie && is_tied) {
-          rank = rank_of_tied(own, i, entries.data(), [&](int other) { return precedes(data.order, other, origin); });
+          rank = rank_of_tied(own, i, entries.data(),
+                              [&](int other) { return precedes(data.order, other, origin); });
           const unsigned bit = 1U << (rank % 32);
           if ((atomicOr(&claimed[rank / 32], bit) & bit) != 0) collides = true;
         }
@@ -215,9 +224,12 @@ struct TileSort {
   HIPJIT_INLINE bool merge(const Data& data, const Tile& tile, const Layout& layout) {
     bool is_consistent = true;
     if constexpr (merges_keys) {
-      is_consistent = MergeSort<items, Data::has_values, Key>{keys.data(), merging.origins.data(), merging.starts}.sort(tile.count, layout, data.order);
+      is_consistent = MergeSort<items, Data::has_values, Key>{keys.data(), merging.origins.data(),
+                                                              merging.starts}
+                          .sort(tile.count, layout, data.order);
     } else {
-      is_consistent = merge_origins<threads, items>(keys.data(), merging.origins.data(), merging.starts, tile.count, layout, data.order);
+      is_consistent = merge_origins<threads, items>(keys.data(), merging.origins.data(),
+                                                    merging.starts, tile.count, layout, data.order);
     }
     if (!any_in_block(!Order::hides_ties && !is_consistent)) return true;
     if constexpr (merges_keys && !Order::hides_ties) restage_keys(data, tile);
@@ -225,13 +237,16 @@ struct TileSort {
   }
 
   HIPJIT_INLINE void store(const Data& data, const Tile& tile, Plan plan) {
-    const unsigned short* const origins = !stores_at_once && plan == Plan::take_ranked ? ranked.data() : merging.origins.data();
+    const unsigned short* const origins =
+        !stores_at_once && plan == Plan::take_ranked ? ranked.data() : merging.origins.data();
     const bool values_stay = plan == Plan::keep;
     const bool keys_stay = values_stay || (merges_keys && (stores_at_once || plan == Plan::merge));
     data.write(tile.target, tile.begin, [&](const auto& key_target, const auto& value_target) {
-      store_staged<threads>(key_target, keys.data(), tile.count, [&](int i) { return Move<int>{i, keys_stay ? i : origins[i]}; });
+      store_staged<threads>(key_target, keys.data(), tile.count,
+                            [&](int i) { return Move<int>{i, keys_stay ? i : origins[i]}; });
       if constexpr (Data::has_values) {
-        store_staged<threads>(value_target, values.data(), tile.count, [&](int i) { return Move<int>{i, values_stay ? i : origins[i]}; });
+        store_staged<threads>(value_target, values.data(), tile.count,
+                              [&](int i) { return Move<int>{i, values_stay ? i : origins[i]}; });
       }
     });
   }

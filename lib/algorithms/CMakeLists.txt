@@ -8,6 +8,7 @@ hipjit_add_module(
           c/glue.cpp
           c/operators.cpp
           c/reduce_scan.cpp
+          c/sort.cpp
           c/types.cpp
           call.cpp
           diagnostics.cpp

@@ -111,10 +111,12 @@ TEST_P(Conformance, AFailedAssertionIsReported) {
     check.launch(2, 64, 64);
     device().synchronize();
     std::fputs("passed once\n", stderr);
-    std::fputs(test::error_of(ErrorKind::device, [&] {
-                 check.launch(2, 64, 63);
-                 device().synchronize();
-               }).c_str(),
+    std::fputs(test::error_of(ErrorKind::device,
+                              [&] {
+                                check.launch(2, 64, 63);
+                                device().synchronize();
+                              })
+                   .c_str(),
                stderr);
     std::_Exit(1);
   };

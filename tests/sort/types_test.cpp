@@ -28,6 +28,12 @@ struct alignas(64) Aligned {
 };
 HIPJIT_STRUCT(Aligned, key, rest);
 
+struct Line {
+  std::uint32_t key;
+  std::uint32_t rest[15];
+};
+HIPJIT_STRUCT(Line, key, rest);
+
 struct Page {
   std::uint32_t key;
   std::uint32_t rest[511];
@@ -146,6 +152,12 @@ TEST_F(Types, AComparatorSeesOnlyRealItems) {
 TEST_F(Types, OverAlignedByKey) {
   expect_sorts<Aligned>(hipjit::by("a.key >> 3"),
                         [](const Aligned& a, const Aligned& b) { return a.key >> 3 < b.key >> 3; });
+}
+
+TEST_F(Types, SixtyFourBytes) {
+  const auto less =
+      HIPJIT_LAMBDA((const Line& a, const Line& b) { return a.key >> 1 < b.key >> 1; });
+  expect_sorts<Line>(less, less);
 }
 
 TEST_F(Types, TwoKilobyteKeysWithValues) {

@@ -2,6 +2,7 @@
 
 #include <hipjit/reduce.hpp>
 #include <hipjit/scan.hpp>
+#include <hipjit/sort.hpp>
 #include <hipjit/transform.hpp>
 
 #include "support/error.hpp"
@@ -12,6 +13,7 @@ namespace {
 using detail::Ranges;
 
 constexpr const char* k_small_numbers = "int(a % 3) - 1";
+constexpr const char* k_sort_keys = "int(a >> 32)";
 
 Operand sum(const Work& work) { return work.op.empty() ? builtin("plus") : work.op; }
 
@@ -41,6 +43,34 @@ void copy(const Policy& policy, const Work& work) {
   detail::map(policy, work.input, work.count, work.output);
 }
 
+/// Sorts a copy, with `fallback` unless the user gave a comparator.
+template <Ranges (*ranges)(const Work&)>
+void sort_copy(const Policy& policy, const Work& work, const Operand& fallback) {
+  const Ranges divided = ranges(work);
+  copy(policy, work);
+  detail::sort(policy, work.output, divided.items,
+               {divided.row_length, divided.count, divided.offsets}, {},
+               work.op.empty() ? fallback : work.op);
+}
+
+template <Ranges (*ranges)(const Work&)>
+void sort(const Policy& policy, const Work& work) {
+  sort_copy<ranges>(policy, work, builtin("less"));
+}
+
+void comparison_sort(const Policy& policy, const Work& work) {
+  sort_copy<whole>(policy, work, op("a < b").operand());
+}
+
+void top_k(const Policy& policy, const Work& work) {
+  const Ranges divided = rows(work);
+  detail::top_k(policy, work.input, divided.items, rows_of(divided.row_length),
+                std::min<std::int64_t>(8, divided.row_length), work.output,
+                Operand::apply("discard"), work.op.empty() ? builtin("greater") : work.op);
+}
+
+bool is_ordered_number(const Type& type) { return has_order(type) && has_arithmetic(type); }
+
 constexpr Workload k_workloads[] = {
     {"copy", "map", false, true, has_arithmetic, k_small_numbers, copy},
     {"reduce", "reduce", true, true, has_arithmetic, k_small_numbers, reduce<whole>},
@@ -51,6 +81,12 @@ constexpr Workload k_workloads[] = {
     {"exclusive-scan", "scan", true, false, has_arithmetic, k_small_numbers, scan<whole, true>},
     {"scan-rows", "scan", false, false, has_arithmetic, k_small_numbers, scan<rows, false>},
     {"scan-segments", "scan", false, false, has_arithmetic, k_small_numbers, scan<uneven, false>},
+    {"sort", "radix_sort", true, true, is_ordered_number, k_sort_keys, sort<whole>},
+    {"sort-rows", "radix_sort", false, false, is_ordered_number, k_sort_keys, sort<rows>},
+    {"sort-segments", "radix_sort", false, false, is_ordered_number, k_sort_keys, sort<uneven>},
+    {"comparison-sort", "comparison_sort", false, true, is_ordered_number, k_sort_keys,
+     comparison_sort},
+    {"top-k", "top_k", false, true, is_ordered_number, k_sort_keys, top_k},
 };
 
 }  // namespace

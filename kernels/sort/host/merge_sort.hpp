@@ -77,11 +77,14 @@ HIPJIT_INLINE void take_front(const Source& source, const Target& target, const 
 /// Two merges at once, since each step waits for the one before it. Neither run is shorter than
 /// `steps`. What is left belongs from `left.target` up to `back`.
 template <class Source, class Target, class Order>
-HIPJIT_INLINE void take_from_both_ends(const Source& source, const Target& target, const Order& order, Index steps, MergeTask& left, Index& back) {
+HIPJIT_INLINE void take_from_both_ends(const Source& source, const Target& target,
+                                       const Order& order, Index steps, MergeTask& left,
+                                       Index& back) {
 #pragma unroll 1
   for (Index step = 0; step < steps; ++step) {
     take_front(source, target, order, left);
-    const Index takes_a = mask_of(order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)));
+    const Index takes_a =
+        mask_of(order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)));
     source.move(left.b_end - 1 + ((left.a_end - left.b_end) & takes_a), target, --back);
     left.a_end += takes_a;
     left.b_end -= 1 + takes_a;
@@ -91,7 +94,8 @@ HIPJIT_INLINE void take_from_both_ends(const Source& source, const Target& targe
 /// Until one run is used up. Returns false if the ends passed each other, which takes an
 /// inconsistent comparator.
 template <class Source, class Target, class Order>
-HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order, MergeTask& left) {
+HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order,
+                                 MergeTask& left) {
   Index back = left.target + (left.a_end - left.a) + (left.b_end - left.b);
   for (;;) {
     const Index steps = lesser(left.a_end - left.a, left.b_end - left.b);
@@ -119,14 +123,16 @@ HIPJIT_INLINE void merge(const Data& data, const MergeTask& task) {
 /// The same for runs of the same length, or with B longer by one, which need no test for their
 /// ends. Returns false if it leaves the merge to the function above.
 template <class Data>
-HIPJIT_INLINE bool merge_halves(const Data& data, Index begin, Index middle, Index end, bool from_scratch) {
+HIPJIT_INLINE bool merge_halves(const Data& data, Index begin, Index middle, Index end,
+                                bool from_scratch) {
   if (end - begin > 32) return false;
   const auto order = data.order;
   MergeTask left = {begin, middle, middle, end, begin, from_scratch};
   across(data, from_scratch, [&](const auto& source, const auto& target) {
     take_from_both_ends(source, target, order, middle - begin, left, end);
     // An odd item is left over. Whichever run it is in, that one's cursors have not met.
-    if (left.target < end) source.move(left.b + ((left.a - left.b) & mask_of(left.a < left.a_end)), target, left.target);
+    if (left.target < end)
+      source.move(left.b + ((left.a - left.b) & mask_of(left.a < left.a_end)), target, left.target);
   });
   return (left.a <= left.a_end) & (left.b <= left.b_end);
 }
@@ -153,20 +159,22 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
   for (int sweep = 0; sweep < k_shortest_run; ++sweep) {
 #pragma unroll
     for (int i = 1 + sweep % 2; i < k_shortest_run; i += 2) {
-      const Index swaps = mask_of(data.order(keys[numbers[i]], keys[numbers[i - 1]])) & mask_of(i < count);
+      const Index swaps =
+          mask_of(data.order(keys[numbers[i]], keys[numbers[i - 1]])) & mask_of(i < count);
       const Index difference = (numbers[i] ^ numbers[i - 1]) & swaps;
       numbers[i - 1] ^= difference;
       numbers[i] ^= difference;
     }
   }
-  data.write(trip.to_scratch ? Place::scratch : Place::output, begin, [&](const auto& key_target, const auto& value_target) {
+  data.write(trip.to_scratch ? Place::scratch : Place::output, begin,
+             [&](const auto& key_target, const auto& value_target) {
 #pragma unroll
-    for (int i = 0; i < k_shortest_run; ++i) {
-      const int slot = lesser(i, count - 1);
-      key_target.store(slot, keys[numbers[slot]]);
-      if constexpr (Data::has_values) value_target.store(slot, values[numbers[slot]]);
-    }
-  });
+               for (int i = 0; i < k_shortest_run; ++i) {
+                 const int slot = lesser(i, count - 1);
+                 key_target.store(slot, keys[numbers[slot]]);
+                 if constexpr (Data::has_values) value_target.store(slot, values[numbers[slot]]);
+               }
+             });
 }
 
 /// begin < end. Depth first, so that most merges find their runs in the cache.

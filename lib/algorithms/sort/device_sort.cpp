@@ -29,7 +29,8 @@ void enqueue_rows(Call& call, const Problem& problem, const Shapes& shapes, cons
   const auto rows = static_cast<int>(std::min<std::int64_t>(shape.tile() / length, ranges.count));
   KernelSpec kernel = shapes.kernel(k_sort_rows, shape);
   kernel.set("packed", rows > 1);
-  kernel.pass(problem.records(nullptr, nullptr), ranges.items, length, rows * length, lookahead(shapes, shape, "row_prefetch"));
+  kernel.pass(problem.records(nullptr, nullptr), ranges.items, length, rows * length,
+              lookahead(shapes, shape, "row_prefetch"));
   call.launch(kernel, divide_up(ranges.count, rows), shape.shared_bytes);
 }
 
@@ -44,7 +45,8 @@ class PartitionSort {
     const Operand records = m_problem.records(at(&Places::keys), at(&Places::values));
     const Shape& leaf = m_levels.shapes.leaf;
     KernelSpec leaves = m_shapes.kernel(k_sort_leaves, leaf);
-    leaves.pass(records, operand_of(queues(m_levels.count)), lookahead(m_shapes, leaf, "leaf_prefetch"));
+    leaves.pass(records, operand_of(queues(m_levels.count)),
+                lookahead(m_shapes, leaf, "leaf_prefetch"));
     const LevelKernels first = level_kernels(records, 0);
 
     if (is_rows(m_problem.ranges)) {
@@ -53,8 +55,10 @@ class PartitionSort {
       enqueue_windows(records, leaves, first);
     }
     enqueue_level(first, 0);
-    for (int depth = 1; depth < m_levels.count; ++depth) enqueue_level(level_kernels(records, depth), depth);
-    const std::int64_t expected = m_problem.ranges.items / m_levels.fanout.leaf_size + m_levels.bounds[m_levels.count - 1].partitions;
+    for (int depth = 1; depth < m_levels.count; ++depth)
+      enqueue_level(level_kernels(records, depth), depth);
+    const std::int64_t expected = m_problem.ranges.items / m_levels.fanout.leaf_size +
+                                  m_levels.bounds[m_levels.count - 1].partitions;
     launch(leaves, leaf, std::min(m_levels.most_leaves, expected));
     return at(&Places::keys);
   }
@@ -67,7 +71,9 @@ class PartitionSort {
   };
 
   template <class T = void>
-  T* at(std::size_t Places::* place) const { return m_levels.scratch.at<T>(m_levels.places.*place); }
+  T* at(std::size_t Places::* place) const {
+    return m_levels.scratch.at<T>(m_levels.places.*place);
+  }
 
   work::Partition* partitions(int depth) const {
     if (depth == m_levels.count) return nullptr;
@@ -75,7 +81,8 @@ class PartitionSort {
   }
 
   work::Queues queues(int depth) const {
-    return {at<work::Counters>(&Places::counters), at<work::Leaf>(&Places::leaves), partitions(depth), depth, m_levels.fanout.leaf_capacity};
+    return {at<work::Counters>(&Places::counters), at<work::Leaf>(&Places::leaves),
+            partitions(depth), depth, m_levels.fanout.leaf_capacity};
   }
 
   LevelKernels level_kernels(const Operand& records, int depth) const {
@@ -98,10 +105,15 @@ class PartitionSort {
         .oversampling = m_levels.oversampling,
     };
     const Operand argument = work_operand("::hipjit::kernels::sort::Level", level);
-    LevelKernels result = {m_shapes.kernel(k_sample, m_levels.sampler), m_shapes.kernel(k_count, shapes.count), m_shapes.kernel(k_scatter, shapes.scatter)};
-    result.scatter.set("streams", m_shapes.tuning()["streams"]).set("interleaves", m_shapes.tuning()["interleaves"]);
+    LevelKernels result = {m_shapes.kernel(k_sample, m_levels.sampler),
+                           m_shapes.kernel(k_count, shapes.count),
+                           m_shapes.kernel(k_scatter, shapes.scatter)};
+    result.scatter.set("streams", m_shapes.tuning()["streams"])
+        .set("interleaves", m_shapes.tuning()["interleaves"]);
     for (KernelSpec* kernel : {&result.sample, &result.count, &result.scatter}) {
-      kernel->set("tile", shapes.scatter.tile()).set("max_buckets", shapes.max_buckets).set("Offset", m_levels.offset_type);
+      kernel->set("tile", shapes.scatter.tile())
+          .set("max_buckets", shapes.max_buckets)
+          .set("Offset", m_levels.offset_type);
       kernel->pass(records, argument);
     }
     return result;
@@ -110,7 +122,9 @@ class PartitionSort {
   /// Blocks loop over their work, but a block for each piece is faster: neighbouring tiles then
   /// write at nearly the same time. Segments may leave no work at all, so they get fewer.
   void launch(const KernelSpec& kernel, const Shape& shape, std::int64_t pieces) {
-    const std::int64_t most = is_rows(m_problem.ranges) ? 1 << 21 : m_shapes.resident_blocks(shape) * m_shapes.tuning()["segment_waves"];
+    const std::int64_t most = is_rows(m_problem.ranges) ? 1 << 21
+                                                        : m_shapes.resident_blocks(shape) *
+                                                              m_shapes.tuning()["segment_waves"];
     m_call.launch(kernel, std::min(pieces, most), shape.shared_bytes);
   }
 
@@ -122,11 +136,13 @@ class PartitionSort {
   }
 
   /// Sorts the short segments, and lists the others.
-  void enqueue_windows(const Operand& records, const KernelSpec& leaves, const LevelKernels& first) {
+  void enqueue_windows(const Operand& records, const KernelSpec& leaves,
+                       const LevelKernels& first) {
     constexpr int k_threads = 64;
     const Operand segments = segments_operand(m_problem.ranges);
     KernelSpec find(k_find_windows, k_threads);
-    find.pass(segments, m_levels.window_width, m_problem.wanted, at(&Places::windows), operand_of(queues(0)));
+    find.pass(segments, m_levels.window_width, m_problem.wanted, at(&Places::windows),
+              operand_of(queues(0)));
     KernelSpec sort = m_shapes.kernel(k_sort_windows, m_levels.shapes.leaf);
     sort.pass(records, segments, at(&Places::windows));
     m_call.prepare({&leaves, &sort, &first.scatter, &first.sample, &first.count, &find});

@@ -46,12 +46,7 @@ void detail::top_k(const Policy& policy, const Operand& keys, std::int64_t count
                    const Segments& segments, std::int64_t k, const Operand& top_keys,
                    const Operand& top_indices, const Operand& compare) {
   const auto ranges = Ranges::of(count, segments);
-  std::int64_t results = 0;
-  if (k < 0 || __builtin_mul_overflow(ranges.count, k, &results) ||
-      (sorting::is_rows(ranges) && k > segments.row_length)) {
-    fail(ErrorKind::invalid_argument, "cannot take the top {} of {} items", k,
-         sorting::longest(ranges));
-  }
+  const std::int64_t results = sorting::top_k_results(ranges, k);
   Call call(policy, {{keys, count},
                      {top_keys, results},
                      {top_indices, results},

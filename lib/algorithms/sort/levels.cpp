@@ -11,8 +11,10 @@ namespace {
 int most_levels(const Problem& problem, std::int64_t max_buckets) {
   const std::size_t size = problem.keys.item_size();
   const Type* const compared = problem.compare.root().type;
-  const bool is_number = is_integer(*problem.keys.type) || problem.keys.type->kind == TypeKind::floating;
-  if (size <= 2 && is_number && problem.has_built_in_order() && (!compared || compared == problem.keys.type)) {
+  const bool is_number =
+      is_integer(*problem.keys.type) || problem.keys.type->kind == TypeKind::floating;
+  if (size <= 2 && is_number && problem.has_built_in_order() &&
+      (!compared || compared == problem.keys.type)) {
     const std::int64_t values = std::int64_t{1} << (8 * size);
     if (values <= max_buckets) return 1;
     if (values < max_buckets * (max_buckets - 8)) return 2;
@@ -23,7 +25,8 @@ int most_levels(const Problem& problem, std::int64_t max_buckets) {
 }  // namespace
 
 Levels::Levels(const Problem& problem, const Shapes& all_shapes)
-    : offset_type(longest(problem.ranges) >> 32 == 0 ? type_of<std::uint32_t>() : type_of<std::uint64_t>()),
+    : offset_type(longest(problem.ranges) >> 32 == 0 ? type_of<std::uint32_t>()
+                                                     : type_of<std::uint64_t>()),
       shapes(all_shapes.partition(offset_type.size)),
       window_width(shapes.leaf.tile() * 7 / 8),
       windows(is_rows(problem.ranges) ? 0 : divide_up(problem.ranges.items, window_width)) {
@@ -35,7 +38,8 @@ Levels::Levels(const Problem& problem, const Shapes& all_shapes)
     bound(problem.ranges, all_shapes.resident_blocks(shapes.count));
     lay_out(problem, all_shapes.splitter_size());
     const std::size_t tables = scratch.size() - item_bytes;
-    if (tables <= item_bytes / 10 - item_bytes / 1000 || item_bytes < 1 << 20 || max_buckets <= 64) break;
+    if (tables <= item_bytes / 10 - item_bytes / 1000 || item_bytes < 1 << 20 || max_buckets <= 64)
+      break;
   }
   const bool may_widen = count > 1 || !is_rows(problem.ranges);
   const int buckets = fanout.buckets_for(longest(problem.ranges), count);
@@ -49,7 +53,8 @@ void Levels::choose_fanout(const Problem& problem, const Shapes& all_shapes, int
   fanout = {full, capacity, max_buckets};
   // A small sort takes small leaves, to use the whole chip. They need no careful sampling.
   const int wanted_leaves = std::min(all_shapes.resident_blocks(shapes.leaf), fanout.widest());
-  fanout.leaf_size = static_cast<int>(std::clamp<std::int64_t>(divide_up(items, wanted_leaves), capacity * 2 / 5, std::max(full, capacity * 2 / 5)));
+  fanout.leaf_size = static_cast<int>(std::clamp<std::int64_t>(
+      divide_up(items, wanted_leaves), capacity * 2 / 5, std::max(full, capacity * 2 / 5)));
   oversampling = 2 * fanout.leaf_size <= capacity ? 14 : all_shapes.tuning()["oversampling"];
   count = std::min(fanout.levels_for(longest(problem.ranges)), most_levels(problem, max_buckets));
   if (count > work::k_max_levels) {
@@ -59,16 +64,21 @@ void Levels::choose_fanout(const Problem& problem, const Shapes& all_shapes, int
 
 void Levels::bound(const Ranges& ranges, int resident_counters) {
   const std::int64_t full_tiles = ranges.items / shapes.scatter.tile();
-  const std::int64_t tiles_per_block = std::max<std::int64_t>(divide_up(full_tiles, resident_counters), 1);
+  const std::int64_t tiles_per_block =
+      std::max<std::int64_t>(divide_up(full_tiles, resident_counters), 1);
   most_leaves = windows + ranges.items / work::k_copied_piece;
   bounds = {};
   std::int64_t candidates = ranges.count;
   for (int depth = 0; depth < count; ++depth) {
     LevelBounds& level = bounds[depth];
     level.partitions = std::min(candidates, ranges.items / (fanout.leaf_capacity + 1));
-    level.buckets = std::min(level.partitions * fanout.max_buckets, ranges.items / fanout.items_per_bucket() + level.partitions * work::Fanout::k_spare_buckets);
+    level.buckets = std::min(level.partitions * fanout.max_buckets,
+                             ranges.items / fanout.items_per_bucket() +
+                                 level.partitions * work::Fanout::k_spare_buckets);
     // One block scans a partition's chunks, so a single partition takes as few as fill the chip.
-    level.tiles_per_chunk = static_cast<int>(level.partitions == 1 ? std::min<std::int64_t>(tiles_per_block, 1 << 15) : std::min<std::int64_t>(divide_up(tiles_per_block, 4), 8));
+    level.tiles_per_chunk = static_cast<int>(
+        level.partitions == 1 ? std::min<std::int64_t>(tiles_per_block, 1 << 15)
+                              : std::min<std::int64_t>(divide_up(tiles_per_block, 4), 8));
     level.tiles = full_tiles + level.partitions;
     level.chunks = full_tiles / level.tiles_per_chunk + level.partitions;
     candidates = level.buckets;
@@ -79,12 +89,14 @@ void Levels::bound(const Ranges& ranges, int resident_counters) {
 void Levels::lay_out(const Problem& problem, std::size_t splitter_size) {
   const auto most = [&](std::int64_t LevelBounds::* bound, int first = 0, int step = 1) {
     std::int64_t result = 0;
-    for (int depth = first; depth < count; depth += step) result = std::max(result, bounds[depth].*bound);
+    for (int depth = first; depth < count; depth += step)
+      result = std::max(result, bounds[depth].*bound);
     return result;
   };
   const std::int64_t items = problem.ranges.items;
   const std::int64_t buckets = most(&LevelBounds::buckets);
-  const std::int64_t offsets = items / shapes.scatter.tile() * fanout.bucket_limit(longest(problem.ranges)) + 2 * buckets;
+  const std::int64_t offsets =
+      items / shapes.scatter.tile() * fanout.bucket_limit(longest(problem.ranges)) + 2 * buckets;
   scratch = {};
   places = {
       .keys = scratch.add(items, problem.keys.item_size()),

@@ -16,13 +16,18 @@ const Type& word_type(std::size_t width) {
 }
 
 std::size_t Column::width() const {
-  const auto address = [](const Operand& iterator) { return iterator.empty() ? 0 : reinterpret_cast<std::uintptr_t>(iterator.contiguous()); };
+  const auto address = [](const Operand& iterator) {
+    return iterator.empty() ? 0 : reinterpret_cast<std::uintptr_t>(iterator.contiguous());
+  };
   return std::max(access_width(type->size | address(input) | address(output)), type->alignment);
 }
 
 Operand Column::operand(void* scratch) const {
   if (!type) return none();
-  return Operand::leaf({"column", &word_type(width()), Role::apply, 0, 0}).add(or_none(input)).add(output).add(Operand::address(*type, scratch, false));
+  return Operand::leaf({"column", &word_type(width()), Role::apply, 0, 0})
+      .add(or_none(input))
+      .add(output)
+      .add(Operand::address(*type, scratch, false));
 }
 
 Operand segments_operand(const Ranges& ranges) {

@@ -52,7 +52,9 @@ struct Problem {
   /// Scratch memory that the caller uses afterwards, and that the sort's own may overlap.
   std::size_t reused_bytes = 0;
 
-  bool has_built_in_order() const { return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater"); }
+  bool has_built_in_order() const {
+    return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater");
+  }
   std::size_t record_size() const { return keys.item_size() + values.item_size(); }
   /// For the kernels. The scratch arrays may be null if no kernel reaches for them.
   Operand records(void* key_scratch, void* value_scratch) const;

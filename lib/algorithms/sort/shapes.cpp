@@ -25,7 +25,8 @@ Shapes::Shapes(const Call& call, const Problem& problem)
       m_merged_bytes(m_tuning["merged_bytes"]) {}
 
 int Shapes::splitter_size() const {
-  const bool has_narrow_prefix = m_problem.has_built_in_order() && m_problem.items.empty() && m_key <= 4;
+  const bool has_narrow_prefix =
+      m_problem.has_built_in_order() && m_problem.items.empty() && m_key <= 4;
   return m_has_prefix ? std::max(m_key, has_narrow_prefix ? 4 : 8) : m_key;
 }
 
@@ -35,7 +36,8 @@ Shape Shapes::fitted(Shape shape, int step, const Bytes& bytes_for) const {
   constexpr std::size_t k_reserved = 1024;  // By the driver, for each block.
   std::size_t room = m_device.shared_memory_per_block;
   if (shape.resident_blocks > 1) {
-    room = std::min(room, m_device.shared_memory_per_multiprocessor / shape.resident_blocks - k_reserved);
+    room = std::min(room,
+                    m_device.shared_memory_per_multiprocessor / shape.resident_blocks - k_reserved);
   }
   for (;;) {
     shape.shared_bytes = bytes_for(shape);
@@ -57,7 +59,8 @@ Shape Shapes::tile_sort(const Shape& wanted) const {
     const int ranked = m_has_prefix && !has_one_word_items ? 2 * tile : 0;
     const int merging = (m_value != 0 || m_key > m_merged_bytes ? 2 * tile : 0) + 2 * shape.threads;
     const int bit_maps = tile / 4 + (is_rows(m_problem.ranges) ? 0 : tile / 4);
-    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) + ranked + bit_maps + k_small_fields;
+    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) + ranked +
+           bit_maps + k_small_fields;
   });
 }
 
@@ -98,13 +101,15 @@ PartitionShapes Shapes::partition(std::size_t offset_size) const {
   shapes.scatter = fitted(tile, 1, [&](const Shape& shape) {
     const int buckets = buckets_for(shape);
     const int words = std::max(shape.tile(), shape.threads / wave * buckets);
-    return (m_key + m_value) * shape.tile() + 4 * words + (offset + splitter) * buckets + k_small_fields;
+    return (m_key + m_value) * shape.tile() + 4 * words + (offset + splitter) * buckets +
+           k_small_fields;
   });
   shapes.max_buckets = buckets_for(shapes.scatter);
 
   shapes.count = shapes.scatter;
   if (!is_small) shapes.count.resident_blocks = m_tuning["count_blocks"];
-  shapes.count.shared_bytes = (splitter + 4) * shapes.max_buckets + offset * shapes.count.threads + k_small_fields;
+  shapes.count.shared_bytes =
+      (splitter + 4) * shapes.max_buckets + offset * shapes.count.threads + k_small_fields;
   return shapes;
 }
 
@@ -112,9 +117,11 @@ Shape Shapes::sampler(const PartitionShapes& shapes, int samples) const {
   const Shape small = small_leaf();
   const Shape& like = samples <= small.tile() ? small : shapes.leaf;
   const int item = splitter_size() + (splitter_size() > m_merged_bytes ? 2 : 0);
-  return fitted({like.threads, like.items, like.threads <= 512 ? std::min(m_tuning["leaf_blocks"], 2) : 1}, 2, [&](const Shape& shape) {
-    return item * shape.tile() + 2 * shape.threads + 4 * shapes.max_buckets + k_small_fields;
-  });
+  return fitted(
+      {like.threads, like.items, like.threads <= 512 ? std::min(m_tuning["leaf_blocks"], 2) : 1}, 2,
+      [&](const Shape& shape) {
+        return item * shape.tile() + 2 * shape.threads + 4 * shapes.max_buckets + k_small_fields;
+      });
 }
 
 KernelSpec Shapes::kernel(const KernelTemplate& source, const Shape& shape) const {

@@ -24,7 +24,8 @@ class Reordering {
   Reordering(Call& call, const Operand& items, const Operand& positions, std::int64_t count)
       : m_call(call), m_items(items), m_word(&item_type(items)), m_count(count) {
     if (void* const address = items.contiguous()) {
-      const std::size_t width = access_width(m_word->size | reinterpret_cast<std::uintptr_t>(address));
+      const std::size_t width =
+          access_width(m_word->size | reinterpret_cast<std::uintptr_t>(address));
       m_words = static_cast<int>(m_word->size / width);
       m_word = &word_type(width);
       m_items = Operand::pointer(*m_word, address);
@@ -69,9 +70,12 @@ class Reordering {
 }  // namespace
 
 bool moves_directly(const Call& call, const Type& item) {
-  const int limit = call.tuning(call.is_host_shaped() ? "host_sort" : "comparison_sort", item.size)["moved_bytes"];
+  const int limit = call.tuning(call.is_host_shaped() ? "host_sort" : "comparison_sort",
+                                item.size)["moved_bytes"];
   // A large item that is not made of whole words would take a register for each of its bytes.
-  return item.size <= 40 ? item.alignment <= 32 : item.size <= static_cast<std::size_t>(limit) && item.size % 4 == 0 && item.alignment <= 32 && item.alignment >= 4;
+  return item.size <= 40 ? item.alignment <= 32
+                         : item.size <= static_cast<std::size_t>(limit) && item.size % 4 == 0 &&
+                               item.alignment <= 32 && item.alignment >= 4;
 }
 
 void* enqueue_direct_sort(Call& call, const Problem& problem) {

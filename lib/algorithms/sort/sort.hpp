@@ -17,6 +17,9 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
 void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices, const Ranges& ranges,
                      const Operand& compare);
 
+/// How many keys top-k writes. Throws if rows are shorter than `k`.
+std::int64_t top_k_results(const Ranges& ranges, std::int64_t k);
+
 /// Writes the first `k` items of each segment's sorted order, and their indices as above.
 void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::int64_t k,
                    const Operand& top_keys, const Operand& top_indices, const Operand& compare);

@@ -5,6 +5,7 @@
 
 #include "../../../kernels/sort/work.hpp"
 #include "algorithms/sort/sort.hpp"
+#include "support/error.hpp"
 
 namespace hipjit::sorting {
 namespace {
@@ -89,6 +90,15 @@ void enqueue_sort_and_take(Call& call, Problem& problem, std::int64_t k, const O
 
 }  // namespace
 
+std::int64_t top_k_results(const Ranges& ranges, std::int64_t k) {
+  std::int64_t results = 0;
+  if (k < 0 || __builtin_mul_overflow(ranges.count, k, &results) ||
+      (is_rows(ranges) && k > ranges.row_length)) {
+    fail(ErrorKind::invalid_argument, "cannot take the top {} of {} items", k, longest(ranges));
+  }
+  return results;
+}
+
 void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::int64_t k,
                    const Operand& top_keys, const Operand& top_indices, const Operand& compare) {
   const Type& index = top_indices.item() ? *top_indices.item() : type_of<std::int64_t>();
@@ -97,12 +107,15 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
     Problem direct = problem;
     direct.keys.output = top_keys;
     direct.values.output = top_indices;
-    if (k <= k_most_selected && ranges.row_length >= (call.is_host_shaped() ? k : k_shortest_slice)) {
+    if (k <= k_most_selected &&
+        ranges.row_length >= (call.is_host_shaped() ? k : k_shortest_slice)) {
       return enqueue_selection(call, direct, static_cast<int>(k));
     }
     if (sorts_on_chip(call, direct)) {
       for (Operand* output : {&direct.keys.output, &direct.values.output}) {
-        *output = applied("first_of_rows", nullptr, *output, detail::value_operand(static_cast<int>(k)), detail::value_operand(static_cast<int>(ranges.row_length)));
+        *output =
+            applied("first_of_rows", nullptr, *output, detail::value_operand(static_cast<int>(k)),
+                    detail::value_operand(static_cast<int>(ranges.row_length)));
       }
       enqueue_direct_sort(call, direct);
       return;

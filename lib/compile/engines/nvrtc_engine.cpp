@@ -13,9 +13,11 @@ constexpr int k_most_attempts = 6;
 // NVRTC has no standard library. These headers are libcu++'s, seen through namespace std.
 constexpr std::string_view k_forwarded_headers =
     "array atomic bit bitset chrono climits concepts cstddef cstdint cstdlib "
-    "cstring expected functional initializer_list iterator limits mdspan memory numbers numeric optional ranges "
+    "cstring expected functional initializer_list iterator limits mdspan memory numbers numeric "
+    "optional ranges "
     "ratio span tuple type_traits utility variant version";
-constexpr std::string_view k_c_headers = "assert float limits math stddef stdint stdio stdlib string";
+constexpr std::string_view k_c_headers =
+    "assert float limits math stddef stdint stdio stdlib string";
 
 /// Parts of the names that NVRTC's --minimal leaves out, to compile faster.
 constexpr std::string_view k_beyond_minimal[] = {"tex", "surf", "cuda", "Cuda", "CUDA"};
@@ -116,9 +118,9 @@ class NvrtcEngine : public Engine {
     program.headers.push_back({k_opening_header, opening});
 
     Strings& flags = program.options;
-    append(flags, {"--gpu-architecture=" + request.target, "-D__HIP_PLATFORM_NVIDIA__",
-                   "-D__HIPCC_RTC__", "--device-int128", "--no-source-include",
-                   text("--pre-include={}", k_opening_header)});
+    append(flags,
+           {"--gpu-architecture=" + request.target, "-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC_RTC__",
+            "--device-int128", "--no-source-include", text("--pre-include={}", k_opening_header)});
     if (choice.is_minimal && !has(flags, "--minimal") && !has(flags, "-minimal"))
       flags.emplace_back("--minimal");
     // The files of NVRTC's own cache would count as inputs, and they change all the time.
@@ -126,14 +128,16 @@ class NvrtcEngine : public Engine {
     for (const Macro& macro : options.macros) {
       if (macro.name == "NDEBUG") flags.push_back(macro.as_option());  // NVRTC's assert tests it.
     }
-    for (const std::string& file : options.forced_includes) flags.push_back("--pre-include=" + file);
+    for (const std::string& file : options.forced_includes)
+      flags.push_back("--pre-include=" + file);
     for (size_t i = 1; i < options.search_path.size(); i += 2)
       flags.push_back("--include-path=" + options.search_path[i]);
     if (const std::string& cuda = job.toolchain.include_folder; !cuda.empty())
       append(flags, {"--include-path=" + cuda, "--include-path=" + cuda + "/cccl"});
     if (options.default_device || choice.prelude.default_device)
       flags.emplace_back("-default-device");
-    if (options.max_registers > 0) flags.push_back(text("--maxrregcount={}", options.max_registers));
+    if (options.max_registers > 0)
+      flags.push_back(text("--maxrregcount={}", options.max_registers));
     m_nvrtc.compile(request, program, artifact, files);
     artifact.log = with_usual_places(artifact.log);
   }

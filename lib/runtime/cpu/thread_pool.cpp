@@ -116,9 +116,8 @@ class ThreadPool {
 }  // namespace
 
 unsigned pool_size() {
-  static const auto size = static_cast<unsigned>(
-      std::min<std::uint64_t>(environment_quantity("HIPJIT_CPU_THREADS").value_or(usable_cores()),
-                              CPU_SETSIZE));
+  static const auto size = static_cast<unsigned>(std::min<std::uint64_t>(
+      environment_quantity("HIPJIT_CPU_THREADS").value_or(usable_cores()), CPU_SETSIZE));
   return size;
 }
 
