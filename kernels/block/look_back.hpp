@@ -14,31 +14,41 @@
 
 namespace hipjit::kernels {
 
-/// One value passed between blocks. Each word carries its own flag, so nothing needs a fence.
+/// One value and one bit, passed between blocks. Each word carries its own flag, so nothing needs
+/// a fence.
 template <class T>
 struct Mailbox {
   static constexpr int count = Words<T>::count;
+  /// Pairs of cells are polled together, which halves the load on their cache line.
+  static constexpr int together = count % 2 == 0 ? 2 : 1;
   static constexpr unsigned long posted = 1UL << 32;
+  static constexpr unsigned long marked = 1UL << 33;
 
   unsigned long cells[count];
 
-  HIPJIT_INLINE void post(const T& value) {
+  HIPJIT_INLINE void post(const T& value, bool bit = false) {
     const auto bits = Words<T>::of(value);
 #pragma unroll Words < T> ::unroll
-    for (int i = 0; i < count; ++i) store_relaxed(&cells[i], posted | bits.words[i]);
+    for (int i = 0; i < count; ++i)
+      store_relaxed(&cells[i], (bit ? posted | marked : posted) | bits.words[i]);
   }
 
-  HIPJIT_INLINE T await() const {
+  HIPJIT_INLINE T await(bool& bit, unsigned backoff = 0) const {
     Words<T> bits;
-    for (;; pause()) {
-      unsigned long all = posted;
+    for (;; pause(backoff)) {
+      unsigned long all = posted | marked;
 #pragma unroll Words < T> ::unroll
-      for (int i = 0; i < count; ++i) {
-        const unsigned long cell = load_relaxed(&cells[i]);
-        bits.words[i] = static_cast<unsigned>(cell);
-        all &= cell;
+      for (int i = 0; i < count; i += together) {
+        unsigned long seen[together];
+        load_relaxed(&cells[i], seen);
+#pragma unroll
+        for (int j = 0; j < together; ++j) {
+          bits.words[i + j] = static_cast<unsigned>(seen[j]);
+          all &= seen[j];
+        }
       }
-      if (all != 0) return bits.value();
+      bit = (all & marked) != 0;
+      if ((all & posted) != 0) return bits.value();
     }
   }
 };
@@ -62,7 +72,8 @@ struct alignas(256) ScanCounters {
 };
 
 /// Lives in shared memory. The first few waves read one level each, so their waits overlap.
-template <class T, int waves>
+/// T is a Carry. A wave that finds nothing posted waits `backoff` nanoseconds.
+template <class T, int waves, int backoff>
 struct LookBack {
   static constexpr int level_bits = wave_size == 64 ? 6 : 5;
   static constexpr int readers = sizeof(T) > 256 ? 1 : waves < 3 ? waves : 3;
@@ -72,8 +83,8 @@ struct LookBack {
 
   /// Every thread calls this, then block_barrier(), then prepend_to().
   template <class Op>
-  HIPJIT_INLINE void gather(Mailbox<T>* nodes, unsigned tile, unsigned tiles, T node,
-                            const Op& op) {
+  HIPJIT_INLINE void gather(Mailbox<decltype(T::value)>* nodes, unsigned tile, unsigned tiles,
+                            T node, const Op& op) {
     const int reader = wave_id();
     if (reader >= readers) return;
     const bool reads_the_rest = reader == readers - 1;
@@ -86,11 +97,16 @@ struct LookBack {
     for (int level = 0; tile != 0 || level == 0 || is_posting; ++level) {
       const int left = static_cast<int>(tile % wave_size);
       const bool completes_parent = is_posting && left == wave_size - 1;
-      if (is_posting && !completes_parent && lane_id() == 0) nodes[tile].post(node);
+      if (is_posting && !completes_parent && lane_id() == 0)
+        nodes[tile].post(node.value, node.has_head != 0);
       const bool is_mine = level == reader || (reads_the_rest && level > reader);
       if (left > 0 && (is_mine || completes_parent)) {
         T sibling = node;
-        if (lane_id() < left) sibling = nodes[tile - left + lane_id()].await();
+        if (lane_id() < left) {
+          bool has_head = false;
+          const auto value = nodes[tile - left + lane_id()].await(has_head, backoff);
+          sibling = T::of(value, has_head);
+        }
         const T siblings = wave_reduce(sibling, op, left - 1 - lane_id());
         if (lane_id() == 0 && completes_parent) node = op(siblings, node);
         if (lane_id() == 0 && is_mine) prefix = has_prefix ? op(siblings, prefix) : siblings;

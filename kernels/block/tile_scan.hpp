@@ -59,82 +59,162 @@ struct JoinCarries {
   }
 };
 
-/// One thread's part of a wave's items.
+/// A run of items. Narrow ones are held as words, or each would take a register of its own.
+template <class Item, int run>
+struct HeldRun {
+  static constexpr bool is_packed = sizeof(Item) <= 2 && sizeof(Item) * run % 4 == 0;
+
+  meta::If<is_packed, unsigned[(sizeof(Item) * run + 3) / 4], Item[run]> storage;
+
+  HIPJIT_INLINE void hold(const Item (&items)[run]) {
+    if constexpr (is_packed) {
+      constexpr int per_word = 4 / sizeof(Item);
+#pragma unroll
+      for (int w = 0; w < run / per_word; ++w) {
+        unsigned word = 0;
+#pragma unroll
+        for (int i = 0; i < per_word; ++i)
+          word |= unsigned{bit_cast<meta::Unsigned<sizeof(Item)>>(items[w * per_word + i])}
+                  << (32 / per_word * i);
+        forget(word);
+        storage[w] = word;
+      }
+    } else {
+#pragma unroll
+      for (int i = 0; i < run; ++i) storage[i] = items[i];
+    }
+  }
+  HIPJIT_INLINE Item operator[](int i) const {
+    if constexpr (is_packed) {
+      const unsigned byte = i * sizeof(Item);
+      return bit_cast<Item>(
+          static_cast<meta::Unsigned<sizeof(Item)>>(storage[byte / 4] >> byte % 4 * 8));
+    } else {
+      return storage[i];
+    }
+  }
+};
+
+/// Takes the steps of one share. An output may overload make_step_writer() to load what it needs
+/// for all of them at once.
+template <class Output>
+struct StepWriter {
+  const Output& output;
+
+  template <class T>
+  HIPJIT_INLINE void step(int, Index index, const T& before, const T& after) const {
+    output.step(index, before, after);
+  }
+};
+
+template <int size, class Output, int run>
+HIPJIT_INLINE StepWriter<Output> make_step_writer(const Output& output, const Share<run>&) {
+  return {output};
+}
+
+/// Which of a thread's items are heads, and which of its runs have a head of the wave before them.
+template <int run, int runs, bool is_segmented>
+struct HeadBits {
+  static_assert(runs <= 32 && 32 % run == 0);
+
+  unsigned heads[(run * runs + 31) / 32];
+  unsigned closed;
+
+  HIPJIT_INLINE void record(const unsigned (&masks)[runs]) {
+    closed = 0;
+#pragma unroll
+    for (int r = 0; r < runs; ++r)
+      heads[r * run / 32] = (r * run % 32 == 0 ? 0 : heads[r * run / 32]) | masks[r]
+                                                                                << r * run % 32;
+#pragma unroll
+    for (unsigned& word : heads) forget(word);
+  }
+  HIPJIT_INLINE void close(int r, unsigned has_head) { closed |= has_head << r; }
+  HIPJIT_INLINE bool is_closed(int r) const { return (closed >> r & 1) != 0; }
+  HIPJIT_INLINE bool is_head(int slot, bool) const {
+    return (heads[slot / 32] >> slot % 32 & 1) != 0;
+  }
+};
+
+template <int run, int runs>
+struct HeadBits<run, runs, false> {
+  HIPJIT_INLINE void record(const unsigned (&)[runs]) {}
+  HIPJIT_INLINE void close(int, unsigned) {}
+  HIPJIT_INLINE bool is_closed(int) const { return false; }
+  HIPJIT_INLINE bool is_head(int slot, bool starts_scan) const { return slot == 0 && starts_scan; }
+};
+
+/// One thread's part of a batch of a wave's items, between the two passes.
 template <int run, int runs, class Item, class Reducer, bool is_segmented>
-struct WaveScan {
+struct WaveScan : HeadBits<run, runs, is_segmented> {
   using T = typename Reducer::Value;
   using Total = Carry<T, is_segmented>;
 
-  Item items[run * runs];
-  unsigned heads[runs];
-  /// For each run, the wave's items before it. The first lane's first run has none.
-  Total before_run[runs];
+  HeldRun<Item, run> held[runs];
+  /// For each run, the wave's items before it. The wave's very first run has none.
+  T before_run[runs];
 
-  /// Returns the wave's total to every lane.
-  HIPJIT_INLINE Total up(const Reducer& fold) {
+  /// Adds the batch to the wave's `total`, of which every lane has a copy.
+  template <class Loaded>
+  HIPJIT_INLINE void up(const Reducer& fold, const Loaded (&loaded)[run * runs],
+                        const unsigned (&masks)[runs], bool is_first, Total& total) {
     const JoinCarries<Reducer> join{fold};
-    Total total{};
+    this->record(masks);
+    const bool starts_scan = (masks[0] & 1) != 0;
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
-      T running = fold.lift(items[r * run]);
-      if (Reducer::has_init && (heads[r] & 1) != 0) running = fold.finish(running);
+      Item items[run];
+#pragma unroll
+      for (int i = 0; i < run; ++i) items[i] = static_cast<Item>(loaded[r * run + i]);
+      held[r].hold(items);
+
+      T running = fold.lift(items[0]);
+      if (Reducer::has_init && this->is_head(r * run, starts_scan)) running = fold.finish(running);
 #pragma unroll
       for (int i = 1; i < run; ++i) {
         T unused;
-        advance(fold, items[r * run + i], (heads[r] >> i & 1) != 0, unused, running);
+        advance(fold, items[i], this->is_head(r * run + i, starts_scan), unused, running);
       }
-      const LaneMask with_heads = is_segmented ? ballot(heads[r] != 0) : 0;
+      const LaneMask with_heads = is_segmented ? ballot(masks[r] != 0) : 0;
       const int last_head =
           is_segmented ? highest_bit((with_heads & (lanes_below() * 2 + 1)) | 1) : 0;
       running = wave_inclusive_scan(running, fold, lane_id() - last_head);
 
-      const Total lanes_before =
-          Total::of(shuffle_up(running, 1), (with_heads & lanes_below()) != 0);
-      const Total whole = Total::of(shuffle(running, wave_size - 1), with_heads != 0);
-      before_run[r] =
-          r == 0 ? lanes_before : either(lane_id() == 0, total, join(total, lanes_before));
-      total = r == 0 ? whole : join(total, whole);
-    }
-    return total;
-  }
-
-  /// Keeps narrow items four bytes to a register while the block waits.
-  HIPJIT_INLINE void pack() {
-    if constexpr (sizeof(Item) <= 2 && sizeof(items) % 4 == 0) {
-      constexpr int per_word = 4 / sizeof(Item);
-      using Bits = meta::Unsigned<sizeof(Item)>;
-#pragma unroll
-      for (int slot = 0; slot < run * runs; slot += per_word) {
-        unsigned word = 0;
-#pragma unroll
-        for (int i = 0; i < per_word; ++i)
-          word |= unsigned{bit_cast<Bits>(items[slot + i])} << (32 / per_word * i);
-        forget(word);
-#pragma unroll
-        for (int i = 0; i < per_word; ++i)
-          items[slot + i] = bit_cast<Item>(static_cast<Bits>(word >> (32 / per_word * i)));
+      Total before = Total::of(shuffle_up(running, 1), (with_heads & lanes_below()) != 0);
+      Total through = Total::of(shuffle(running, wave_size - 1), with_heads != 0);
+      if (r > 0 || !is_first) {
+        before = either(lane_id() == 0, total, join(total, before));
+        through = join(total, through);
       }
+      before_run[r] = before.value;
+      this->close(r, before.has_head);
+      total = through;
     }
   }
 
   /// `prefix` covers all that lies before the wave, unless `has_prefix` is false.
   template <Emit emit, class Output>
-  HIPJIT_INLINE void down(const Reducer& fold, const Total& prefix, bool has_prefix,
+  HIPJIT_INLINE void down(const Reducer& fold, const T& prefix, bool has_prefix, bool is_first,
                           const Share<run>& share, const Output& output) {
-    const JoinCarries<Reducer> join{fold};
     T results[run * runs];
+    [[maybe_unused]] const auto writer = make_step_writer<run * runs>(output, share);
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
-      T running = before_run[r].value;
-      if (has_prefix)
-        running = r == 0 && lane_id() == 0 ? prefix.value : join(prefix, before_run[r]).value;
+      T running = before_run[r];
+      if (r == 0 && is_first && lane_id() == 0) {
+        running = prefix;
+      } else if (has_prefix && !this->is_closed(r)) {
+        running = fold(prefix, running);
+      }
 #pragma unroll
       for (int i = 0; i < run; ++i) {
         const int slot = r * run + i;
         T before;
-        advance(fold, items[slot], (heads[r] >> i & 1) != 0, before, running);
+        advance(fold, held[r][i], this->is_head(slot, !has_prefix && is_first && lane_id() == 0),
+                before, running);
         if constexpr (emit == Emit::steps) {
-          if (share.holds(slot)) output.step(share.base + share.offset(slot), before, running);
+          if (share.holds(slot))
+            writer.step(slot, share.base + share.offset(slot), before, running);
         } else {
           results[slot] = emit == Emit::inclusive ? running : before;
         }

@@ -49,6 +49,17 @@ using Unfinished = pair<Index, Index>;
 template <class Config>
 using SegmentSweep = Sweep<wave_size, Config::run, Config::runs, Config::is_commutative != 0>;
 
+/// A piece too short for a step of wide loads is better served by single coalesced ones.
+template <class Config, class Input, class Reducer>
+HIPJIT_INLINE auto sweep_piece(const Input& input, const Reducer& reducer, Index origin,
+                               Index first, Index last) {
+  if constexpr (Config::run > 1 && wave_size > 1) {
+    using Single = Sweep<wave_size, 1, Config::single_runs, Config::is_commutative != 0>;
+    if (last - first <= Single::step) return sweep<Single>(input, reducer, origin, first, last);
+  }
+  return sweep<SegmentSweep<Config>>(input, reducer, origin, first, last);
+}
+
 /// parts[2 * i] is stretch i's part of an earlier segment; parts[2 * i + 1] of its unfinished one.
 template <class Config, class Input, class Reducer, class Output, class Offsets>
 HIPJIT_INLINE void reduce_segments(const Input& input, const Reducer& reducer, const Output& output,
@@ -87,7 +98,7 @@ HIPJIT_INLINE void reduce_segments(const Input& input, const Reducer& reducer, c
       const Index its_place = line.place(batch + owner, its_origin);
       const Index first = greater_of<Index>(start - its_place, 0);
       const Index last = lesser(stop - its_place, its_length);
-      const auto total = sweep<SegmentSweep<Config>>(input, reducer, its_origin, first, last);
+      const auto total = sweep_piece<Config>(input, reducer, its_origin, first, last);
       if (lane_id() != 0) continue;
       if (first > 0) {
         parts.store(2 * stretch, total);

@@ -44,11 +44,10 @@ HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Ou
   }
 }
 
-/// Takes the device scan's parameters, and always leaves `memory` zero.
+/// `memory` is null if every tile starts with a head. It is left zero.
 template <class Config, class Input, class Reducer, class Heads, class Output>
 HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Heads& heads,
-                             const Output& output, Index count, int tile_length, void* memory,
-                             int) {
+                             const Output& output, Index count, int tile_length, void* memory) {
   using T = typename Reducer::Value;
   constexpr auto emit = static_cast<Emit>(Config::emit);
   auto* const counters = static_cast<ScanCounters*>(memory);
@@ -72,7 +71,8 @@ HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Head
     Mailbox<T>* const mailboxes = counters->mailboxes<T>();
     if (!is_last && head < last) mailboxes[tile].post(fold.finish(total));
     if (tile > 0) {
-      running = mailboxes[tile - 1].await();
+      bool unused = false;
+      running = mailboxes[tile - 1].await(unused);
       for (unsigned long& cell : mailboxes[tile - 1].cells) store_relaxed(&cell, 0);
     }
     if (!is_last && head == last) mailboxes[tile].post(fold(running, total));

@@ -9,11 +9,12 @@
 
 namespace hipjit::kernels {
 
+/// No head but the first item, which the scan marks itself.
 struct SingleHead {
   template <int run, int runs>
-  HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
+  HIPJIT_INLINE void mark(const Share<run>&, unsigned (&masks)[runs]) const {
 #pragma unroll
-    for (int r = 0; r < runs; ++r) masks[r] = r == 0 && share.base + share.first == 0 ? 1 : 0;
+    for (unsigned& mask : masks) mask = 0;
   }
   HIPJIT_INLINE Index next(Index, Index limit) const { return limit; }
 };
@@ -70,6 +71,9 @@ struct KeyHeads {
   Keys keys;
   Equal equal;
 
+  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
+    prefetch_from(keys, first, count, threads);
+  }
   HIPJIT_INLINE bool differ(const Key& a, const Key& b) const { return !equal(a, b); }
   HIPJIT_INLINE bool is_head(Index index) const {
     return index == 0 || differ(keys.load(index - 1), keys.load(index));
@@ -120,15 +124,14 @@ struct WithinSegments {
   }
 };
 
-/// Sets the bits of item 0 and of each offset that lies among the items.
+/// Sets the bit of each offset that lies among the items.
 template <class Config, class Offsets>
 HIPJIT_INLINE void mark_heads(const Offsets& offsets, Index segments, Index items, unsigned* bits) {
 #pragma unroll 4
   for (int slot = 0; slot < Config::items; ++slot) {
     const Index i = (block_id() * Config::items + slot) * Config::threads + thread_id();
-    if (i > segments + 1) return;
-    const auto head =
-        static_cast<meta::Size>(i <= segments ? static_cast<Index>(offsets.load(i)) : 0);
+    if (i > segments) return;
+    const auto head = static_cast<meta::Size>(offsets.load(i));
     if (head < static_cast<meta::Size>(items)) set_bits(&bits[head / 32], 1U << head % 32);
   }
 }

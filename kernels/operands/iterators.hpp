@@ -49,6 +49,10 @@ struct Transform {
     return op(item);
   }
   HIPJIT_INLINE Value at(Index index) const { return load(index); }
+  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
+    prefetch_from(base, first, count, threads);
+  }
+
   template <class Part, int size>
   HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
     typename Base::Value inputs[size];
@@ -170,6 +174,10 @@ struct Zip<meta::Indices<parts...>, Bases...> {
   template <int run, bool backward, class From, int size>
   HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
     (store_part<parts>(share, items), ...);
+  }
+
+  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
+    (prefetch_from(get<parts>(bases), first, count, threads), ...);
   }
 
  private:

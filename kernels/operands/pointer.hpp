@@ -94,6 +94,14 @@ struct Pointer {
     }
   }
 
+  /// The block's threads ask for the cache lines of these items.
+  HIPJIT_INLINE void prefetch(Index base, int count, int threads) const {
+    constexpr int line = greater_of<int>(128 / sizeof(T), 1);
+#pragma unroll 1
+    for (int offset = thread_id() * line; offset < count; offset += threads * line)
+      prefetch_line(address + base + offset);
+  }
+
  private:
   template <int run>
   struct __attribute__((may_alias)) Bundle {
@@ -118,6 +126,15 @@ template <class T>
 HIPJIT_INLINE Pointer<T> make_pointer(T* address) {
   return {address};
 }
+
+/// Calls `source.prefetch`, if it has one.
+template <class Source>
+HIPJIT_INLINE auto prefetch_from(const Source& source, Index base, int count, int threads)
+    -> decltype(source.prefetch(base, count, threads)) {
+  source.prefetch(base, count, threads);
+}
+template <class... Ignored>
+HIPJIT_INLINE void prefetch_from(const Ignored&...) {}
 
 /// An operand that a call does not have, such as the values of a keys-only sort.
 struct None {};

@@ -26,6 +26,23 @@ HIPJIT_INLINE Word load_relaxed(const Word* address) {
 #endif
 }
 
+/// One or two words, from an address aligned to their size. Each is atomic only by itself.
+template <int count>
+HIPJIT_INLINE void load_relaxed(const unsigned long* address, unsigned long (&words)[count]) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  if constexpr (count == 2) {
+    asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(words[0]), "=l"(words[1])
+                 : "l"(address)
+                 : "memory");
+  } else {
+    words[0] = load_relaxed(address);
+  }
+#else
+  for (int i = 0; i < count; ++i) words[i] = load_relaxed(address + i);
+#endif
+}
+
 template <class Word>
 HIPJIT_INLINE void store_relaxed(Word* address, typename meta::Identity<Word>::Type word) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
@@ -68,11 +85,14 @@ HIPJIT_INLINE void prefetch_line([[maybe_unused]] const void* address) {
 HIPJIT_INLINE void device_fence() { __threadfence(); }
 
 /// Belongs in every polling loop: early gfx908 hangs without it, and a CPU may be oversubscribed.
-HIPJIT_INLINE void pause() {
+HIPJIT_INLINE void pause([[maybe_unused]] unsigned nanoseconds = 0) {
 #if defined(HIPJIT_PLATFORM_CPU)
   __nanosleep(0);
-#elif !defined(__HIP_PLATFORM_NVIDIA__)
+#elif defined(__HIP_PLATFORM_NVIDIA__)
+  if (nanoseconds > 0) __nanosleep(nanoseconds);
+#else
   __builtin_amdgcn_s_sleep(1);
+  for (unsigned slept = 64; slept < nanoseconds; slept += 64) __builtin_amdgcn_s_sleep(2);
 #endif
 }
 

@@ -77,6 +77,8 @@ HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Inde
       decltype(total) totals[lanes];
       for (int i = 0; i < lanes; ++i) totals[i] = reducer.lift(input.load(origin + at + i), at + i);
       for (at += lanes; at + lanes <= last; at += lanes) {
+        // Unrolled, or Clang may vectorise the outer loop instead, with gathers.
+#pragma unroll
         for (int i = 0; i < lanes; ++i)
           totals[i] = reducer.append(totals[i], input.load(origin + at + i), at + i);
       }

@@ -45,7 +45,10 @@ std::string explain_failure(const KernelSpec& kernel, std::string_view log) {
   const Strings lines = split(log, "\n");
   const auto error = std::ranges::find_if(lines, is_error);
   if (error == lines.end()) return std::string(log);
-  const std::string message = message_of(*error);
+  // NVRTC names the types on a line of their own.
+  const bool has_detail = error + 1 != lines.end() && contains(error[1], " types are: ");
+  const std::string message =
+      message_of(has_detail ? text("{}; {}", *error, trim(error[1])) : *error);
 
   // Clang writes operator_3:LINE:COLUMN. NVRTC writes operator_3(LINE), or "line LINE of
   // operator_3".

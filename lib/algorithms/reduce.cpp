@@ -20,8 +20,11 @@ constexpr KernelTemplate k_join{"kernels/device/reduce_segments.hpp", "join_segm
 /// depend on the number of threads.
 constexpr std::int64_t k_host_block_items = 1 << 16;
 
-/// A segment costs as much as this many of its items.
-constexpr int k_segment_cost = 8;
+/// A segment costs as much as this many of its items. A multiple of every run, so that a wave that
+/// takes over a segment starts on a wide access.
+constexpr int k_segment_cost = 16;
+
+constexpr std::int64_t k_least_stretch = 1024;
 
 class Reduction {
  public:
@@ -60,23 +63,23 @@ class Reduction {
         std::int64_t{tuning["waves_per_unit"]} * m_call.properties().multiprocessors;
     const std::int64_t length = m_call.is_host_shaped()
                                     ? k_host_block_items
-                                    : std::max<std::int64_t>(divide_up(line, wanted), 1024);
+                                    : divide_up(line, wanted * k_least_stretch) * k_least_stretch;
     const std::int64_t stretches = divide_up(line, length);
     void* const parts =
         m_call.buffer(*m_reducer.type, stretches > 1 ? 2 * stretches : 0).contiguous();
     const Operand unfinished =
         m_call.buffer(type_of<pair<std::int64_t, std::int64_t>>(), stretches > 1 ? stretches : 0);
 
-    // Segments start anywhere, so single coalesced loads serve a wave best.
-    const int run = m_call.is_host_shaped() ? host_lanes(m_reducer) : 1;
-    KernelSpec reduce = kernel(k_segments, tuning, run, tuning["runs"]);
-    reduce.set("segment_cost", k_segment_cost).set("lane_limit", tuning["lane_limit"]);
+    KernelSpec reduce = kernel(k_segments, tuning, run(), tuning["runs"]);
+    reduce.set("segment_cost", k_segment_cost)
+        .set("lane_limit", tuning["lane_limit"])
+        .set("single_runs", tuning["single_runs"]);
     reduce.pass(m_input, m_reducer.operand, m_output, m_ranges.offsets, m_ranges.count,
                 m_ranges.items, length, stretches, parts, unfinished);
     const std::int64_t blocks = divide_up(stretches, reduce.threads() / m_wave_size);
     if (stretches == 1) return m_call.launch(reduce, blocks);
 
-    KernelSpec join = kernel(k_join, tuning, 1, tuning["runs"]);
+    KernelSpec join = kernel(k_join, tuning, 1, tuning["single_runs"]);
     join.pass(m_reducer.operand, m_output, stretches, parts, unfinished);
     m_call.prepare({&reduce, &join});
     m_call.launch(reduce, blocks);
@@ -91,6 +94,7 @@ class Reduction {
 
   KernelSpec kernel(const KernelTemplate& source, const Tuning& tuning, int run, int runs) const {
     KernelSpec result(source, tuning["threads"]);
+    result.set("resident_blocks", tuning["resident_blocks"]);
     result.set("run", run)
         .set("runs", runs)
         .set("is_commutative", m_reducer.is_commutative ? 1 : 0);
@@ -110,7 +114,8 @@ class Reduction {
           static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(length / run)));
       const int most_runs = tuning["runs"] * (run < this->run() ? 2 : 1);
       width = static_cast<int>(std::clamp<std::int64_t>(
-          runs_in_row / most_runs, std::min<std::int64_t>(runs_in_row, 2), m_wave_size));
+          runs_in_row / most_runs, std::min<std::int64_t>(runs_in_row, run < this->run() ? 1 : 2),
+          m_wave_size));
       runs = static_cast<int>(std::min<std::int64_t>(runs_in_row / width, most_runs));
       turns = std::max(divide_up(m_ranges.count * width, std::int64_t{1} << 30),
                        std::int64_t{most_runs / runs});

@@ -21,6 +21,7 @@ constexpr std::int64_t k_host_tile_bytes = 128 << 10;
 /// Up to here the kernel zeroes its own mailboxes, which saves a launch; beyond, a memset is
 /// faster.
 constexpr std::int64_t k_most_cells_to_reset = 4096;
+constexpr std::int64_t k_tiles_to_fill_a_unit = 4;
 
 /// Where a scan starts afresh: one of the kinds in kernels/operands/heads.hpp.
 struct Heads {
@@ -37,80 +38,136 @@ Heads row_heads(std::int64_t length) {
       length};
 }
 
+/// The bytes of the widest array that a scan moves, or of its accumulator if that is large.
+std::size_t widest_of(const Operand& input, const Reducer& fold, const Heads& heads,
+                      const Operand& output) {
+  return std::max({item_bytes(input).widest, output.item() ? item_bytes(output).widest : 0,
+                   heads.key_bytes, fold.type->size > 8 ? fold.type->size : 0});
+}
+
+/// The counters and mailboxes of a look-back. With few cells, the kernel leaves them zero.
+void* look_back_memory(Call& call, std::int64_t cells) {
+  const std::size_t bytes = k_counter_bytes + 8 * cells;
+  if (cells <= k_most_cells_to_reset) return call.zeroed(bytes);
+  void* const memory = call.scratch(bytes);
+  call.zero(memory, bytes);
+  return memory;
+}
+
+void scan_on_host(Call& call, const Operand& input, std::int64_t count, const Reducer& fold,
+                  const Heads& heads, Emit emit, const Operand& output) {
+  std::int64_t length =
+      std::max<std::int64_t>(k_host_tile_bytes / widest_of(input, fold, heads, output), 1024);
+  const bool holds_whole_rows = heads.row_length > 0 && heads.row_length <= length;
+  if (holds_whole_rows) length -= length % heads.row_length;
+  const std::int64_t tiles = divide_up(count, length);
+  void* const memory = tiles > 1 && !holds_whole_rows
+                           ? look_back_memory(call, tiles * divide_up(fold.type->size, 4))
+                           : nullptr;
+  KernelSpec kernel(k_host_scan, 1);
+  kernel.set("run", host_lanes(fold))
+      .set("emit", static_cast<int>(emit))
+      .set("is_commutative", fold.is_commutative ? 1 : 0);
+  call.launch(kernel.pass(input, fold.operand, heads.operand, output, count,
+                          static_cast<int>(length), memory),
+              tiles);
+}
+
+/// A tile is up to `most_batches` batches, in which each thread has `runs` runs of `run` items.
 struct TileShape {
-  int threads, run, runs, prefetch;
-  std::int64_t length;
+  const Tuning& tuning;
+  int threads, run, runs, most_batches;
+  int item_bytes;   ///< The kernel holds any larger item as an accumulator.
+  int stash_bytes;  ///< For each thread and batch: at least sizeof(kernels::WaveScan).
+
+  std::int64_t batch_length() const { return std::int64_t{threads} * run * runs; }
 };
 
 TileShape tile_shape(const Call& call, const Operand& input, const Reducer& fold,
                      const Heads& heads, const Operand& output) {
-  const ItemBytes bytes = item_bytes(input);
+  const std::size_t widest = widest_of(input, fold, heads, output);
   const std::size_t accumulator = fold.type->size;
-  const std::size_t widest = std::max({bytes.widest, output.item() ? item_bytes(output).widest : 0,
-                                       heads.key_bytes, accumulator > 8 ? accumulator : 0});
-  if (call.is_host_shaped())
-    return {1, host_lanes(fold), 1, 0, std::max<std::int64_t>(k_host_tile_bytes / widest, 1024)};
-
   const Tuning& tuning = call.tuning("scan", widest);
+  const int threads = tuning["threads"];
   const int run = std::min(run_length(widest) * tuning["run_factor"], 16);
-  // Registers hold the items of all of a zip's arrays, and the keys.
+  // Only memory is sure to yield the type that the host expects.
   const std::size_t held =
-      std::max(bytes.total, input.item() ? std::min(input.item()->size, accumulator) : 0) +
-      heads.key_bytes;
-  const int runs = std::max(tuning["runs"] / static_cast<int>(divide_up(held, widest)), 1);
-  return {tuning["threads"], run, runs, tuning["prefetch"],
-          std::int64_t{tuning["threads"]} * run * runs};
+      input.is(Role::apply, "pointer") ? std::min(item_type(input).size, accumulator) : accumulator;
+  // Registers also take all of a zip's arrays and the keys, and a run of odd-sized items is long.
+  const std::size_t loaded =
+      run_length(widest) * (std::max(item_bytes(input).total, held) + heads.key_bytes);
+  const int runs =
+      std::max(tuning["runs"] / static_cast<int>(widest > 16 ? 1 : divide_up(loaded, 16)), 1);
+
+  const bool is_segmented = heads.row_length == 0 && !heads.operand.is(Role::apply, "single_head");
+  const std::int64_t part =
+      runs * (run * held + accumulator) + (is_segmented ? 4 * (divide_up(run * runs, 32) + 1) : 0);
+  // Padding may precede the items and the accumulators, unless both come in whole 16 bytes.
+  const auto alignment = static_cast<std::int64_t>(std::max<std::size_t>(fold.type->alignment, 16));
+  const bool is_regular = alignment == 16 && run * held % 16 == 0;
+  const std::int64_t stash = (divide_up(part, alignment) + (is_regular ? 0 : 2)) * alignment +
+                             (is_segmented && accumulator >= 8 ? 16 : 0);
+  const auto room = static_cast<std::int64_t>(call.properties().shared_memory_per_block) * 7 / 8;
+
+  const int most_batches =
+      static_cast<int>(std::min<std::int64_t>(tuning["batches"], 1 + room / (stash * threads)));
+  return {tuning,
+          threads,
+          run,
+          runs,
+          most_batches,
+          static_cast<int>(held),
+          most_batches > 1 ? static_cast<int>(stash) : 0};
 }
 
-/// Short rows need no look-back if whole ones nearly fill a tile. Returns 0 if they do not.
-std::int64_t length_of_whole_rows(const TileShape& shape, std::int64_t row_length,
-                                  bool is_host_shaped) {
-  if (row_length == 0 || row_length > shape.length) return 0;
-  const std::int64_t unit =
-      is_host_shaped ? row_length : std::lcm<std::int64_t>(row_length, shape.run);
-  const std::int64_t length = shape.length / unit * unit;
-  return 4 * length >= 3 * shape.length ? length : 0;
-}
+void scan_on_waves(Call& call, const Operand& input, std::int64_t count, const Reducer& fold,
+                   const Heads& heads, Emit emit, const Operand& output) {
+  const TileShape shape = tile_shape(call, input, fold, heads, output);
+  const bool has_short_rows = heads.row_length > 0 && heads.row_length <= shape.batch_length();
+  const bool has_long_rows = heads.row_length > shape.batch_length();
+  const std::int64_t row_length = has_long_rows ? heads.row_length : count;
+  std::int64_t batches = 1;
+  std::int64_t length = shape.batch_length();
+  if (has_short_rows) {
+    // Whole rows need no look-back. A tile of whole runs, too, keeps its wide accesses.
+    const std::int64_t unit = std::lcm<std::int64_t>(heads.row_length, shape.run);
+    length -= length % (2 * unit <= length ? unit : heads.row_length);
+  } else {
+    // Larger tiles pay only once there are enough to fill the device.
+    const std::int64_t filling =
+        k_tiles_to_fill_a_unit * call.properties().multiprocessors * length;
+    const std::int64_t wanted = divide_up(
+        row_length, length * std::clamp<std::int64_t>(count / filling, 1, shape.most_batches));
+    batches = divide_up(row_length, wanted * length);
+    length *= batches;
+  }
 
-/// An upper bound on the 8-byte cells of all mailboxes, for a carry that may hold a flag.
-std::int64_t mailbox_cells(std::int64_t tiles, const Type& type, bool is_segmented) {
-  const std::size_t carry =
-      type.size + (is_segmented ? std::max<std::size_t>(type.alignment, 4) : 0);
-  return (tiles + tiles / 31) * divide_up(carry, 4);
+  const std::int64_t rows = count / row_length;
+  const std::int64_t tiles = divide_up(row_length, length);
+  const std::int64_t cells = tiles > 1 && !has_short_rows
+                                 ? rows * (tiles + tiles / 31) * divide_up(fold.type->size, 4)
+                                 : 0;
+  void* const memory = cells > 0 ? look_back_memory(call, cells) : nullptr;
+  const Operand tiling = applied("tiling", nullptr, detail::value_operand(row_length),
+                                 detail::value_operand(static_cast<unsigned>(tiles)),
+                                 detail::value_operand(static_cast<int>(length)));
+  const int stash_bytes = has_short_rows ? 0 : shape.stash_bytes;
+  KernelSpec kernel(k_scan, shape.threads);
+  kernel.set("run", shape.run).set("runs", shape.runs).set("emit", static_cast<int>(emit));
+  kernel.set("item_bytes", shape.item_bytes).set("stash_bytes", stash_bytes);
+  for (const char* name : {"prefetch", "backoff", "resident_blocks"})
+    kernel.set(name, shape.tuning[name]);
+  kernel.pass(input, fold.operand, has_long_rows ? Heads().operand : heads.operand, output, tiling,
+              static_cast<int>(batches), memory,
+              static_cast<int>(cells <= k_most_cells_to_reset ? cells : 0));
+  call.launch(kernel, rows * tiles, (batches - 1) * shape.threads * stash_bytes);
 }
 
 void scan_between(Call& call, const Operand& input, std::int64_t count, const Reducer& fold,
                   const Heads& heads, Emit emit, const Operand& output) {
-  if (count == 0) return;
-  const TileShape shape = tile_shape(call, input, fold, heads, output);
-  const std::int64_t whole_rows =
-      length_of_whole_rows(shape, heads.row_length, call.is_host_shaped());
-  const std::int64_t length = whole_rows > 0 ? whole_rows : shape.length;
-  const std::int64_t tiles = divide_up(count, length);
-
-  void* memory = nullptr;
-  int cells_to_reset = 0;
-  if (tiles > 1 && whole_rows == 0) {
-    const std::int64_t cells =
-        mailbox_cells(tiles, *fold.type, !heads.operand.is(Role::apply, "single_head"));
-    const std::size_t bytes = k_counter_bytes + 8 * cells;
-    if (cells <= k_most_cells_to_reset) {
-      memory = call.zeroed(bytes);
-      cells_to_reset = static_cast<int>(cells);
-    } else {
-      memory = call.scratch(bytes);
-      call.zero(memory, bytes);
-    }
-  }
-  KernelSpec kernel(call.is_host_shaped() ? k_host_scan : k_scan, shape.threads);
-  kernel.set("run", shape.run)
-      .set("runs", shape.runs)
-      .set("prefetch", shape.prefetch)
-      .set("emit", static_cast<int>(emit))
-      .set("is_commutative", fold.is_commutative ? 1 : 0);
-  kernel.pass(input, fold.operand, heads.operand, output, count, static_cast<int>(length), memory,
-              cells_to_reset);
-  call.launch(kernel, tiles);
+  if (count > 0)
+    (call.is_host_shaped() ? scan_on_host : scan_on_waves)(call, input, count, fold, heads, emit,
+                                                           output);
 }
 
 Heads segment_heads(Call& call, const Ranges& ranges) {
@@ -120,7 +177,7 @@ Heads segment_heads(Call& call, const Ranges& ranges) {
   const Tuning& tuning = call.tuning("map", sizeof(unsigned));
   KernelSpec mark(k_mark_heads, tuning["threads"]);
   mark.set("items", tuning["visits"]).pass(ranges.offsets, ranges.count, ranges.items, bits);
-  call.launch(mark, divide_up(ranges.count + 2, std::int64_t{mark.threads()} * tuning["visits"]));
+  call.launch(mark, divide_up(ranges.count + 1, std::int64_t{mark.threads()} * tuning["visits"]));
   return {applied("bit_heads", nullptr, detail::value_operand(bits))};
 }
 
