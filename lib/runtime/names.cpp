@@ -24,6 +24,8 @@ class Tokens {
  public:
   explicit Tokens(std::string_view source) : m_rest(source) {}
 
+  bool is_conditional() const { return m_conditions != 0; }
+
   /// Empty at the end.
   std::string_view next() {
     while (!m_rest.empty()) {
@@ -31,6 +33,8 @@ class Tokens {
       if (m_rest.starts_with("/*")) {
         take(std::min(m_rest.find("*/", 2), m_rest.size()) + 2);
       } else if (first == '#' || m_rest.starts_with("//")) {
+        const std::string_view directive = first == '#' ? trim(m_rest.substr(1, 40)) : "";
+        m_conditions += int{directive.starts_with("if")} - int{directive.starts_with("endif")};
         skip_through('\n');
       } else if (first == '"' || first == '\'') {
         skip_through(first);
@@ -59,6 +63,7 @@ class Tokens {
   }
 
   std::string_view m_rest;
+  int m_conditions = 0;
 };
 
 using Declaration = std::vector<std::string_view>;
@@ -75,6 +80,13 @@ std::string_view function_name(const Declaration& declaration) {
     if (declaration[at] == ")") --depth;
   }
   return {};
+}
+
+bool is_plain_kernel(const Declaration& declaration) {
+  if (!has(declaration, "__global__")) return false;
+  const bool may_be_macro = std::ranges::none_of(
+      function_name(declaration), [](unsigned char c) { return std::islower(c) != 0; });
+  return !may_be_macro && !has(declaration, "template") && !has(declaration, "static");
 }
 
 }  // namespace
@@ -103,17 +115,19 @@ std::string source_name(std::string_view symbol) {
 
 Strings kernel_symbols(const ElfFile& code, Platform platform) {
   constexpr std::string_view k_amd_descriptor = ".kd";
+  constexpr std::string_view k_cpu_entry_point = "_ZN6hipjit3cpu5Entry";
   constexpr std::uint8_t k_nvidia_entry = 0x10;
   Strings symbols;
   for (const ElfFile::Symbol& symbol : code.symbols()) {
     if (symbol.section == SHN_UNDEF || symbol.section >= code.sections().size()) continue;
     if (platform == Platform::amd) {
-      if (!symbol.name.ends_with(k_amd_descriptor)) continue;
+      if (!symbol.name.ends_with(k_amd_descriptor) || symbol.binding == STB_LOCAL) continue;
       symbols.emplace_back(symbol.name.substr(0, symbol.name.size() - k_amd_descriptor.size()));
     } else if (symbol.type == STT_FUNC &&
                (platform == Platform::nvidia
                     ? (symbol.other & k_nvidia_entry) != 0
-                    : code.sections()[symbol.section].name == "hipjit_kernels")) {
+                    : code.sections()[symbol.section].name == "hipjit_kernels" &&
+                          !symbol.name.starts_with(k_cpu_entry_point))) {
       symbols.emplace_back(symbol.name);
     }
   }
@@ -127,11 +141,11 @@ Strings guess_kernels(std::string_view source) {
   Tokens tokens(source);
   for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
     if (token == "{") {
-      if (has(declaration, "__global__") && !has(declaration, "template")) {
+      if (is_plain_kernel(declaration) && !tokens.is_conditional() && !has(scopes, "::")) {
         kernels.push_back(join(scopes, "") + std::string(function_name(declaration)));
       }
       std::string& scope = scopes.emplace_back();
-      if (declaration.size() > 1 && declaration[0] == "namespace") {
+      if (!declaration.empty() && declaration[0] == "namespace") {
         for (std::size_t at = 1; at < declaration.size(); ++at) scope += declaration[at];
         scope += "::";
       }

@@ -17,8 +17,8 @@ std::string source_name(std::string_view symbol);
 
 Strings kernel_symbols(const ElfFile& code, Platform platform);
 
-/// The kernels that the source appears to define, templates aside. It reads neither macros nor
-/// headers, so it may be wrong either way: it only saves asking the compiler first.
+/// The kernels that the source plainly defines, templates aside. It only saves asking the compiler
+/// first. It leaves out what is in doubt, since a wrong guess costs a compile that is never cached.
 Strings guess_kernels(std::string_view source);
 
 }  // namespace hipjit

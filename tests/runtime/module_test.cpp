@@ -15,7 +15,7 @@ enum class Mode : short { off, on };
 HIPJIT_ON_EACH_DEVICE(Modules);
 
 TEST_P(Modules, FindKernelsThatWereNotListed) {
-  const Module module = compile(R"(
+  constexpr const char* k_source = R"(
     #include "more.h"
     #define SETTER(name, value) extern "C" __global__ void name(int* p) { *p = value; }
     SETTER(from_macro, 1)
@@ -24,11 +24,11 @@ TEST_P(Modules, FindKernelsThatWereNotListed) {
     template __global__ void instance<3>(int*);
     #if 0
     __global__ void absent(int* p) {}
-    #endif)",
-                                {},
-                                {device(),
-                                 {"-std=c++17"},
-                                 {{"more.h", "__global__ void from_header(int* p) { *p = 4; }"}}});
+    #endif)";
+  const CompileOptions options{
+      device(), {"-std=c++17"}, {{"more.h", "__global__ void from_header(int* p) { *p = 4; }"}}};
+  const Module module = compile(k_source, {}, options);
+  EXPECT_TRUE(compile(k_source, {}, options).was_cached());
   const Strings names{"from_macro", "outer::inner::nested", "instance<3>", "from_header"};
   EXPECT_THAT(module.kernel_names(), testing::UnorderedElementsAreArray(names));
   device_vector<int> value(1, device());
@@ -40,6 +40,11 @@ TEST_P(Modules, FindKernelsThatWereNotListed) {
   }
   EXPECT_THAT(error_of(ErrorKind::invalid_argument, [&] { module.kernel("absent"); }),
               AllOf(HasSubstr("'absent'"), HasSubstr("from_macro")));
+}
+
+TEST_P(Modules, AWrongGuessAtAKernelsNameDoesNoHarm) {
+  const Module module = build("#define pasted(x) my_##x\n__global__ void pasted(kernel)() {}");
+  EXPECT_THAT(module.kernel_names(), ElementsAre("my_kernel"));
 }
 
 TEST_P(Modules, OverloadsAreChosenByACast) {
@@ -97,6 +102,7 @@ TEST_P(Modules, ErrorsGiveTheUsersFileAndLine) {
   });
   EXPECT_THAT(log, AllOf(HasSubstr("mine.hip:2:"), HasSubstr("missing")));
   EXPECT_THAT(log, testing::Not(HasSubstr("hipjit_signature")));
+  error_of(ErrorKind::compilation, [] { build("__device__ void helper() {}", {"helper"}); });
   EXPECT_THAT(error_of(ErrorKind::compilation, [] { build("", {"claer<int>"}); }),
               HasSubstr("claer"));
   EXPECT_THAT(error_of(ErrorKind::compilation,
@@ -109,7 +115,7 @@ TEST_P(Modules, ThePreludeGivesWayToTheSource) {
     typedef long long int64_t;
     typedef unsigned long uint64_t;
     extern "C" __global__ void run(T* out) {
-      *out = __half2float(__float2half(N)) + uint32_t(sizeof(int64_t));
+      *out = __half2float(__float2half(N)) + uint32_t(sizeof(int64_t)) * int(M_PI / 3 + FLT_MIN);
     })",
                                 {}, {device(), {"-DT=float", "--define-macro=N=4", "-DType=1"}});
   device_vector<float> out(1, device());
@@ -162,7 +168,12 @@ TEST(GuessKernels, SkipsWhatIsNotADefinition) {
     __global__ void c();
     template <class T> __global__ void d(T) {}
     extern "C" { __global__ __launch_bounds__(f(1)) void e(int) { printf("}\"{"); } }
-    namespace n { /* } */ namespace { static __global__ void g() {} } }
+    namespace n { /* } */ namespace { __global__ void f() {} } __global__ void g() {} }
+    static __global__ void i() {}
+    __global__ void NAME(j)() {}
+    # ifdef K
+    __global__ void k() {}
+    #endif
     __global__ void h(){} /*)"),
               UnorderedElementsAre("e", "n::g", "h"));
 }

@@ -85,12 +85,12 @@ struct Sequence {};
 /// For a variable, which a list of names may hold beside its kernels.
 template <class Pointer, Pointer>
 struct Entry {
-  static void run(Work&) {}
+  __global__ static void run(Work&) {}
 };
 
 template <class... Parameters, void (*kernel)(Parameters...)>
 struct Entry<void (*)(Parameters...), kernel> {
-  static void run(Work& work) {
+  __global__ static void run(Work& work) {
     unpack(work, __make_integer_seq<Sequence, unsigned, sizeof...(Parameters)>());
   }
 

@@ -23,6 +23,10 @@ const ElfFile::Symbol& target_of(const ElfFile& object, const ElfFile::Relocatio
   return found == object.symbols().end() ? symbol : *found;
 }
 
+bool is_host_kernel_or_variable(const ElfFile& object, const ElfFile::Symbol& symbol) {
+  return symbol.type != STT_FUNC || object.sections().at(symbol.section).name == "hipjit_kernels";
+}
+
 }  // namespace
 
 void check_name_expression(const std::string& expression) {
@@ -78,7 +82,8 @@ Strings lowered_names(const Request& request, const Strings& objects) {
     const ElfFile object(image);
     for (const ElfFile::Symbol& symbol : object.symbols()) {
       if (symbol.section == SHN_UNDEF || symbol.name.empty()) continue;
-      if (is_host || (symbol.type == STT_OBJECT && symbol.binding != STB_LOCAL)) {
+      if (is_host ? is_host_kernel_or_variable(object, symbol)
+                  : symbol.type == STT_OBJECT && symbol.binding != STB_LOCAL) {
         reachable.insert(
             symbol.name.substr(0, symbol.name.size() - (symbol.name.ends_with(".kd") ? 3 : 0)));
       }

@@ -15,6 +15,14 @@ constexpr Extra k_type_extras[] = {
     {"half", "hip/hip_fp16.h"},
     {"bfloat16", "hip/hip_bf16.h"},
     {"Complex", "hip/hip_complex.h"},
+    {"M_", "cmath"},
+    {"HUGE_VAL", "cmath"},
+    {"FLT_", "cfloat"},
+    {"DBL_", "cfloat"},
+    {"_MAX", "climits"},
+    {"_MIN", "climits"},
+    {"CHAR_BIT", "climits"},
+    {"offsetof", "cstddef"},
     {"bf16", "hipjit/kernels/platform/common/builtin_floats.hpp"},
     {"_Float16", "hipjit/kernels/platform/common/builtin_floats.hpp"},
 };
@@ -67,7 +75,10 @@ PreludeChoice mend_platform_prelude(Platform platform, PreludeChoice choice, std
         for (const Extra& extra : k_type_extras) {
           if (contains(message, extra.evidence)) choice.extras.emplace(extra.header);
         }
+        if (mentions(message, {"INT8_", "INT16_", "INT32_", "INT64_", "SIZE_MAX"}))
+          choice.extras.emplace("cstdint");
       }
+      if (contains(message, "no matching 'operator new'")) choice.extras.emplace("new");
       for (const Extra& extra : k_nvidia_extras) {
         if (platform == Platform::nvidia && contains(message, extra.evidence))
           choice.extras.emplace(extra.header);

@@ -1,3 +1,5 @@
+#include <hip/hip_cooperative_groups.h>
+
 #include "check.hpp"
 
 static_assert(warpSize == 32 || warpSize == 64, "warpSize is a constant");
@@ -46,6 +48,17 @@ CONFORMANCE(votes_count_only_the_active_lanes) {
   __syncwarp();
   CHECK(__ballot(1) == k_all_lanes);
   CHECK(together == (lane < 10 ? 0x3ff : 0));
+}
+
+CONFORMANCE(blocks_split_into_tiles) {
+  const auto block = cooperative_groups::this_thread_block();
+  const auto tile = cooperative_groups::tiled_partition<32>(block);
+  const auto part = cooperative_groups::tiled_partition<8>(block);
+  const int thread = block.thread_rank() * one;
+  block.sync();
+  CHECK(block.size() == k_threads && int(tile.thread_rank()) == thread % 32);
+  CHECK(tile.shfl(thread, 3) == thread / 32 * 32 + 3 && part.shfl(thread, 3) == thread / 8 * 8 + 3);
+  CHECK(part.shfl_down(thread, 1) == (thread % 8 == 7 ? thread : thread + 1));
 }
 
 CONFORMANCE(cuda_spellings_work) {
