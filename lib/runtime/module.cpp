@@ -39,11 +39,13 @@ detail::ModuleState::ModuleState(Backend& device, Program built)
 Kernel Module::kernel(std::string_view name) const {
   const Export* found = find_export(*m_state, name);
   if (found == nullptr || found->entry.empty()) {
+    const std::string& failure = m_state->program.export_failure;
     const Strings known = kernel_names();
     fail(ErrorKind::invalid_argument,
          "the module has no kernel '{}'; it has {}. A template or overloaded kernel must be among "
-         "the names given to compile().",
-         name, known.empty() ? "none" : join(known, ", "));
+         "the names given to compile().{}",
+         name, known.empty() ? "none" : join(known, ", "),
+         failure.empty() ? "" : " Looking for its other kernels failed:\n" + failure);
   }
   const std::lock_guard lock(m_state->kernels_mutex);
   auto kernel = m_state->kernels.find(found);

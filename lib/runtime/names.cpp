@@ -145,8 +145,8 @@ Strings guess_kernels(std::string_view source) {
         kernels.push_back(join(scopes, "") + std::string(function_name(declaration)));
       }
       std::string& scope = scopes.emplace_back();
-      if (!declaration.empty() && declaration[0] == "namespace") {
-        for (std::size_t at = 1; at < declaration.size(); ++at) scope += declaration[at];
+      if (auto part = std::ranges::find(declaration, "namespace"); part != declaration.end()) {
+        while (++part != declaration.end()) scope += *part;
         scope += "::";
       }
     } else if (token == "}") {

@@ -77,7 +77,9 @@ class Builder {
     }
     const Strings complete = extended(names, unexported_kernels());
     // If that fails, a kernel cannot be named from outside. The others still work.
-    if (complete.size() > names.size()) try_exporting(complete);
+    if (complete.size() > names.size() && !try_exporting(complete)) {
+      m_program.export_failure = m_latest->log;
+    }
     return std::move(m_program);
   }
 

@@ -23,6 +23,7 @@ struct Export {
 struct Program {
   std::shared_ptr<const Artifact> artifact;
   std::vector<Export> exports;
+  std::string export_failure;  ///< Why some kernels are not among the exports, if any are not.
   bool was_cached = true;
 };
 

@@ -83,17 +83,30 @@ __forceinline__ Integer saturate(double x) {
   return x > double(lowest) ? Integer(x) : x == x ? lowest : 0;
 }
 
+/// Rounds upwards if `up`, else downwards.
+template <class Real>
+inline Real round_directed(long double exact, bool up) {
+  const auto nearest = static_cast<Real>(exact);
+  const auto beyond = static_cast<Real>(up ? __builtin_inf() : -__builtin_inf());
+  return (up ? nearest < exact : nearest > exact) ? nextafter(nearest, beyond) : nearest;
+}
+
 }  // namespace cpu
 }  // namespace hipjit
 
 #define HIPJIT_ROUND(Integer, name, Real, rounding) \
   __forceinline__ Integer name(Real x) { return hipjit::cpu::saturate<Integer>(rounding(x)); }
+#define HIPJIT_TO_REAL(Real, name, From) \
+  inline Real name##_rn(From x) { return Real(x); } \
+  inline Real name##_rz(From x) { return hipjit::cpu::round_directed<Real>(x, !(x > 0)); } \
+  inline Real name##_ru(From x) { return hipjit::cpu::round_directed<Real>(x, true); } \
+  inline Real name##_rd(From x) { return hipjit::cpu::round_directed<Real>(x, false); }
 #define HIPJIT_CONVERSIONS(Integer, integer, Real)             \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_rn, Real, rint)  \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_rz, Real, trunc) \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_ru, Real, ceil)  \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_rd, Real, floor) \
-  __forceinline__ Real __##integer##2##Real##_rn(Integer x) { return Real(x); }
+  HIPJIT_TO_REAL(Real, __##integer##2##Real, Integer)
 #define HIPJIT_ARITHMETIC(Real, letter)                                                   \
   HIPJIT_CONVERSIONS(int, int, Real)                                                      \
   HIPJIT_CONVERSIONS(unsigned, uint, Real)                                                \
@@ -107,11 +120,12 @@ __forceinline__ Integer saturate(double x) {
   __forceinline__ Real __##letter##sqrt_rn(Real x) { return sqrt(x); }
 HIPJIT_ARITHMETIC(float, f)
 HIPJIT_ARITHMETIC(double, d)
+HIPJIT_TO_REAL(float, __double2float, double)
+#undef HIPJIT_TO_REAL
 #undef HIPJIT_ARITHMETIC
 #undef HIPJIT_CONVERSIONS
 #undef HIPJIT_ROUND
 
-__forceinline__ float __double2float_rn(double x) { return float(x); }
 __forceinline__ float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
 __forceinline__ double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
 __forceinline__ float __frsqrt_rn(float x) { return rsqrtf(x); }

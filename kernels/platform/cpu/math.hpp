@@ -38,6 +38,7 @@ constexpr double k_root_two = 1.41421356237309504880;
 #define HIPJIT_NO_MORE(Real)
 #define HIPJIT_AND_REAL(Real) , Real y
 #define HIPJIT_AND_TWO_REALS(Real) , Real y, Real z
+#define HIPJIT_AND_THREE_REALS(Real) , Real y, Real z, Real w
 #define HIPJIT_AND_INT(Real) , int y
 #define HIPJIT_AND_LONG(Real) , long y
 #define HIPJIT_AND_INT_OUT(Real) , int* y
@@ -171,6 +172,8 @@ HIPJIT_EXTRA_UNARY(normcdfinv, -hipjit::cpu::k_root_two* hipjit::cpu::inverse_er
 HIPJIT_EXTRA(HIPJIT_REAL, rhypot, HIPJIT_AND_REAL, (x, y), 1 / hypot(x, y))
 HIPJIT_EXTRA(HIPJIT_REAL, norm3d, HIPJIT_AND_TWO_REALS, (x, y, z), hypot(hypot(x, y), z))
 HIPJIT_EXTRA(HIPJIT_REAL, rnorm3d, HIPJIT_AND_TWO_REALS, (x, y, z), 1 / hypot(hypot(x, y), z))
+HIPJIT_EXTRA(HIPJIT_REAL, norm4d, HIPJIT_AND_THREE_REALS, (x, y, z, w), hypot(norm3d(x, y, z), w))
+HIPJIT_EXTRA(HIPJIT_REAL, rnorm4d, HIPJIT_AND_THREE_REALS, (x, y, z, w), 1 / norm4d(x, y, z, w))
 HIPJIT_EXTRA(HIPJIT_VOID, sincospi, HIPJIT_AND_TWO_OUT, (x, y, z),
              void((*y = hipjit::cpu::sin_pi(x), *z = hipjit::cpu::cos_pi(x))))
 
@@ -199,6 +202,7 @@ HIPJIT_REAL_MIN_MAX(double, double, float)
 #undef HIPJIT_AND_REAL
 #undef HIPJIT_AND_REAL_AND_INT_OUT
 #undef HIPJIT_AND_REAL_OUT
+#undef HIPJIT_AND_THREE_REALS
 #undef HIPJIT_AND_TWO_OUT
 #undef HIPJIT_AND_TWO_REALS
 #undef HIPJIT_BINARY

@@ -37,6 +37,7 @@ void* memcpy(void* __restrict, const void* __restrict, size_t) noexcept;
 void* memset(void*, int, size_t) noexcept;
 void* malloc(size_t) noexcept;
 void free(void*) noexcept;
+long clock() noexcept;
 
 // These end the launch with an error, where the C library's would end the process.
 __attribute__((noreturn)) inline void __assert_fail(const char* assertion, const char* file,

@@ -26,6 +26,8 @@ constexpr int __hipjit_warp_size = 32;
 #define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)
 #define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)
 
+__device__ __forceinline__ void abort() { __trap(); }
+
 __device__ __forceinline__ unsigned __lane_id() {
   unsigned lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));

@@ -1,6 +1,7 @@
 // The vendor engine for NVIDIA: NVRTC behind kernels/platform/nvidia/prelude.hpp.
 #include "compile/engines/platform_prelude.hpp"
 #include "compile/engines/vendor_rtc.hpp"
+#include "compile/engines/virtual_files.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -84,6 +85,8 @@ class NvrtcEngine : public Engine {
   struct Choice {
     PreludeChoice prelude;
     bool is_minimal;
+    bool searches_beside_headers = false;
+    bool raises_dialect = false;
 
     bool operator==(const Choice&) const = default;
   };
@@ -94,6 +97,8 @@ class NvrtcEngine : public Engine {
     for (const std::string_view part : k_beyond_minimal) choice.is_minimal &= !contains(log, part);
     // Under hipcc constexpr functions are device functions too, as libraries expect.
     choice.prelude.default_device |= contains(log, "A function without execution space");
+    choice.searches_beside_headers |= contains(log, "cannot open source file");
+    choice.raises_dialect |= contains(log, "libcu++ requires at least C++");
     return choice;
   }
 
@@ -107,10 +112,13 @@ class NvrtcEngine : public Engine {
 
   void attempt(const Job& job, const Options& options, const Choice& choice, Artifact& artifact,
                DependencyRecorder& files) {
-    const Request& request = job.request;
+    // Under its real name, the source would have its folder searched, which no key accounts for.
+    Request request = job.request;
+    const std::string name = program_name(request);
+    request.name = k_source_path;
     const bool wants_ptx =
         request.output == OutputKind::assembly || request.target.starts_with("compute_");
-    VendorRtc::Program program{std::string(without_byte_order_mark(request.source)), m_headers,
+    VendorRtc::Program program{text("#line 1 {}\n{}", c_string_literal(name), without_byte_order_mark(request.source)), m_headers,
                                options.flags, wants_ptx ? "PTX" : "CUBIN"};
     for (const NamedText& header : request.headers)
       program.headers.push_back({header.name, header.text});
@@ -120,7 +128,12 @@ class NvrtcEngine : public Engine {
     Strings& flags = program.options;
     append(flags,
            {"--gpu-architecture=" + request.target, "-D__HIP_PLATFORM_NVIDIA__", "-D__HIPCC_RTC__",
-            "--device-int128", "--no-source-include", text("--pre-include={}", k_opening_header)});
+            "--device-int128", text("--pre-include={}", k_opening_header)});
+    if (!choice.searches_beside_headers) flags.emplace_back("--no-source-include");
+    if (choice.raises_dialect) {
+      std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-std="); });
+      flags.emplace_back("-std=c++17");
+    }
     if (choice.is_minimal && !has(flags, "--minimal") && !has(flags, "-minimal"))
       flags.emplace_back("--minimal");
     // The files of NVRTC's own cache would count as inputs, and they change all the time.
@@ -139,7 +152,7 @@ class NvrtcEngine : public Engine {
     if (options.max_registers > 0)
       flags.push_back(text("--maxrregcount={}", options.max_registers));
     m_nvrtc.compile(request, program, artifact, files);
-    artifact.log = with_usual_places(artifact.log);
+    artifact.log = with_usual_places(replace_all(artifact.log, k_source_path, name));
   }
 
   VendorRtc m_nvrtc;

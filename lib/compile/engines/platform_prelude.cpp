@@ -15,16 +15,16 @@ constexpr Extra k_type_extras[] = {
     {"half", "hip/hip_fp16.h"},
     {"bfloat16", "hip/hip_bf16.h"},
     {"Complex", "hip/hip_complex.h"},
-    {"M_", "cmath"},
-    {"HUGE_VAL", "cmath"},
-    {"FLT_", "cfloat"},
-    {"DBL_", "cfloat"},
-    {"_MAX", "climits"},
-    {"_MIN", "climits"},
-    {"CHAR_BIT", "climits"},
-    {"offsetof", "cstddef"},
     {"bf16", "hipjit/kernels/platform/common/builtin_floats.hpp"},
     {"_Float16", "hipjit/kernels/platform/common/builtin_floats.hpp"},
+};
+
+// For macros that are undeclared. Clang has them all in one header, which defines no type.
+constexpr std::string_view k_clang_macros = "hipjit/kernels/platform/amd/extras/limits.hpp";
+constexpr Extra k_macro_extras[] = {
+    {"M_", "cmath"},      {"HUGE_VAL", "cmath"},   {"FLT_", "cfloat"},      {"DBL_", "cfloat"},
+    {"_MAX", "climits"},  {"_MIN", "climits"},     {"CHAR_BIT", "climits"}, {"INT32_", "cstdint"},
+    {"INT64_", "cstdint"}, {"SIZE_MAX", "cstdint"}, {"offsetof", "cstddef"},
 };
 
 constexpr Extra k_nvidia_extras[] = {
@@ -75,8 +75,10 @@ PreludeChoice mend_platform_prelude(Platform platform, PreludeChoice choice, std
         for (const Extra& extra : k_type_extras) {
           if (contains(message, extra.evidence)) choice.extras.emplace(extra.header);
         }
-        if (mentions(message, {"INT8_", "INT16_", "INT32_", "INT64_", "SIZE_MAX"}))
-          choice.extras.emplace("cstdint");
+        for (const Extra& extra : k_macro_extras) {
+          if (contains(message, extra.evidence))
+            choice.extras.emplace(platform == Platform::cpu ? k_clang_macros : extra.header);
+        }
       }
       if (contains(message, "no matching 'operator new'")) choice.extras.emplace("new");
       for (const Extra& extra : k_nvidia_extras) {
