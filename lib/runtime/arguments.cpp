@@ -78,7 +78,8 @@ std::string noun(TypeCode type) {
 
 std::string describe_type(TypeCode type) {
   if (kind_of(type) != k_code_pointer) return noun(type);
-  return text("pointer to {}{}", is_const(pointee_of(type)) ? "const " : "", noun(pointee_of(type)));
+  return text("pointer to {}{}", is_const(pointee_of(type)) ? "const " : "",
+              noun(pointee_of(type)));
 }
 
 bool is_compatible_pointer(TypeCode given, TypeCode wanted) {
@@ -104,7 +105,8 @@ const void* convert_argument(const void* value, TypeCode given, TypeCode wanted,
   }
   if (!is_matter_of_range(given, wanted)) return nullptr;
   if (!is_integer(given)) {
-    const double number = size_of(given) == sizeof(float) ? load<float>(value) : load<double>(value);
+    const double number =
+        size_of(given) == sizeof(float) ? load<float>(value) : load<double>(value);
     return store_floating(number, wanted, storage);
   }
   const __int128 number = read_integer(value, given);

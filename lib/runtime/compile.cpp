@@ -26,7 +26,8 @@ Request make_request(std::string_view source, const Strings& names, const Compil
                   .options = options.options,
                   .name_expressions = names,
                   .target = options.device.properties().target};
-  for (const Header& header : options.headers) request.headers.push_back({header.name, header.text});
+  for (const Header& header : options.headers)
+    request.headers.push_back({header.name, header.text});
   return request;
 }
 

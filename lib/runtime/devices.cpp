@@ -24,7 +24,10 @@ class GpuFamily {
   using Open = std::unique_ptr<gpu::Driver> (*)();
 
   GpuFamily(Vendor vendor, const char* name, const char* library, bool has_hardware, Open open)
-      : m_vendor(vendor), m_name(name), m_library(library), m_has_hardware(has_hardware),
+      : m_vendor(vendor),
+        m_name(name),
+        m_library(library),
+        m_has_hardware(has_hardware),
         m_open(open) {}
 
   Vendor vendor() const { return m_vendor; }

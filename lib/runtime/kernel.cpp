@@ -8,8 +8,7 @@ namespace {
 using detail::KernelState;
 
 template <class... Arguments>
-[[noreturn]] void refuse(const KernelState& kernel,
-                         fmt::format_string<const Arguments&...> pattern,
+[[noreturn]] void refuse(const KernelState& kernel, fmt::format_string<const Arguments&...> pattern,
                          const Arguments&... arguments) {
   fail(ErrorKind::invalid_argument, "cannot launch '{}': {}", kernel.description.name,
        text(pattern, arguments...));

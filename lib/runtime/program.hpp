@@ -16,7 +16,7 @@ namespace hipjit {
 struct Export {
   std::string name;
   std::string symbol;
-  std::string entry;  ///< For LoadedModule::function(); empty for a variable.
+  std::string entry;                    ///< For LoadedModule::function(); empty for a variable.
   std::vector<detail::TypeCode> types;  ///< A kernel's parameters, or a variable's address.
 };
 

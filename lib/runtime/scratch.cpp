@@ -67,8 +67,8 @@ void ScratchPool::release_if(Backend& backend, Predicate is_unwanted) {
     const std::lock_guard lock(bookkeeping_mutex());
     std::size_t idle_bytes = 0;
     for (const ScratchBlock& block : m_idle) idle_bytes += block.size;
-    const bool is_too_large = m_idle.size() > k_max_idle_blocks ||
-                              idle_bytes > backend.properties().total_memory / 4;
+    const bool is_too_large =
+        m_idle.size() > k_max_idle_blocks || idle_bytes > backend.properties().total_memory / 4;
     std::erase_if(m_idle, [&](const ScratchBlock& block) {
       if (!is_too_large && !is_unwanted(block)) return false;
       unwanted.push_back(block);

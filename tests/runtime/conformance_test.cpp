@@ -25,7 +25,8 @@ void run_checks(Device device, const std::string& name) {
   EXPECT_EQ(module.log(), "");
   Strings kernels = module.kernel_names();
   ASSERT_GE(kernels.size(), 3U);
-  std::ranges::sort(kernels, {}, [&](const std::string& kernel) { return file(name).find(kernel); });
+  std::ranges::sort(kernels, {},
+                    [&](const std::string& kernel) { return file(name).find(kernel); });
   device_vector<double> buffer(64, device);
   for (const std::string& kernel : kernels) {
     device_vector<Report> report(1, device);

@@ -150,7 +150,9 @@ TEST_F(Cpu, AForkedChildLaunchesWhileItsParentsThreadsAreBusy) {
 
 TEST_F(Cpu, ExitIsCleanWithLiveThreadsAndLaunchesFromStaticDestructors) {
   struct LateUser {
-    ~LateUser() { std::fputs(counts_correctly(kernel("count", "cpu")) ? "right" : "wrong", stderr); }
+    ~LateUser() {
+      std::fputs(counts_correctly(kernel("count", "cpu")) ? "right" : "wrong", stderr);
+    }
   };
   const auto run = [] {
     static const LateUser late;

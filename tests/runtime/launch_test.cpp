@@ -86,7 +86,8 @@ TEST_P(Launch, AStructNeedNotBeAlignedOnTheHost) {
 TEST_P(Launch, ShapesAreChecked) {
   const Kernel add = build(k_source).kernel("add");
   const auto refused = [&](auto grid, Dim3 block) {
-    return test::error_of(ErrorKind::invalid_argument, [&] { add.launch(grid, block, nullptr, 0); });
+    return test::error_of(ErrorKind::invalid_argument,
+                          [&] { add.launch(grid, block, nullptr, 0); });
   };
   EXPECT_THAT(refused(1, {64, 32}), HasSubstr("2048 threads"));
   EXPECT_THAT(refused(1, 0), HasSubstr("0 threads"));

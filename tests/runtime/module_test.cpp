@@ -52,8 +52,9 @@ TEST_P(Modules, OverloadsAreChosenByACast) {
     GTEST_SKIP() << "Clang cannot take the address of an overloaded kernel in device code";
   }
   const std::string chosen = "(void (*)(float*))set";
-  const Module module = build(
-      "__global__ void set(int* p) { *p = 1; } __global__ void set(float* p) { *p = 2; }", {chosen});
+  const Module module =
+      build("__global__ void set(int* p) { *p = 1; } __global__ void set(float* p) { *p = 2; }",
+            {chosen});
   device_vector<float> value(1, device());
   module.kernel(chosen).launch(1, 1, value.data());
   EXPECT_EQ(value[0], 2);
@@ -105,9 +106,10 @@ TEST_P(Modules, ErrorsGiveTheUsersFileAndLine) {
   error_of(ErrorKind::compilation, [] { build("__device__ void helper() {}", {"helper"}); });
   EXPECT_THAT(error_of(ErrorKind::compilation, [] { build("", {"claer<int>"}); }),
               HasSubstr("claer"));
-  EXPECT_THAT(error_of(ErrorKind::compilation,
-                       [] { build("__device__ int f(); __global__ void k(int* p) { *p = f(); }"); }),
-              testing::ContainsRegex("f\\(\\)|_Z1fv"));
+  EXPECT_THAT(
+      error_of(ErrorKind::compilation,
+               [] { build("__device__ int f(); __global__ void k(int* p) { *p = f(); }"); }),
+      testing::ContainsRegex("f\\(\\)|_Z1fv"));
 }
 
 TEST_P(Modules, ThePreludeGivesWayToTheSource) {
@@ -127,9 +129,8 @@ TEST_P(Modules, CompileInTheBackground) {
   std::vector<PendingModule> pending;
   for (int value = 0; value < 3; ++value) {
     const std::string name = template_name<>("set", value);
-    pending.push_back(
-        compile_async("template <int n> __global__ void set(int* p) { p[n] = n + 1; }", {name},
-                      {device()}));
+    pending.push_back(compile_async(
+        "template <int n> __global__ void set(int* p) { p[n] = n + 1; }", {name}, {device()}));
   }
   device_vector<int> values(3, device());
   for (const PendingModule& module : pending) {

@@ -17,9 +17,8 @@ std::string error_of(ErrorKind kind, const std::function<void()>& action);
 /// Why nothing can be compiled for the target; empty if something can.
 std::string missing_toolchain(const std::string& target);
 
-#define HIPJIT_SKIP_WITHOUT_TOOLCHAIN(target)                                   \
-  if (const std::string why = test::missing_toolchain(target); !why.empty()) \
-  GTEST_SKIP() << why
+#define HIPJIT_SKIP_WITHOUT_TOOLCHAIN(target) \
+  if (const std::string why = test::missing_toolchain(target); !why.empty()) GTEST_SKIP() << why
 
 /// Runs its tests on each of device_ids().
 class OnEachDevice : public testing::TestWithParam<std::string> {
@@ -35,8 +34,8 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
 /// As a test's name.
 std::string identifier_for(const testing::TestParamInfo<std::string>& parameter);
 
-#define HIPJIT_ON_EACH_DEVICE(Suite)                                                 \
-  class Suite : public test::OnEachDevice {};                                        \
+#define HIPJIT_ON_EACH_DEVICE(Suite)          \
+  class Suite : public test::OnEachDevice {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(test::device_ids()), test::identifier_for)
 
 }  // namespace hipjit::test

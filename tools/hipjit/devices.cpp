@@ -40,7 +40,8 @@ int run_devices(const Arguments& arguments) {
   try {
     chosen = &default_backend();
   } catch (const Error& error) {
-    std::erase_if(problems, [&](const std::string& known) { return contains(error.what(), known); });
+    std::erase_if(problems,
+                  [&](const std::string& known) { return contains(error.what(), known); });
     problems.emplace_back(error.what());
   }
 
@@ -57,7 +58,8 @@ int run_devices(const Arguments& arguments) {
     print_json({{"devices", devices}, {"problems", problems}});
   } else {
     print(table);
-    for (const std::string& problem : problems) std::fprintf(stderr, "hipjit: %s\n", problem.c_str());
+    for (const std::string& problem : problems)
+      std::fprintf(stderr, "hipjit: %s\n", problem.c_str());
   }
   return chosen != nullptr ? 0 : 1;
 }

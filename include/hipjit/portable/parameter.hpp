@@ -37,9 +37,9 @@ template <class CodedType>
 struct TypeCodeOf<CodedType, decltype(void(static_cast<CodedType (*)[1]>(nullptr)),
                                       void(sizeof(CodedType)))> : CompleteTypeCode<CodedType> {};
 
-#define HIPJIT_TYPE_CODE(CodedType, kind)                             \
-  template <>                                                         \
-  struct CompleteTypeCode<CodedType, false> {                         \
+#define HIPJIT_TYPE_CODE(CodedType, kind)                               \
+  template <>                                                           \
+  struct CompleteTypeCode<CodedType, false> {                           \
     static constexpr TypeCode k_code = (kind) | sizeof(CodedType) << 8; \
   };
 HIPJIT_TYPE_CODE(bool, k_code_bool)
@@ -67,8 +67,8 @@ struct ElementCode<CodedType[element_count]> : ElementCode<CodedType> {};
 
 template <class CodedType, TypeCode qualifier_code>
 struct PointerCode {
-  static constexpr TypeCode k_code = k_code_pointer | sizeof(void*) << 8 |
-                                     (ElementCode<CodedType>::k_code | qualifier_code) << 32;
+  static constexpr TypeCode k_code =
+      k_code_pointer | sizeof(void*) << 8 | (ElementCode<CodedType>::k_code | qualifier_code) << 32;
 };
 template <class CodedType>
 struct CompleteTypeCode<CodedType*, false> : PointerCode<CodedType, 0> {};

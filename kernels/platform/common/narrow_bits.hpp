@@ -1,4 +1,5 @@
-// The bit patterns of half and bfloat16, with the hardware's conversions and arithmetic if it has any.
+// The bit patterns of half and bfloat16, with the hardware's conversions and arithmetic if it has
+// any.
 #pragma once
 
 namespace hipjit {

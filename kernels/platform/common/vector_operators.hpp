@@ -18,11 +18,11 @@ using IfVector = If<(VectorTraits<Vector>::size > 0), Result>;
 
 template <int index>
 struct Member {};
-#define HIPJIT_MEMBER(index, name)                                                       \
-  template <class Vector>                                                                \
-  __device__ __forceinline__ auto member(Vector& vector, Member<index>, int)             \
-      -> decltype(&vector.name) {                                                        \
-    return &vector.name;                                                                 \
+#define HIPJIT_MEMBER(index, name)                                           \
+  template <class Vector>                                                    \
+  __device__ __forceinline__ auto member(Vector& vector, Member<index>, int) \
+      -> decltype(&vector.name) {                                            \
+    return &vector.name;                                                     \
   }
 HIPJIT_MEMBER(1, y)
 HIPJIT_MEMBER(2, z)
@@ -59,16 +59,16 @@ __device__ __forceinline__ Vector broadcast(Element<Vector> value) {
 #define HIPJIT_ELEMENT hipjit::platform::Element<Vector>
 
 #define HIPJIT_BINARY(op, compound)                                                               \
-  HIPJIT_VECTOR_FUNCTION(Vector&) operator compound(Vector & a, const Vector & b) {               \
-    return hipjit::platform::for_members(a, b,                                                    \
-                                         [](HIPJIT_ELEMENT& x, HIPJIT_ELEMENT y) { x compound y; }); \
+  HIPJIT_VECTOR_FUNCTION(Vector&) operator compound(Vector& a, const Vector& b) {                 \
+    return hipjit::platform::for_members(                                                         \
+        a, b, [](HIPJIT_ELEMENT& x, HIPJIT_ELEMENT y) { x compound y; });                         \
   }                                                                                               \
-  HIPJIT_VECTOR_FUNCTION(Vector&) operator compound(Vector & a, HIPJIT_ELEMENT b) {               \
+  HIPJIT_VECTOR_FUNCTION(Vector&) operator compound(Vector& a, HIPJIT_ELEMENT b) {                \
     return a compound hipjit::platform::broadcast<Vector>(b);                                     \
   }                                                                                               \
-  HIPJIT_VECTOR_FUNCTION(Vector) operator op(Vector a, const Vector & b) { return a compound b; } \
+  HIPJIT_VECTOR_FUNCTION(Vector) operator op(Vector a, const Vector& b) { return a compound b; }  \
   HIPJIT_VECTOR_FUNCTION(Vector) operator op(Vector a, HIPJIT_ELEMENT b) { return a compound b; } \
-  HIPJIT_VECTOR_FUNCTION(Vector) operator op(HIPJIT_ELEMENT a, const Vector & b) {                \
+  HIPJIT_VECTOR_FUNCTION(Vector) operator op(HIPJIT_ELEMENT a, const Vector& b) {                 \
     return hipjit::platform::broadcast<Vector>(a) op b;                                           \
   }
 HIPJIT_BINARY(+, +=)
@@ -87,32 +87,32 @@ HIPJIT_VECTOR_FUNCTION(Vector) operator-(Vector a) {
   return hipjit::platform::for_members(a, a, [](HIPJIT_ELEMENT& x, HIPJIT_ELEMENT y) { x = -y; });
 }
 HIPJIT_VECTOR_FUNCTION(Vector) operator~(Vector a) { return a ^ HIPJIT_ELEMENT(-1); }
-HIPJIT_VECTOR_FUNCTION(Vector&) operator++(Vector& a) { return a += HIPJIT_ELEMENT(1); }
-HIPJIT_VECTOR_FUNCTION(Vector&) operator--(Vector& a) { return a -= HIPJIT_ELEMENT(1); }
-HIPJIT_VECTOR_FUNCTION(Vector) operator++(Vector& a, int) {
+HIPJIT_VECTOR_FUNCTION(Vector&) operator++(Vector & a) { return a += HIPJIT_ELEMENT(1); }
+HIPJIT_VECTOR_FUNCTION(Vector&) operator--(Vector & a) { return a -= HIPJIT_ELEMENT(1); }
+HIPJIT_VECTOR_FUNCTION(Vector) operator++(Vector & a, int) {
   const Vector old = a;
   ++a;
   return old;
 }
-HIPJIT_VECTOR_FUNCTION(Vector) operator--(Vector& a, int) {
+HIPJIT_VECTOR_FUNCTION(Vector) operator--(Vector & a, int) {
   const Vector old = a;
   --a;
   return old;
 }
 
-HIPJIT_VECTOR_FUNCTION(bool) operator==(Vector a, const Vector& b) {
+HIPJIT_VECTOR_FUNCTION(bool) operator==(Vector a, const Vector & b) {
   bool equal = true;
   hipjit::platform::for_members(a, b,
                                 [&equal](HIPJIT_ELEMENT x, HIPJIT_ELEMENT y) { equal &= x == y; });
   return equal;
 }
-HIPJIT_VECTOR_FUNCTION(bool) operator==(const Vector& a, HIPJIT_ELEMENT b) {
+HIPJIT_VECTOR_FUNCTION(bool) operator==(const Vector & a, HIPJIT_ELEMENT b) {
   return a == hipjit::platform::broadcast<Vector>(b);
 }
-HIPJIT_VECTOR_FUNCTION(bool) operator==(HIPJIT_ELEMENT a, const Vector& b) { return b == a; }
-HIPJIT_VECTOR_FUNCTION(bool) operator!=(const Vector& a, const Vector& b) { return !(a == b); }
-HIPJIT_VECTOR_FUNCTION(bool) operator!=(const Vector& a, HIPJIT_ELEMENT b) { return !(a == b); }
-HIPJIT_VECTOR_FUNCTION(bool) operator!=(HIPJIT_ELEMENT a, const Vector& b) { return !(b == a); }
+HIPJIT_VECTOR_FUNCTION(bool) operator==(HIPJIT_ELEMENT a, const Vector & b) { return b == a; }
+HIPJIT_VECTOR_FUNCTION(bool) operator!=(const Vector & a, const Vector & b) { return !(a == b); }
+HIPJIT_VECTOR_FUNCTION(bool) operator!=(const Vector & a, HIPJIT_ELEMENT b) { return !(a == b); }
+HIPJIT_VECTOR_FUNCTION(bool) operator!=(HIPJIT_ELEMENT a, const Vector & b) { return !(b == a); }
 
 #undef HIPJIT_ELEMENT
 #undef HIPJIT_VECTOR_FUNCTION

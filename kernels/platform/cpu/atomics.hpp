@@ -29,18 +29,18 @@ __forceinline__ Type atomic_update(Type* address, Update update) {
 }  // namespace cpu
 }  // namespace hipjit
 
-#define HIPJIT_ATOMIC(name, result)                                                 \
-  template <class Type>                                                             \
-  __forceinline__ Type name(Type* address, hipjit::cpu::Number<Type> value) {       \
-    return result;                                                                  \
-  }                                                                                 \
-  template <class Type>                                                             \
-  __forceinline__ Type name##_block(Type* address, hipjit::cpu::Number<Type> value) { \
-    return name(address, value);                                                    \
-  }                                                                                 \
-  template <class Type>                                                             \
+#define HIPJIT_ATOMIC(name, result)                                                    \
+  template <class Type>                                                                \
+  __forceinline__ Type name(Type* address, hipjit::cpu::Number<Type> value) {          \
+    return result;                                                                     \
+  }                                                                                    \
+  template <class Type>                                                                \
+  __forceinline__ Type name##_block(Type* address, hipjit::cpu::Number<Type> value) {  \
+    return name(address, value);                                                       \
+  }                                                                                    \
+  template <class Type>                                                                \
   __forceinline__ Type name##_system(Type* address, hipjit::cpu::Number<Type> value) { \
-    return name(address, value);                                                    \
+    return name(address, value);                                                       \
   }
 #define HIPJIT_UPDATE(updated) \
   hipjit::cpu::atomic_update(address, [value](Type old) { return updated; })
@@ -57,12 +57,12 @@ HIPJIT_ATOMIC(atomicDec, HIPJIT_UPDATE(old == 0 || old > value ? value : old - 1
 #undef HIPJIT_UPDATE
 #undef HIPJIT_ATOMIC
 
-#define HIPJIT_COMPARE_AND_SWAP(name)                                        \
-  template <class Type>                                                      \
+#define HIPJIT_COMPARE_AND_SWAP(name)                                          \
+  template <class Type>                                                        \
   __forceinline__ Type name(Type* address, hipjit::cpu::Number<Type> expected, \
-                            hipjit::cpu::Number<Type> desired) {             \
-    hipjit::cpu::compare_exchange(address, expected, desired);               \
-    return expected;                                                         \
+                            hipjit::cpu::Number<Type> desired) {               \
+    hipjit::cpu::compare_exchange(address, expected, desired);                 \
+    return expected;                                                           \
   }
 HIPJIT_COMPARE_AND_SWAP(atomicCAS)
 HIPJIT_COMPARE_AND_SWAP(atomicCAS_block)

@@ -33,7 +33,9 @@ __forceinline__ unsigned __byte_perm(unsigned low, unsigned high, unsigned selec
   return result;
 }
 
-__forceinline__ unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
+__forceinline__ unsigned __umul24(unsigned a, unsigned b) {
+  return (a & 0xffffff) * (b & 0xffffff);
+}
 __forceinline__ int __mul24(unsigned a, unsigned b) {
   return unsigned(int(a << 8) >> 8) * unsigned(int(b << 8) >> 8);
 }
@@ -96,27 +98,27 @@ inline Real round_directed(long double exact, bool up) {
 
 #define HIPJIT_ROUND(Integer, name, Real, rounding) \
   __forceinline__ Integer name(Real x) { return hipjit::cpu::saturate<Integer>(rounding(x)); }
-#define HIPJIT_TO_REAL(Real, name, From) \
-  inline Real name##_rn(From x) { return Real(x); } \
+#define HIPJIT_TO_REAL(Real, name, From)                                                   \
+  inline Real name##_rn(From x) { return Real(x); }                                        \
   inline Real name##_rz(From x) { return hipjit::cpu::round_directed<Real>(x, !(x > 0)); } \
-  inline Real name##_ru(From x) { return hipjit::cpu::round_directed<Real>(x, true); } \
+  inline Real name##_ru(From x) { return hipjit::cpu::round_directed<Real>(x, true); }     \
   inline Real name##_rd(From x) { return hipjit::cpu::round_directed<Real>(x, false); }
-#define HIPJIT_CONVERSIONS(Integer, integer, Real)             \
+#define HIPJIT_CONVERSIONS(Integer, integer, Real)              \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_rn, Real, rint)  \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_rz, Real, trunc) \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_ru, Real, ceil)  \
   HIPJIT_ROUND(Integer, __##Real##2##integer##_rd, Real, floor) \
   HIPJIT_TO_REAL(Real, __##integer##2##Real, Integer)
-#define HIPJIT_ARITHMETIC(Real, letter)                                                   \
-  HIPJIT_CONVERSIONS(int, int, Real)                                                      \
-  HIPJIT_CONVERSIONS(unsigned, uint, Real)                                                \
-  HIPJIT_CONVERSIONS(long long, ll, Real)                                                 \
-  HIPJIT_CONVERSIONS(unsigned long long, ull, Real)                                       \
-  __forceinline__ Real __##letter##add_rn(Real a, Real b) { return a + b; }               \
-  __forceinline__ Real __##letter##sub_rn(Real a, Real b) { return a - b; }               \
-  __forceinline__ Real __##letter##mul_rn(Real a, Real b) { return a * b; }               \
-  __forceinline__ Real __##letter##div_rn(Real a, Real b) { return a / b; }               \
-  __forceinline__ Real __##letter##rcp_rn(Real x) { return 1 / x; }                       \
+#define HIPJIT_ARITHMETIC(Real, letter)                                     \
+  HIPJIT_CONVERSIONS(int, int, Real)                                        \
+  HIPJIT_CONVERSIONS(unsigned, uint, Real)                                  \
+  HIPJIT_CONVERSIONS(long long, ll, Real)                                   \
+  HIPJIT_CONVERSIONS(unsigned long long, ull, Real)                         \
+  __forceinline__ Real __##letter##add_rn(Real a, Real b) { return a + b; } \
+  __forceinline__ Real __##letter##sub_rn(Real a, Real b) { return a - b; } \
+  __forceinline__ Real __##letter##mul_rn(Real a, Real b) { return a * b; } \
+  __forceinline__ Real __##letter##div_rn(Real a, Real b) { return a / b; } \
+  __forceinline__ Real __##letter##rcp_rn(Real x) { return 1 / x; }         \
   __forceinline__ Real __##letter##sqrt_rn(Real x) { return sqrt(x); }
 HIPJIT_ARITHMETIC(float, f)
 HIPJIT_ARITHMETIC(double, d)

@@ -21,14 +21,14 @@ constexpr double k_root_two = 1.41421356237309504880;
 }  // namespace hipjit
 
 // `Result` and `parameters` are macros, which take the floating type.
-#define HIPJIT_LIBM(Result, name, parameters, arguments)                    \
-  extern "C" Result(double) name(double x parameters(double)) noexcept;     \
-  extern "C" Result(float) name##f(float x parameters(float)) noexcept;     \
+#define HIPJIT_LIBM(Result, name, parameters, arguments)                \
+  extern "C" Result(double) name(double x parameters(double)) noexcept; \
+  extern "C" Result(float) name##f(float x parameters(float)) noexcept; \
   HIPJIT_OVERLOAD(Result, name, parameters, arguments)
-#define HIPJIT_OVERLOAD(Result, name, parameters, arguments)                            \
-  template <class Type>                                                                 \
+#define HIPJIT_OVERLOAD(Result, name, parameters, arguments)                                \
+  template <class Type>                                                                     \
   __forceinline__ hipjit::cpu::IfFloat<Type, Result(float)> name(Type x parameters(Type)) { \
-    return name##f arguments;                                                           \
+    return name##f arguments;                                                               \
   }
 #define HIPJIT_REAL(Real) Real
 #define HIPJIT_INT(Real) int
@@ -44,7 +44,7 @@ constexpr double k_root_two = 1.41421356237309504880;
 #define HIPJIT_AND_INT_OUT(Real) , int* y
 #define HIPJIT_AND_REAL_OUT(Real) , Real* y
 #define HIPJIT_AND_TWO_OUT(Real) , Real *y, Real *z
-#define HIPJIT_AND_REAL_AND_INT_OUT(Real) , Real y, int* z
+#define HIPJIT_AND_REAL_AND_INT_OUT(Real) , Real y, int *z
 #define HIPJIT_UNARY(name) HIPJIT_LIBM(HIPJIT_REAL, name, HIPJIT_NO_MORE, (x))
 #define HIPJIT_BINARY(name) HIPJIT_LIBM(HIPJIT_REAL, name, HIPJIT_AND_REAL, (x, y))
 
@@ -72,7 +72,7 @@ HIPJIT_LIBM(HIPJIT_LONG, lrint, HIPJIT_NO_MORE, (x))
 HIPJIT_LIBM(HIPJIT_LONG, lround, HIPJIT_NO_MORE, (x))
 HIPJIT_LIBM(HIPJIT_LONG_LONG, llrint, HIPJIT_NO_MORE, (x))
 HIPJIT_LIBM(HIPJIT_LONG_LONG, llround, HIPJIT_NO_MORE, (x))
-HIPJIT_LIBM(HIPJIT_VOID, sincos, HIPJIT_AND_TWO_OUT, (x, y, z))
+HIPJIT_LIBM(HIPJIT_VOID, sincos, HIPJIT_AND_TWO_OUT, (x, y, z));
 // clang-format on
 
 extern "C" {
@@ -148,15 +148,15 @@ inline double inverse_erf(double y) {
 }  // namespace hipjit
 
 // What HIP has beyond the C library. As templates, they give way to a newer library's too.
-#define HIPJIT_EXTRA(Result, name, parameters, arguments, value)  \
-  template <int = 0>                                              \
-  inline Result(double) name(double x parameters(double)) {       \
-    return value;                                                 \
-  }                                                               \
-  template <int = 0>                                              \
-  inline Result(float) name##f(float x parameters(float)) {       \
-    return value;                                                 \
-  }                                                               \
+#define HIPJIT_EXTRA(Result, name, parameters, arguments, value) \
+  template <int = 0>                                             \
+  inline Result(double) name(double x parameters(double)) {      \
+    return value;                                                \
+  }                                                              \
+  template <int = 0>                                             \
+  inline Result(float) name##f(float x parameters(float)) {      \
+    return value;                                                \
+  }                                                              \
   HIPJIT_OVERLOAD(Result, name, parameters, arguments)
 #define HIPJIT_EXTRA_UNARY(name, value) HIPJIT_EXTRA(HIPJIT_REAL, name, HIPJIT_NO_MORE, (x), value)
 
@@ -177,13 +177,13 @@ HIPJIT_EXTRA(HIPJIT_REAL, rnorm4d, HIPJIT_AND_THREE_REALS, (x, y, z, w), 1 / nor
 HIPJIT_EXTRA(HIPJIT_VOID, sincospi, HIPJIT_AND_TWO_OUT, (x, y, z),
              void((*y = hipjit::cpu::sin_pi(x), *z = hipjit::cpu::cos_pi(x))))
 
-#define HIPJIT_MIN_MAX(Result, Left, Right) \
+#define HIPJIT_MIN_MAX(Result, Left, Right)                                            \
   constexpr Result min(Left a, Right b) { return static_cast<Result>(b) < a ? b : a; } \
   constexpr Result max(Left a, Right b) { return static_cast<Result>(a) < b ? b : a; }
-#define HIPJIT_INTEGER_MIN_MAX(Type)                       \
-  HIPJIT_MIN_MAX(Type, Type, Type)                         \
+#define HIPJIT_INTEGER_MIN_MAX(Type)                          \
+  HIPJIT_MIN_MAX(Type, Type, Type)                            \
   HIPJIT_MIN_MAX(unsigned Type, unsigned Type, unsigned Type) \
-  HIPJIT_MIN_MAX(unsigned Type, unsigned Type, Type)       \
+  HIPJIT_MIN_MAX(unsigned Type, unsigned Type, Type)          \
   HIPJIT_MIN_MAX(unsigned Type, Type, unsigned Type)
 #define HIPJIT_REAL_MIN_MAX(Result, Left, Right)                                     \
   __forceinline__ Result min(Left a, Right b) { return fmin(Result(a), Result(b)); } \

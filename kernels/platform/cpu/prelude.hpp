@@ -28,8 +28,8 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 #include <hipjit/kernels/platform/cpu/wave.hpp>
 
 #define NULL __null
-#define INFINITY (__builtin_inff ())
-#define NAN (__builtin_nanf (""))
+#define INFINITY (__builtin_inff())
+#define NAN (__builtin_nanf(""))
 
 extern "C" {
 int printf(const char* __restrict, ...);

@@ -57,26 +57,26 @@ struct VectorTraits<HIP_vector_type<Type, count>> {
 }  // namespace platform
 }  // namespace hipjit
 
-#define HIPJIT_VECTORS(name, Type)                                             \
-  using name##1 = HIP_vector_type<Type, 1>;                                    \
-  using name##2 = HIP_vector_type<Type, 2>;                                    \
-  using name##3 = HIP_vector_type<Type, 3>;                                    \
-  using name##4 = HIP_vector_type<Type, 4>;                                    \
-  template <int size = 1>                                                      \
-  constexpr HIP_vector_type<Type, size> make_##name##1(Type x) {               \
-    return {x};                                                                \
-  }                                                                            \
-  template <int size = 2>                                                      \
-  constexpr HIP_vector_type<Type, size> make_##name##2(Type x, Type y) {       \
-    return {x, y};                                                             \
-  }                                                                            \
-  template <int size = 3>                                                      \
-  constexpr HIP_vector_type<Type, size> make_##name##3(Type x, Type y, Type z) { \
-    return {x, y, z};                                                          \
-  }                                                                            \
-  template <int size = 4>                                                      \
+#define HIPJIT_VECTORS(name, Type)                                                       \
+  using name##1 = HIP_vector_type<Type, 1>;                                              \
+  using name##2 = HIP_vector_type<Type, 2>;                                              \
+  using name##3 = HIP_vector_type<Type, 3>;                                              \
+  using name##4 = HIP_vector_type<Type, 4>;                                              \
+  template <int size = 1>                                                                \
+  constexpr HIP_vector_type<Type, size> make_##name##1(Type x) {                         \
+    return {x};                                                                          \
+  }                                                                                      \
+  template <int size = 2>                                                                \
+  constexpr HIP_vector_type<Type, size> make_##name##2(Type x, Type y) {                 \
+    return {x, y};                                                                       \
+  }                                                                                      \
+  template <int size = 3>                                                                \
+  constexpr HIP_vector_type<Type, size> make_##name##3(Type x, Type y, Type z) {         \
+    return {x, y, z};                                                                    \
+  }                                                                                      \
+  template <int size = 4>                                                                \
   constexpr HIP_vector_type<Type, size> make_##name##4(Type x, Type y, Type z, Type w) { \
-    return {x, y, z, w};                                                       \
+    return {x, y, z, w};                                                                 \
   }
 HIPJIT_VECTORS(char, char)
 HIPJIT_VECTORS(uchar, unsigned char)

@@ -123,16 +123,16 @@ __forceinline__ unsigned long long __match_all(Type value, int* all_equal, HIPJI
   return __match_all_sync(0, value, all_equal, site);
 }
 
-#define HIPJIT_SHUFFLE(name, lane_from)                                                            \
-  template <class Type>                                                                            \
-  __forceinline__ Type name##_sync(unsigned long long mask, Type value, unsigned operand,          \
-                                   int width = warpSize, HIPJIT_SITE) {                            \
-    return hipjit::cpu::shuffle(mask, value, hipjit::cpu::lane_from(__lane_id(), operand, width),  \
-                                site);                                                             \
-  }                                                                                                \
-  template <class Type>                                                                            \
-  __forceinline__ Type name(Type value, unsigned operand, int width = warpSize, HIPJIT_SITE) {     \
-    return name##_sync(0, value, operand, width, site);                                            \
+#define HIPJIT_SHUFFLE(name, lane_from)                                                           \
+  template <class Type>                                                                           \
+  __forceinline__ Type name##_sync(unsigned long long mask, Type value, unsigned operand,         \
+                                   int width = warpSize, HIPJIT_SITE) {                           \
+    return hipjit::cpu::shuffle(mask, value, hipjit::cpu::lane_from(__lane_id(), operand, width), \
+                                site);                                                            \
+  }                                                                                               \
+  template <class Type>                                                                           \
+  __forceinline__ Type name(Type value, unsigned operand, int width = warpSize, HIPJIT_SITE) {    \
+    return name##_sync(0, value, operand, width, site);                                           \
   }
 HIPJIT_SHUFFLE(__shfl, lane_at)
 HIPJIT_SHUFFLE(__shfl_up, lane_up)
@@ -140,16 +140,16 @@ HIPJIT_SHUFFLE(__shfl_down, lane_down)
 HIPJIT_SHUFFLE(__shfl_xor, lane_xor)
 #undef HIPJIT_SHUFFLE
 
-#define HIPJIT_REDUCE(name, combined)                                           \
-  template <class Type>                                                         \
-  inline Type name(unsigned long long mask, Type value, HIPJIT_SITE) {          \
-    unsigned long long lanes = __ballot_sync(mask, 1, site);                    \
-    Type a = __shfl_sync(mask, value, __builtin_ctzll(lanes), warpSize, site);  \
-    while ((lanes &= lanes - 1) != 0) {                                         \
+#define HIPJIT_REDUCE(name, combined)                                            \
+  template <class Type>                                                          \
+  inline Type name(unsigned long long mask, Type value, HIPJIT_SITE) {           \
+    unsigned long long lanes = __ballot_sync(mask, 1, site);                     \
+    Type a = __shfl_sync(mask, value, __builtin_ctzll(lanes), warpSize, site);   \
+    while ((lanes &= lanes - 1) != 0) {                                          \
       Type b = __shfl_sync(mask, value, __builtin_ctzll(lanes), warpSize, site); \
-      a = (combined);                                                           \
-    }                                                                           \
-    return a;                                                                   \
+      a = (combined);                                                            \
+    }                                                                            \
+    return a;                                                                    \
   }
 HIPJIT_REDUCE(__reduce_add_sync, a + b)
 HIPJIT_REDUCE(__reduce_min_sync, b < a ? b : a)

@@ -7,11 +7,10 @@ namespace hipjit {
 namespace platform {
 
 template <class Type>
-using AtomicNumber =
-    If<Same<Type, float>::value || Same<Type, double>::value || Same<Type, long>::value ||
-           Same<Type, unsigned long>::value || Same<Type, long long>::value ||
-           Same<Type, unsigned long long>::value,
-       Type>;
+using AtomicNumber = If<Same<Type, float>::value || Same<Type, double>::value ||
+                            Same<Type, long>::value || Same<Type, unsigned long>::value ||
+                            Same<Type, long long>::value || Same<Type, unsigned long long>::value,
+                        Type>;
 
 template <unsigned bytes>
 struct AtomicWord {
@@ -49,14 +48,14 @@ __device__ __forceinline__ Type atomic_update(Type* address, Update update) {
 }  // namespace platform
 }  // namespace hipjit
 
-#define HIPJIT_ATOMIC(name)  \
-  template <class Type>      \
+#define HIPJIT_ATOMIC(name) \
+  template <class Type>     \
   __device__ __forceinline__ Type name(Type* address, hipjit::platform::AtomicNumber<Type> value)
 #define HIPJIT_WORD typename hipjit::platform::AtomicWord<sizeof(Type)>::type
-#define HIPJIT_BITWISE(name)                                                                     \
-  HIPJIT_ATOMIC(name) {                                                                          \
-    return hipjit::platform::on_bits(address, value,                                             \
-                                     [](HIPJIT_WORD* to, HIPJIT_WORD bits) { return name(to, bits); }); \
+#define HIPJIT_BITWISE(name)                                                               \
+  HIPJIT_ATOMIC(name) {                                                                    \
+    return hipjit::platform::on_bits(                                                      \
+        address, value, [](HIPJIT_WORD* to, HIPJIT_WORD bits) { return name(to, bits); }); \
   }
 HIPJIT_BITWISE(atomicAnd)
 HIPJIT_BITWISE(atomicOr)
@@ -64,18 +63,20 @@ HIPJIT_BITWISE(atomicXor)
 HIPJIT_BITWISE(atomicExch)
 
 template <class Type>
-__device__ __forceinline__ Type atomicAdd(
-    Type* address,
-    hipjit::platform::If<Type(0.5) == 0, hipjit::platform::AtomicNumber<Type>> value) {
+__device__ __forceinline__ Type
+atomicAdd(Type* address,
+          hipjit::platform::If<Type(0.5) == 0, hipjit::platform::AtomicNumber<Type>> value) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(address),
                    static_cast<unsigned long long>(value));
 }
 HIPJIT_ATOMIC(atomicSub) { return atomicAdd(address, Type(-value)); }
 HIPJIT_ATOMIC(atomicMin) {
-  return hipjit::platform::atomic_update(address, [=](Type old) { return value < old ? value : old; });
+  return hipjit::platform::atomic_update(address,
+                                         [=](Type old) { return value < old ? value : old; });
 }
 HIPJIT_ATOMIC(atomicMax) {
-  return hipjit::platform::atomic_update(address, [=](Type old) { return old < value ? value : old; });
+  return hipjit::platform::atomic_update(address,
+                                         [=](Type old) { return old < value ? value : old; });
 }
 
 template <class Type>

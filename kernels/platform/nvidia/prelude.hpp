@@ -19,8 +19,10 @@ constexpr int __hipjit_warp_size = 32;
 
 // As on AMD, these involve the lanes that are active, and masks have 64 bits.
 #define __ballot(...) static_cast<unsigned long long>(__ballot_sync(__activemask(), __VA_ARGS__))
-#define __match_any(...) static_cast<unsigned long long>(__match_any_sync(__activemask(), __VA_ARGS__))
-#define __match_all(...) static_cast<unsigned long long>(__match_all_sync(__activemask(), __VA_ARGS__))
+#define __match_any(...) \
+  static_cast<unsigned long long>(__match_any_sync(__activemask(), __VA_ARGS__))
+#define __match_all(...) \
+  static_cast<unsigned long long>(__match_all_sync(__activemask(), __VA_ARGS__))
 #define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)
 #define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)

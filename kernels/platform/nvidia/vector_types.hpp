@@ -6,11 +6,11 @@
 namespace hipjit {
 namespace platform {
 
-#define HIPJIT_VECTOR(name, count)               \
-  template <>                                    \
-  struct VectorTraits<name##count> {             \
-    using Element = decltype(name##1 ::x);       \
-    static constexpr int size = count;           \
+#define HIPJIT_VECTOR(name, count)         \
+  template <>                              \
+  struct VectorTraits<name##count> {       \
+    using Element = decltype(name##1 ::x); \
+    static constexpr int size = count;     \
   };
 #define HIPJIT_VECTORS(name) \
   HIPJIT_VECTOR(name, 1) HIPJIT_VECTOR(name, 2) HIPJIT_VECTOR(name, 3) HIPJIT_VECTOR(name, 4)

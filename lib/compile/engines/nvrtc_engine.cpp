@@ -118,8 +118,9 @@ class NvrtcEngine : public Engine {
     request.name = k_source_path;
     const bool wants_ptx =
         request.output == OutputKind::assembly || request.target.starts_with("compute_");
-    VendorRtc::Program program{text("#line 1 {}\n{}", c_string_literal(name), without_byte_order_mark(request.source)), m_headers,
-                               options.flags, wants_ptx ? "PTX" : "CUBIN"};
+    VendorRtc::Program program{
+        text("#line 1 {}\n{}", c_string_literal(name), without_byte_order_mark(request.source)),
+        m_headers, options.flags, wants_ptx ? "PTX" : "CUBIN"};
     for (const NamedText& header : request.headers)
       program.headers.push_back({header.name, header.text});
     const std::string opening = opening_text(options, choice.prelude);
@@ -137,7 +138,8 @@ class NvrtcEngine : public Engine {
     if (choice.is_minimal && !has(flags, "--minimal") && !has(flags, "-minimal"))
       flags.emplace_back("--minimal");
     // The files of NVRTC's own cache would count as inputs, and they change all the time.
-    if (m_version >= std::pair(12, 9) && !has(flags, "--no-cache")) flags.emplace_back("--no-cache");
+    if (m_version >= std::pair(12, 9) && !has(flags, "--no-cache"))
+      flags.emplace_back("--no-cache");
     for (const Macro& macro : options.macros) {
       if (macro.name == "NDEBUG") flags.push_back(macro.as_option());  // NVRTC's assert tests it.
     }

@@ -22,8 +22,8 @@ constexpr Extra k_type_extras[] = {
 // For macros that are undeclared. Clang has them all in one header, which defines no type.
 constexpr std::string_view k_clang_macros = "hipjit/kernels/platform/amd/extras/limits.hpp";
 constexpr Extra k_macro_extras[] = {
-    {"M_", "cmath"},      {"HUGE_VAL", "cmath"},   {"FLT_", "cfloat"},      {"DBL_", "cfloat"},
-    {"_MAX", "climits"},  {"_MIN", "climits"},     {"CHAR_BIT", "climits"}, {"INT32_", "cstdint"},
+    {"M_", "cmath"},       {"HUGE_VAL", "cmath"},   {"FLT_", "cfloat"},      {"DBL_", "cfloat"},
+    {"_MAX", "climits"},   {"_MIN", "climits"},     {"CHAR_BIT", "climits"}, {"INT32_", "cstdint"},
     {"INT64_", "cstdint"}, {"SIZE_MAX", "cstdint"}, {"offsetof", "cstddef"},
 };
 

@@ -197,8 +197,8 @@ SharedLibrary find_runtime() {
       if (library || (!folder.empty() && is_file(path))) return library;
     }
   }
-  fail(ErrorKind::device, "cannot find the HIP runtime: {} is not in {}the loader's path", k_library,
-       join(candidates, " or "));
+  fail(ErrorKind::device, "cannot find the HIP runtime: {} is not in {}the loader's path",
+       k_library, join(candidates, " or "));
 }
 
 }  // namespace

@@ -122,8 +122,7 @@ void Scheduler::stop_at_barrier(unsigned rank) {
   if (!m_first_at_barrier) m_first_at_barrier = rank;
   const Word expected = m_lanes[*m_first_at_barrier].site;
   if (m_lanes[rank].site != expected) [[unlikely]] {
-    fail(ErrorKind::device,
-         "threads wait at different barriers: {} on line {}, and {} on line {}",
+    fail(ErrorKind::device, "threads wait at different barriers: {} on line {}, and {} on line {}",
          describe(*m_first_at_barrier), line_of(expected), describe(rank),
          line_of(m_lanes[rank].site));
   }

@@ -52,10 +52,9 @@ class Gpu {
 class GpuFunction final : public Function {
  public:
   GpuFunction(Gpu gpu, void* handle, std::size_t shared_limit) : m_gpu(gpu), m_handle(handle) {
-    m_resources = {attribute(FunctionAttribute::max_threads),
-                   attribute(FunctionAttribute::registers),
-                   attribute(FunctionAttribute::shared_bytes),
-                   attribute(FunctionAttribute::local_bytes)};
+    m_resources = {
+        attribute(FunctionAttribute::max_threads), attribute(FunctionAttribute::registers),
+        attribute(FunctionAttribute::shared_bytes), attribute(FunctionAttribute::local_bytes)};
     const DeviceScope current = gpu.scope();
     const int dynamic_limit = int(shared_limit - m_resources.static_shared_bytes);
     gpu.driver().check(gpu.driver().allow_shared_memory(handle, dynamic_limit),
@@ -129,7 +128,8 @@ class GpuModule final : public LoadedModule {
 
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(Driver& driver, int device) : Backend(driver.describe(device)), m_gpu(driver, device) {}
+  GpuBackend(Driver& driver, int device)
+      : Backend(driver.describe(device)), m_gpu(driver, device) {}
 
   std::unique_ptr<LoadedModule> load(const Artifact& artifact) override {
     return std::make_unique<GpuModule>(m_gpu, artifact.code, properties().shared_memory_per_block);

@@ -6,7 +6,8 @@ CONFORMANCE(barriers_order_shared_memory) {
   for (int round = 1; round <= 3 * one; ++round) {
     tile[thread] = blockIdx.x * 1000 + thread * round;
     __syncthreads();
-    CHECK(tile[k_threads - 1 - thread] == int(blockIdx.x) * 1000 + (k_threads - 1 - thread) * round);
+    CHECK(tile[k_threads - 1 - thread] ==
+          int(blockIdx.x) * 1000 + (k_threads - 1 - thread) * round);
     __syncthreads();
   }
 }

@@ -13,10 +13,10 @@ struct Report {
 /// `one` is 1, and keeps the compiler from working the results out by itself.
 #define CONFORMANCE(name) extern "C" __global__ void name(Report* report, void* buffer, int one)
 
-#define CHECK(...)                                              \
-  do {                                                          \
+#define CHECK(...)                                                    \
+  do {                                                                \
     if (!(__VA_ARGS__)) atomicCAS(&report->failed_line, 0, __LINE__); \
-    if (threadIdx.x == 0) atomicAdd(&report->checks, 1);        \
+    if (threadIdx.x == 0) atomicAdd(&report->checks, 1);              \
   } while (false)
 
 #define CHECK_NEAR(value, expected, tolerance) \

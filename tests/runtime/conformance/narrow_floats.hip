@@ -9,7 +9,8 @@ CONFORMANCE(half_rounds_to_nearest_even) {
   CHECK(__half_as_ushort(__float2half(1.0f * one)) == 0x3c00);
   CHECK(__half2float(__float2half(2049.0f * one)) == 2048);
   CHECK(__half2float(__float2half(2051.0f * one)) == 2052);
-  CHECK(__half2float(__float2half(65519.0f * one)) == 65504 && __hisinf(__float2half(65520.0f * one)));
+  CHECK(__half2float(__float2half(65519.0f * one)) == 65504 &&
+        __hisinf(__float2half(65520.0f * one)));
   CHECK(__half2float(__ushort_as_half(one)) == 1.0f / (1 << 24));
   CHECK(__hisnan(__float2half(NAN * one)));
   CHECK(__half2int_rz(__float2half(-2.75f * one)) == -2);

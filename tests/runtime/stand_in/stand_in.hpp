@@ -23,7 +23,7 @@ struct Launch {
 
 struct State {
   Launch last_launch;
-  int allocations = 0;  ///< Made so far, whether or not they were freed.
+  int allocations = 0;   ///< Made so far, whether or not they were freed.
   int live_handles = 0;  ///< Modules, streams and events.
   bool is_capturing = false;
   int graph_allocations = 0;

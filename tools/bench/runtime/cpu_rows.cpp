@@ -39,7 +39,8 @@ void time_triad(Trial& trial, int count) {
     return std::count(a.begin().get(), a.end().get(), value) == count;
   };
   trial.time(k_hipjit, wall_clock, [&] {
-    triad.launch((count + k_block - 1) / k_block, k_block, a.data(), b.data(), c.data(), 3.0, count);
+    triad.launch((count + k_block - 1) / k_block, k_block, a.data(), b.data(), c.data(), 3.0,
+                 count);
   });
   trial.check(all_equal(7), "hipjit's result");
   trial.time("OpenMP", wall_clock,

@@ -57,7 +57,8 @@ using Compile = std::string (*)(const hipjit::Request&);
 void time_compile(Trial& trial, const SharedLibrary& nvrtc, Compile compile) {
   const std::string target = "sm_90";
   std::string ours, theirs;
-  trial.time(k_hipjit, wall_clock, [&] { ours = compile({.source = new_saxpy(), .target = target}); });
+  trial.time(k_hipjit, wall_clock,
+             [&] { ours = compile({.source = new_saxpy(), .target = target}); });
   trial.time("NVRTC", wall_clock, [&] { theirs = compile_with_nvrtc(nvrtc, target); });
   trial.check(hipjit::contains(ours, ".text.saxpy") && hipjit::contains(theirs, ".text.saxpy"),
               "both cubins hold the kernel");
@@ -86,7 +87,8 @@ void time_launch(Trial& trial) {
     launches += k_batch;
     return wall_clock([&] {
              for (int i = 0; i < k_batch; ++i) action();
-           }) / k_batch;
+           }) /
+           k_batch;
   };
   float a = 1, *raw_x = x.data().get(), *raw_y = y.data().get();
   int n = 32;
@@ -113,8 +115,9 @@ void add_nvidia_rows(Suite& suite) {
     add("code alone", [](const hipjit::Request& request) {
       return hipjit::compile_request(request).artifact->code;
     });
-    add("with parameter types",
-        [](const hipjit::Request& request) { return hipjit::build_program(request).artifact->code; });
+    add("with parameter types", [](const hipjit::Request& request) {
+      return hipjit::build_program(request).artifact->code;
+    });
   } catch (const hipjit::Error& error) {
     std::fprintf(stderr, "the NVRTC row is left out: %s\n", error.what());
   }

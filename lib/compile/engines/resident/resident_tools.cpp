@@ -89,8 +89,8 @@ bool compile_thread_loops(clang::CompilerInstance& optimiser, const FrontendCall
 
   const auto generator = make_compiler(call.arguments, files);
   generator->getCodeGenOpts().DisableLLVMPasses = true;
-  generator->getFrontendOpts().Inputs = {
-      clang::FrontendInputFile(llvm::MemoryBufferRef(bitcode, "kernels"), clang::Language::LLVM_IR)};
+  generator->getFrontendOpts().Inputs = {clang::FrontendInputFile(
+      llvm::MemoryBufferRef(bitcode, "kernels"), clang::Language::LLVM_IR)};
   return generator->ExecuteAction(*clang::CreateFrontendAction(*generator));
 }
 

@@ -33,10 +33,10 @@ class thread_block_tile {
   __device__ static unsigned meta_group_rank() { return Parent::thread_rank() / width; }
   __device__ static unsigned meta_group_size() { return (Parent::size() + width - 1) / width; }
 
-#define HIPJIT_TILE_SHUFFLE(name, Operand)                  \
-  template <class Value>                                    \
+#define HIPJIT_TILE_SHUFFLE(name, Operand)                     \
+  template <class Value>                                       \
   __device__ static Value name(Value value, Operand operand) { \
-    return __##name##_sync(lanes(), value, operand, width); \
+    return __##name##_sync(lanes(), value, operand, width);    \
   }
   HIPJIT_TILE_SHUFFLE(shfl, int)
   HIPJIT_TILE_SHUFFLE(shfl_up, unsigned)
