@@ -133,7 +133,7 @@ TEST_F(Cpu, AForkedChildLaunchesWhileItsParentsThreadsAreBusy) {
   const std::jthread busy([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
       EXPECT_TRUE(counts_correctly(count));
-      const device_vector<int> allocation(1, count.device());
+      for (int i = 0; i < 1000; ++i) device_vector<int>(1, count.device()).to_host();
     }
   });
   for (int round = 0; round < 10; ++round) {

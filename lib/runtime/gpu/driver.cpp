@@ -4,9 +4,19 @@
 
 #include <atomic>
 
+#include "runtime/bookkeeping.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::gpu {
+namespace {
+
+// A child forked during the walk would inherit the loader's lock, held.
+void for_each_library(int (*visit)(dl_phdr_info*, std::size_t, void*), void* data) {
+  const std::lock_guard lock(bookkeeping_mutex());
+  dl_iterate_phdr(visit, data);
+}
+
+}  // namespace
 
 void Driver::fail_with(Status status, const char* action) const {
   const std::string cause = explain(status);
@@ -30,7 +40,7 @@ std::optional<std::string> loaded_library(std::string_view name) {
     std::string_view name;
     std::optional<std::string> path;
   } search{name};
-  dl_iterate_phdr(
+  for_each_library(
       [](dl_phdr_info* library, std::size_t, void* data) {
         auto& [wanted, found] = *static_cast<Search*>(data);
         const std::string_view path = library->dlpi_name;
@@ -43,7 +53,7 @@ std::optional<std::string> loaded_library(std::string_view name) {
 
 std::uint64_t library_loads() {
   std::uint64_t loads = 0;
-  dl_iterate_phdr(
+  for_each_library(
       [](dl_phdr_info* first, std::size_t, void* data) {
         *static_cast<std::uint64_t*>(data) = first->dlpi_adds;
         return 1;
