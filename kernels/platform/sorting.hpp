@@ -65,24 +65,6 @@ HIPJIT_INLINE T* opaque_address(T* address) {
 #endif
 }
 
-/// Loads an item, aligned to `width`, that is not needed again and should leave the caches first.
-template <int width, class T>
-HIPJIT_INLINE T load_once(const T* address) {
-#if defined(__HIP_PLATFORM_NVIDIA__)
-  if constexpr (width >= 4 && width <= 16) {
-    using Word = meta::If<width == 4, unsigned, meta::If<width == 8, uint2, uint4>>;
-    Word words[sizeof(T) / width];
-#pragma unroll
-    for (unsigned i = 0; i < sizeof(T) / width; ++i)
-      words[i] = __ldcs(reinterpret_cast<const Word*>(address) + i);
-    T item;
-    copy_bytes(&item, words, sizeof(T));
-    return item;
-  }
-#endif
-  return *address;
-}
-
 /// Starts to bring device memory into the L2 cache, on chips where one instruction can.
 HIPJIT_INLINE void prefetch_bytes([[maybe_unused]] const void* address,
                                   [[maybe_unused]] unsigned bytes) {

@@ -105,15 +105,17 @@ struct OffsetTable {
 
   Offset* entries;
   int buckets;
+  int stride;  ///< Of the rows, in whole groups of four.
   unsigned tiles;
 
   HIPJIT_INLINE OffsetTable(const Level& level, const Partition& partition)
       : entries(static_cast<Offset*>(level.offsets) + partition.first_offset),
         buckets(partition.buckets),
+ stride((partition.buckets + 3) & -4),
         tiles(static_cast<unsigned>(divide_up(partition.size, Config::tile))) {}
 
   HIPJIT_INLINE Offset& at(unsigned tile, int bucket) const {
-    return entries[static_cast<unsigned long>(tile) * buckets + bucket];
+    return entries[static_cast<unsigned long>(tile) * stride + bucket];
   }
 
   /// Where the tile's items of a bucket begin and end.

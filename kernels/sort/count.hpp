@@ -18,9 +18,18 @@ struct Counter {
   static constexpr int items = Config::items;
   static_assert(Config::max_buckets <= threads && Config::tile == threads * items);
 
+  struct alignas(16) __attribute__((may_alias)) Quad {
+    Offset parts[4];
+
+    HIPJIT_INLINE void add(const Quad& other) {
+#pragma unroll
+      for (int i = 0; i < 4; ++i) parts[i] += other.parts[i];
+    }
+  };
+
   Classifier<Data, Config::max_buckets> classifier;
   unsigned counts[Config::max_buckets];
-  Offset sums[threads];
+  Quad sums[threads];
   PrefixSum<Offset, threads> sum;
   bool is_last;
 
@@ -31,7 +40,7 @@ struct Counter {
     const OffsetTable<Config> table(level, partition);
     const unsigned first = (chunk - partition.first_chunk) * level.tiles_per_chunk;
     const unsigned last = lesser(first + level.tiles_per_chunk, table.tiles) - 1;
-    const bool has_bucket = thread_id() < table.buckets;
+    const bool has_bucket = thread_id() < table.stride;
     if (has_bucket) counts[thread_id()] = 0;
     classifier.template load<threads>(level, partition);
 
@@ -67,8 +76,7 @@ struct Counter {
     block_barrier();
     if (is_last) {
       device_fence();
-      const Bucket bucket = scan_chunks(level, table, chunks);
-      route_buckets(level, bucket, listed);
+      scan_chunks(level, table, chunks, listed);
     }
   }
 
@@ -79,46 +87,58 @@ struct Counter {
     Index end;
   };
 
-  /// As many threads as there are to spare share a bucket, each taking a stretch of the chunks.
-  /// One of them gets the bucket back, and the others an empty one.
-  HIPJIT_INLINE Bucket scan_chunks(const Level& level, const OffsetTable<Config>& table,
-                                   unsigned chunks) {
-    const int sharers = threads / table.buckets;
-    const int bucket = thread_id() % table.buckets;
-    const int sharer = thread_id() / table.buckets;
-    const unsigned stretch = divide_up(chunks, sharers);
-    const unsigned first = lesser(sharer * stretch, chunks);
-    const unsigned last = lesser(first + stretch, chunks);
-    const auto entry = [&](unsigned chunk) -> Offset& {
-      return table.at(chunk * level.tiles_per_chunk, bucket);
-    };
+  /// Turns the totals of the chunks into their offsets, and routes the buckets. A thread takes four
+  /// buckets of a stretch of the chunks, so that few loads wait for each other.
+  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table, unsigned chunks, Partition& partition) {
+    constexpr int k_most_stretches = 16;
+    constexpr int batch = 32 / sizeof(Offset);
+    const int quads = table.stride / 4;
+    const int stretches = lesser(lesser(threads / quads, k_most_stretches), static_cast<int>(chunks));
+    const unsigned length = divide_up(chunks, stretches);
+    const unsigned first = lesser(thread_id() / quads * length, chunks);
+    const unsigned last = lesser(first + length, chunks);
+    const int bucket = thread_id() % quads * 4;
+    const auto quad_of = [&](unsigned chunk) -> Quad& { return reinterpret_cast<Quad&>(table.at(chunk * level.tiles_per_chunk, bucket)); };
 
-    Offset own = 0;
-#pragma unroll 8
-    for (unsigned chunk = first; chunk < last; ++chunk) own += entry(chunk);
-    // The scan runs over buckets, and within each over its sharers.
-    if (sharer < sharers) sums[bucket * sharers + sharer] = own;
+    Quad own = {};
+#pragma unroll batch
+    for (unsigned chunk = first; chunk < last; ++chunk) own.add(quad_of(chunk));
+    sums[thread_id()] = own;
     block_barrier();
-    sums[thread_id()] = sum.before(thread_id() < sharers * table.buckets ? sums[thread_id()] : 0);
+    route_buckets(level, place_bucket(table, stretches), partition);
     block_barrier();
-    if (sharer >= sharers) return {};
 
-    Offset start = sums[bucket * sharers + sharer];
-    constexpr int batch = 8;
+    own = sums[thread_id()];
 #pragma unroll 1
     for (unsigned chunk = first; chunk < last; chunk += batch) {
-      Offset sizes[batch];
+      Quad sizes[batch];
 #pragma unroll
-      for (int i = 0; i < batch; ++i) sizes[i] = chunk + i < last ? entry(chunk + i) : 0;
+      for (int i = 0; i < batch; ++i) sizes[i] = quad_of(lesser(chunk + i, last - 1));
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        if (chunk + i < last) entry(chunk + i) = start;
-        start += sizes[i];
+        if (chunk + i < last) quad_of(chunk + i) = own;
+        own.add(sizes[i]);
       }
     }
-    if (sharer != sharers - 1) return {};
-    table.at(table.tiles, bucket) = start;
-    return {bucket, static_cast<Index>(sums[bucket * sharers]), static_cast<Index>(start)};
+  }
+
+  /// Each of the first threads turns the sums of one bucket into offsets. The others get an empty one.
+  HIPJIT_INLINE Bucket place_bucket(const OffsetTable<Config>& table, int stretches) {
+    Offset* const column = reinterpret_cast<Offset*>(sums) + thread_id();
+    const int rows = thread_id() < table.buckets ? stretches : 0;
+    Offset size = 0;
+#pragma unroll 4
+    for (int row = 0; row < rows; ++row) size += column[row * table.stride];
+    const Offset begin = sum.before(size);
+    Offset end = begin;
+#pragma unroll 1
+    for (int row = 0; row < rows; ++row) {
+      const Offset part = column[row * table.stride];
+      column[row * table.stride] = end;
+      end += part;
+    }
+    if (rows != 0) table.at(table.tiles, thread_id()) = end;
+    return {thread_id(), static_cast<Index>(begin), static_cast<Index>(end)};
   }
 
   HIPJIT_INLINE void route_buckets(const Level& level, const Bucket& bucket, Partition& partition) {

@@ -13,7 +13,6 @@ template <class Scratch, class Input, class Output>
 struct Column {
   using Value = typename Scratch::Value;
   static constexpr bool is_positions = meta::same<Input, Positions>;
-  static constexpr bool is_one_word = Scratch::words == 1;
 
   Input input;
   Output output;
@@ -43,7 +42,7 @@ struct Column {
   }
 
   /// Loads items `stride` apart from `first` on. Slots at or beyond `count` get the last item.
-  template <int stride, bool streaming = false, int items>
+  template <int stride, int items>
   HIPJIT_INLINE void load(Place place, Index origin, Index begin, int first, int count,
                           Value (&loaded)[items]) const {
     read(place, origin, [&](const auto& whole) {
@@ -51,11 +50,7 @@ struct Column {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
         const auto offset = lesser<unsigned>(first + i * stride, count - 1);
-        if constexpr (streaming && is_array<meta::Plain<decltype(source)>>) {
-          loaded[i] = load_once<sizeof(Value) / Scratch::words>(source.address + offset);
-        } else {
-          loaded[i] = static_cast<Value>(source.load(offset));
-        }
+        loaded[i] = static_cast<Value>(source.load(offset));
       }
     });
   }
@@ -95,7 +90,6 @@ struct Column {
 struct NoColumn {
   using Value = None;
   static constexpr bool is_positions = false;
-  static constexpr bool is_one_word = true;
 };
 
 template <class KeyColumn, class ValueColumn, class KeyOrder>
@@ -107,7 +101,6 @@ struct Records {
 
   static constexpr bool has_values = !is_none<Value>;
   static constexpr bool counts_positions = ValueColumn::is_positions;
-  static constexpr bool has_one_word_items = KeyColumn::is_one_word && ValueColumn::is_one_word;
   /// Whether the order of equivalent items can be seen in the result.
   static constexpr bool needs_stability = has_values || !Order::hides_ties;
 

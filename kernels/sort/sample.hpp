@@ -26,7 +26,7 @@ struct Sampler {
   static constexpr int items = Config::items;
 
   using Splitter = SplitterOf<Data>;
-  static constexpr bool merges_splitters = sizeof(Splitter) <= Config::merged_bytes;
+  static constexpr bool merges_splitters = sizeof(Splitter) <= k_largest_merged_key;
 
   Staged<Splitter, threads * items> splitters;
   Staged<unsigned short, threads * items, !merges_splitters> origins;

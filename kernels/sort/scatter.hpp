@@ -41,13 +41,13 @@ struct Scatterer {
     const int count = tile.count;
     if (!Data::needs_stability && level.partitions[tile.partition].kept_buckets == 0) return;
     Key own_keys[items];
-    data.keys.template load<wave_size, Config::streams != 0>(level.source(), 0, tile.begin,
+    data.keys.template load<wave_size>(level.source(), 0, tile.begin,
                                                              Slots::position(0), count, own_keys);
 
     const Partition& partition = level.partitions[tile.partition];
     Value own_values[items];
     if constexpr (Data::has_values) {
-      data.values.template load<wave_size, Config::streams != 0>(
+      data.values.template load<wave_size>(
           level.source(), partition.begin, tile.begin, Slots::position(0), count, own_values);
     }
     const OffsetTable<Config> table(level, partition);
@@ -153,18 +153,8 @@ struct Scatterer {
       return move_of(i);
     };
     data.write(place, partition_begin, [&](const auto& key_target, const auto& value_target) {
-      if constexpr (Data::has_values && Data::has_one_word_items && Config::interleaves != 0) {
-#pragma unroll 4
-        for (int i = thread_id(); i < count; i += threads) {
-          const Move<Offset> move = checked_move_of(i);
-          key_target.store(move.to, keys[move.from]);
-          value_target.store(move.to, values[move.from]);
-        }
-      } else {
-        store_staged<threads>(key_target, keys.data(), count, checked_move_of);
-        if constexpr (Data::has_values)
-          store_staged<threads>(value_target, values.data(), count, move_of);
-      }
+      store_staged<threads>(key_target, keys.data(), count, checked_move_of);
+      if constexpr (Data::has_values) store_staged<threads>(value_target, values.data(), count, move_of);
     });
     return is_stable;
   }

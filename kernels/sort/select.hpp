@@ -32,27 +32,42 @@ struct WaveList {
   }
 };
 
-/// Drops candidates that come after the k-th of the lanes' best, since k others precede them.
-/// Bit i of `candidates` stands for keys[i].
+/// A key that at least k of the lanes' own are not after: the k-th of them.
+template <class Key, class Order>
+HIPJIT_INLINE Key kth_in_wave(const Order& order, int k, const Key& own) {
+  if constexpr (Order::prefix_decides) {
+    auto left = order.prefix(own);
+    LaneMask least = 0;
+#pragma unroll 1
+    for (int taken = 0; taken < k; taken += count_ones(least)) {
+      const bool is_least = left == wave_least(left);
+      least = ballot(is_least);
+      if (is_least) left = ~decltype(left){0};
+    }
+    return shuffle(own, lowest_bit(least));
+  } else {
+    int before = 0;
+#pragma unroll 8
+    for (int lane = 0; lane < wave_size; ++lane) before += order(shuffle(own, lane), own) ? 1 : 0;
+    // With ties no lane may have exactly k - 1 before it: take the latest that has fewer than k.
+    const unsigned latest = ~wave_least(before < k ? ~static_cast<unsigned>((before << 8) + lane_id()) : ~0U);
+    return shuffle(own, static_cast<int>(latest & 0xff));
+  }
+}
+
+/// Drops candidates that come after the k-th of the lanes' best. Bit i of `candidates` stands for
+/// keys[i].
 template <int items, class Key, class Order>
-HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items],
-                          unsigned& candidates) {
+HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items], unsigned& candidates) {
   Key best = keys[0];
 #pragma unroll
-  for (int i = 1; i < items; ++i)
-    best = chosen((candidates >> i & 1) != 0 && order(keys[i], best), keys[i], best);
-  int before = 0;
-#pragma unroll 8
-  for (int lane = 0; lane < wave_size; ++lane) before += order(shuffle(best, lane), best) ? 1 : 0;
-  // With ties no lane may have exactly k - 1 before it: take the latest that has fewer than k.
-  const unsigned latest =
-      ~wave_least(before < k ? ~static_cast<unsigned>((before << 8) + lane_id()) : ~0U);
-  const Key bound = shuffle(best, static_cast<int>(latest & 0xff));
+  for (int i = 1; i < items; ++i) best = chosen(((candidates >> i & 1) != 0) & order(keys[i], best), keys[i], best);
+  const Key bound = kth_in_wave(order, k, best);
 
   unsigned kept = candidates;
 #pragma unroll
   for (int i = 0; i < items; ++i) kept &= order(bound, keys[i]) ? ~(1U << i) : ~0U;
-  // An inconsistent comparator must not leave too few.
+  // Any bound is right that k items are not after. An inconsistent comparator may give none.
   if (count_ones(ballot(kept != 0)) >= k) candidates = kept;
 }
 

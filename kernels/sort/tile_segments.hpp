@@ -1,4 +1,5 @@
-// How a tile on chip is divided into segments. Each layout finds the segment around a position.
+// How a tile on chip is divided into segments. Each layout finds the segment around a position;
+// beyond the last segment the answer means nothing.
 #pragma once
 
 #include <hipjit/kernels/platform/sorting.hpp>
@@ -50,7 +51,10 @@ struct PackedSegments {
 
   template <int threads>
   HIPJIT_INLINE void clear() {
-    for (int word = thread_id(); word < words; word += threads) bounds[word] = word == 0 ? 1 : 0;
+    for (int word = thread_id(); word < words; word += threads) {
+ bounds[word] = word == 0 ? 1 : 0;
+ begins[word] = ends[word] = 0;
+ }
   }
 
   HIPJIT_INLINE void mark(Extent segment) {

@@ -10,6 +10,8 @@
 namespace hipjit::kernels::sort {
 
 inline constexpr int k_max_levels = 8;
+/// Larger keys stay where they are while a block merges, and their positions move.
+inline constexpr int k_largest_merged_key = 16;
 /// The most items that one block copies, of a bucket that needs no sorting.
 inline constexpr long k_copied_piece = 1 << 15;
 
@@ -120,10 +122,11 @@ struct Fanout {
   HIPJIT_PORTABLE constexpr int items_per_bucket() const {
     return leaf_size < 2048 ? leaf_size / 2 : 1024;
   }
-  static constexpr int k_spare_buckets = 4;
+  static constexpr int k_spare_buckets = 6;
 
+  /// A multiple of four.
   HIPJIT_PORTABLE constexpr int bucket_limit(long size) const {
-    const long limit = size / items_per_bucket() + k_spare_buckets;
+    const long limit = (size / items_per_bucket() + k_spare_buckets) / 4 * 4;
     return limit < max_buckets ? static_cast<int>(limit) : max_buckets;
   }
 };

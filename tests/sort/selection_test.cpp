@@ -85,7 +85,7 @@ TEST_F(Selection, ArgsortOfComputedKeys) {
 
 TEST_F(Selection, TopKOfRows) {
   for (const auto& [rows, length] :
-       {std::pair(30, 8), {5, 129}, {3, 511}, {3, 512}, {2, 5001}, {1, 70001}}) {
+       {std::pair(30, 8), {9, 63}, {9, 64}, {5, 129}, {3, 513}, {2, 5001}, {1, 70001}}) {
     for (const Pattern pattern : k_patterns) {
       const auto keys = items_from<float>(draw(rows * length, pattern));
       for (const int k : {1, 8, 32, 33, 700}) {

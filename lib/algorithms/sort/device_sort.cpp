@@ -108,8 +108,7 @@ class PartitionSort {
     LevelKernels result = {m_shapes.kernel(k_sample, m_levels.sampler),
                            m_shapes.kernel(k_count, shapes.count),
                            m_shapes.kernel(k_scatter, shapes.scatter)};
-    result.scatter.set("streams", m_shapes.tuning()["streams"])
-        .set("interleaves", m_shapes.tuning()["interleaves"]);
+    
     for (KernelSpec* kernel : {&result.sample, &result.count, &result.scatter}) {
       kernel->set("tile", shapes.scatter.tile())
           .set("max_buckets", shapes.max_buckets)

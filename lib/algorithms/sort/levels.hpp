@@ -4,12 +4,9 @@
 
 #include <array>
 
-#include "../../../kernels/sort/work.hpp"
 #include "algorithms/sort/shapes.hpp"
 
 namespace hipjit::sorting {
-
-namespace work = kernels::sort;
 
 struct LevelBounds {
   std::int64_t partitions = 0;

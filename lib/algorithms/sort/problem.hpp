@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "../../../kernels/sort/work.hpp"
 #include "algorithms/call.hpp"
 
 namespace hipjit::sorting {
@@ -25,11 +26,11 @@ struct Column {
   std::size_t item_size() const { return type ? type->size : 0; }
   /// The alignment that all its items in memory have.
   std::size_t width() const;
-  bool is_one_word() const { return !type || width() == type->size; }
   /// For the kernels, with `scratch` as its third place.
   Operand operand(void* scratch) const;
 };
 
+namespace work = kernels::sort;
 using detail::Ranges;
 
 inline bool is_rows(const Ranges& ranges) { return ranges.offsets.empty(); }

@@ -21,8 +21,7 @@ Shapes::Shapes(const Call& call, const Problem& problem)
       m_has_prefix(problem.has_built_in_order() || problem.compare.is(Role::apply, "by")),
       m_tuning(call.tuning(m_has_prefix ? "radix_sort" : "comparison_sort", problem.record_size())),
       m_key(static_cast<int>(problem.keys.item_size())),
-      m_value(static_cast<int>(problem.values.item_size())),
-      m_merged_bytes(m_tuning["merged_bytes"]) {}
+      m_value(static_cast<int>(problem.values.item_size())) {}
 
 int Shapes::splitter_size() const {
   const bool has_narrow_prefix =
@@ -51,16 +50,13 @@ Shape Shapes::fitted(Shape shape, int step, const Bytes& bytes_for) const {
 }
 
 Shape Shapes::tile_sort(const Shape& wanted) const {
-  const bool has_one_word_items = m_problem.keys.is_one_word() && m_problem.values.is_one_word();
   return fitted(wanted, 2, [&](const Shape& shape) {
     const int tile = shape.tile();
     const int bins = m_has_prefix ? 4 * shape.threads * ((shape.items + 3) / 4 * 4) : 0;
-    const int entries = m_has_prefix ? 8 * tile : 0;
-    const int ranked = m_has_prefix && !has_one_word_items ? 2 * tile : 0;
-    const int merging = (m_value != 0 || m_key > m_merged_bytes ? 2 * tile : 0) + 2 * shape.threads;
-    const int bit_maps = tile / 4 + (is_rows(m_problem.ranges) ? 0 : tile / 4);
-    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) + ranked +
-           bit_maps + k_small_fields;
+    const int entries = m_has_prefix ? 4 * tile : 0;
+    const int merging = (m_value != 0 || m_key > work::k_largest_merged_key ? 2 * tile : 0) + 2 * shape.threads;
+    const int segment_bounds = is_rows(m_problem.ranges) ? 0 : tile / 4;
+    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) + segment_bounds + k_small_fields;
   });
 }
 
@@ -109,14 +105,14 @@ PartitionShapes Shapes::partition(std::size_t offset_size) const {
   shapes.count = shapes.scatter;
   if (!is_small) shapes.count.resident_blocks = m_tuning["count_blocks"];
   shapes.count.shared_bytes =
-      (splitter + 4) * shapes.max_buckets + offset * shapes.count.threads + k_small_fields;
+      (splitter + 4) * shapes.max_buckets + 4 * offset * shapes.count.threads + k_small_fields;
   return shapes;
 }
 
 Shape Shapes::sampler(const PartitionShapes& shapes, int samples) const {
   const Shape small = small_leaf();
   const Shape& like = samples <= small.tile() ? small : shapes.leaf;
-  const int item = splitter_size() + (splitter_size() > m_merged_bytes ? 2 : 0);
+  const int item = splitter_size() + (splitter_size() > work::k_largest_merged_key ? 2 : 0);
   return fitted(
       {like.threads, like.items, like.threads <= 512 ? std::min(m_tuning["leaf_blocks"], 2) : 1}, 2,
       [&](const Shape& shape) {
@@ -126,7 +122,7 @@ Shape Shapes::sampler(const PartitionShapes& shapes, int samples) const {
 
 KernelSpec Shapes::kernel(const KernelTemplate& source, const Shape& shape) const {
   KernelSpec result(source, shape.threads);
-  result.set("items", shape.items).set("merged_bytes", m_merged_bytes);
+  result.set("items", shape.items);
   result.set("shared_bytes", shape.shared_bytes).set("resident_blocks", shape.resident_blocks);
   return result;
 }

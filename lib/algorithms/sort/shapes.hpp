@@ -57,7 +57,6 @@ class Shapes {
   const Tuning& m_tuning;
   const int m_key;
   const int m_value;
-  const int m_merged_bytes;
 };
 
 }  // namespace hipjit::sorting

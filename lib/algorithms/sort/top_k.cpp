@@ -3,14 +3,11 @@
 
 #include <algorithm>
 
-#include "../../../kernels/sort/work.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::sorting {
 namespace {
-
-namespace work = kernels::sort;
 
 constexpr KernelTemplate k_select{"kernels/sort/select.hpp", "sort::select"};
 constexpr KernelTemplate k_host_select{"kernels/sort/host/select.hpp", "sort::host_select"};
@@ -18,8 +15,8 @@ constexpr KernelTemplate k_take_first{"kernels/sort/move.hpp", "sort::take_first
 
 /// No more than the narrowest wave.
 constexpr int k_most_selected = 32;
-/// Shorter rows are sorted as quickly.
-constexpr std::int64_t k_shortest_slice = 512;
+/// The widest wave. Shorter rows are sorted as quickly.
+constexpr std::int64_t k_shortest_slice = 64;
 constexpr std::int64_t k_longest_slice = 1 << 29;
 
 /// Each round cuts the rows into slices, until a row's candidates are few enough for one.
@@ -47,7 +44,7 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
 
   const int threads = tuning["threads"];
   const auto wave = static_cast<int>(call.properties().wave_size);
-  int items = tuning["items"];
+  int items = problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
   if (call.is_host_shaped()) items = problem.ranges.row_length < 4096 ? 256 : 1;
   const int slices_per_block = call.is_host_shaped() ? items : threads / wave;
 
@@ -108,11 +105,12 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
     direct.keys.output = top_keys;
     direct.values.output = top_indices;
     if (k <= k_most_selected &&
-        ranges.row_length >= (call.is_host_shaped() ? k : k_shortest_slice)) {
+        (call.is_host_shaped() || ranges.row_length >= std::max<std::int64_t>(k_shortest_slice, 12 * k))) {
       return enqueue_selection(call, direct, static_cast<int>(k));
     }
     if (sorts_on_chip(call, direct)) {
       for (Operand* output : {&direct.keys.output, &direct.values.output}) {
+        if (k == ranges.row_length) break;
         *output =
             applied("first_of_rows", nullptr, *output, detail::value_operand(static_cast<int>(k)),
                     detail::value_operand(static_cast<int>(ranges.row_length)));
