@@ -25,7 +25,9 @@ struct WaveSlots {
   static HIPJIT_INLINE bool is_real(int slot, int count) {
     return slot * wave_size < count - position(0);
   }
-  static HIPJIT_INLINE bool is_partial(int count) { return (wave_id() + 1) * items * wave_size > count; }
+  static HIPJIT_INLINE bool is_partial(int count) {
+    return (wave_id() + 1) * items * wave_size > count;
+  }
   static HIPJIT_INLINE bool is_idle(int count) { return wave_id() * items * wave_size >= count; }
 
   template <class T>

@@ -111,7 +111,7 @@ struct OffsetTable {
   HIPJIT_INLINE OffsetTable(const Level& level, const Partition& partition)
       : entries(static_cast<Offset*>(level.offsets) + partition.first_offset),
         buckets(partition.buckets),
- stride((partition.buckets + 3) & -4),
+        stride((partition.buckets + 3) & -4),
         tiles(static_cast<unsigned>(divide_up(partition.size, Config::tile))) {}
 
   HIPJIT_INLINE Offset& at(unsigned tile, int bucket) const {

@@ -49,8 +49,8 @@ struct Counter {
       const Index skipped = Index{tile} * Config::tile;
       const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.size - skipped));
       typename Data::Key keys[items];
-      data.keys.template load<threads>(level.source(), 0, partition.begin + skipped, thread_id(),
-                                       count, keys);
+      data.keys.template load_unordered<threads>(level.source(), partition.begin + skipped, count,
+                                                 keys);
       if (thread_id() == 0) {
         level.tiles[partition.first_tile + tile] = {partition.begin + skipped, owner,
                                                     static_cast<unsigned short>(count),
@@ -72,7 +72,7 @@ struct Counter {
     const unsigned chunks = divide_up(table.tiles, level.tiles_per_chunk);
     device_fence();
     block_barrier();
-    if (thread_id() == 0) is_last = fetch_add(&listed.chunks_counted, 1U) == chunks - 1;
+    if (thread_id() == 0) is_last = fetch_add(&listed.chunks_counted, 1UL) == chunks - 1;
     block_barrier();
     if (is_last) {
       device_fence();
@@ -89,16 +89,20 @@ struct Counter {
 
   /// Turns the totals of the chunks into their offsets, and routes the buckets. A thread takes four
   /// buckets of a stretch of the chunks, so that few loads wait for each other.
-  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table, unsigned chunks, Partition& partition) {
+  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table,
+                                 unsigned chunks, Partition& partition) {
     constexpr int k_most_stretches = 16;
     constexpr int batch = 32 / sizeof(Offset);
     const int quads = table.stride / 4;
-    const int stretches = lesser(lesser(threads / quads, k_most_stretches), static_cast<int>(chunks));
+    const int stretches =
+        lesser(lesser(threads / quads, k_most_stretches), static_cast<int>(chunks));
     const unsigned length = divide_up(chunks, stretches);
     const unsigned first = lesser(thread_id() / quads * length, chunks);
     const unsigned last = lesser(first + length, chunks);
     const int bucket = thread_id() % quads * 4;
-    const auto quad_of = [&](unsigned chunk) -> Quad& { return reinterpret_cast<Quad&>(table.at(chunk * level.tiles_per_chunk, bucket)); };
+    const auto quad_of = [&](unsigned chunk) -> Quad& {
+      return reinterpret_cast<Quad&>(table.at(chunk * level.tiles_per_chunk, bucket));
+    };
 
     Quad own = {};
 #pragma unroll batch
@@ -122,7 +126,8 @@ struct Counter {
     }
   }
 
-  /// Each of the first threads turns the sums of one bucket into offsets. The others get an empty one.
+  /// Each of the first threads turns the sums of one bucket into offsets. The others get an empty
+  /// one.
   HIPJIT_INLINE Bucket place_bucket(const OffsetTable<Config>& table, int stretches) {
     Offset* const column = reinterpret_cast<Offset*>(sums) + thread_id();
     const int rows = thread_id() < table.buckets ? stretches : 0;

@@ -9,7 +9,9 @@
 
 namespace hipjit::kernels::sort {
 
-HIPJIT_INLINE constexpr int bits_for(int values) { return values <= 1 ? 0 : 1 + bits_for((values + 1) / 2); }
+HIPJIT_INLINE constexpr int bits_for(int values) {
+  return values <= 1 ? 0 : 1 + bits_for((values + 1) / 2);
+}
 
 /// The counters, which live in shared memory: clear(), count(), place() and fill(), with a block
 /// barrier after each.
@@ -30,8 +32,12 @@ struct Bins {
   /// Prefixes that span less than this all get grades of their own.
   static constexpr unsigned k_exact_span = (bin_count - 1U) << grade_bits;
 
-  static HIPJIT_INLINE int origin_of(unsigned entry) { return static_cast<int>(entry & ((1U << origin_bits) - 1)); }
-  static HIPJIT_INLINE bool have_one_grade(unsigned a, unsigned b) { return (a ^ b) < 1U << origin_bits; }
+  static HIPJIT_INLINE int origin_of(unsigned entry) {
+    return static_cast<int>(entry & ((1U << origin_bits) - 1));
+  }
+  static HIPJIT_INLINE bool have_one_grade(unsigned a, unsigned b) {
+    return (a ^ b) < 1U << origin_bits;
+  }
 
   /// Each bin's size, and once placed its start.
   Access<16> counters[threads * runs];
@@ -50,11 +56,13 @@ struct Bins {
 
   /// With `bare`, the entries are the prefixes themselves.
   template <bool bare, class Layout>
-  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout, Prefix low, Prefix high, Share& share) {
+  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout,
+                           Prefix low, Prefix high, Share& share) {
     if (Slots::is_idle(count)) return;
     // Each of several segments has a bin for each of its items.
     constexpr int k_fraction_bits = 14;
-    LinearMap map = make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
+    LinearMap map =
+        make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
     if (high - low < k_exact_span) map.value_scale = 0;
     unsigned places[items];
     find_places<Order>(map, prefixes, places);
@@ -62,9 +70,13 @@ struct Bins {
     for (int i = 0; i < items; ++i) {
       if constexpr (Layout::is_packed) {
         const Extent segment = layout.around(Slots::position(i));
-        places[i] = (segment.begin << 16) + high_product(places[i], static_cast<unsigned>(segment.end - segment.begin) << (32 - k_fraction_bits));
+        places[i] = (segment.begin << 16) +
+                    high_product(places[i], static_cast<unsigned>(segment.end - segment.begin)
+                                                << (32 - k_fraction_bits));
       }
-      share.entries[i] = bare ? static_cast<unsigned>(prefixes[i]) : (places[i] >> (16 - grade_bits) << origin_bits) + Slots::position(i);
+      share.entries[i] = bare
+                             ? static_cast<unsigned>(prefixes[i])
+                             : (places[i] >> (16 - grade_bits) << origin_bits) + Slots::position(i);
       share.bins[i] = places[i] >> 16;
     }
     if (Slots::is_partial(count)) {

@@ -40,23 +40,28 @@ HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Ord
 
 /// Where each prefix falls: its bin, and 16 bits of fraction. All must lie in the map's range.
 template <class Order, int items>
-HIPJIT_INLINE void find_places(const LinearMap& map, const typename Order::Prefix (&prefixes)[items], unsigned (&places)[items]) {
+HIPJIT_INLINE void find_places(const LinearMap& map,
+                               const typename Order::Prefix (&prefixes)[items],
+                               unsigned (&places)[items]) {
   if constexpr (Order::starts_with_float) {
     if (map.value_scale != 0) {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        places[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) * map.value_scale);
+        places[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) *
+                                     map.value_scale);
       }
       return;
     }
   }
   const auto low = static_cast<typename Order::Prefix>(map.low);
 #pragma unroll
-  for (int i = 0; i < items; ++i) places[i] = high_product(leading_word(prefixes[i] - low, map.shift), map.multiplier);
+  for (int i = 0; i < items; ++i)
+    places[i] = high_product(leading_word(prefixes[i] - low, map.shift), map.multiplier);
 }
 
 template <class Order, int items>
-HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix (&prefixes)[items], int (&bins)[items]) {
+HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix (&prefixes)[items],
+                             int (&bins)[items]) {
   unsigned places[items];
   find_places<Order>(map, prefixes, places);
 #pragma unroll

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipjit/kernels/block/merge.hpp>
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/tile_segments.hpp>
 
 namespace hipjit::kernels::sort {
@@ -103,7 +104,11 @@ struct MergeSort {
     for (int i = 0; i < items; ++i) {
       if (i < left) {
         keys[first + i] = sorted[i];
-        if constexpr (tracked) origins[first + i] = static_cast<unsigned short>(sources[i]);
+        if constexpr (tracked) {
+          auto origin = static_cast<unsigned>(sources[i]);
+          forget(origin);  // Clang 15 would narrow the whole array at once, in scratch memory.
+          origins[first + i] = static_cast<unsigned short>(origin);
+        }
       }
     }
   }

@@ -14,8 +14,9 @@ struct Column {
   using Value = typename Scratch::Value;
   static constexpr bool is_positions = meta::same<Input, Positions>;
 
-  Input input;
-  Output output;
+  // Empty members take no room: Clang copies their padding through scratch memory.
+  [[no_unique_address]] Input input;
+  [[no_unique_address]] Output output;
   Scratch scratch;
 
   /// Calls `use` with an iterator that loads from `place`. The segment starts at `origin`.
@@ -53,6 +54,29 @@ struct Column {
         loaded[i] = static_cast<Value>(source.load(offset));
       }
     });
+  }
+
+  /// Loads the items of a tile in any order, unless it is partial: then as above, `threads` apart.
+  template <int threads, int items>
+  HIPJIT_INLINE void load_unordered(Place place, Index begin, int count,
+                                    Value (&loaded)[items]) const {
+    constexpr int run = 16 / sizeof(Value);
+    bool is_loaded = false;
+    if constexpr (run > 1 && 16 % sizeof(Value) == 0 && items % greater_of(run, 1) == 0) {
+      read(place, 0, [&](const auto& source) {
+        if constexpr (is_array<meta::Plain<decltype(source)>>) {
+          const auto* const words = reinterpret_cast<const Access<16>*>(source.address + begin);
+          is_loaded = count == threads * items && reinterpret_cast<meta::Size>(words) % 16 == 0;
+          if (!is_loaded) return;
+#pragma unroll
+          for (int i = 0; i < items / run; ++i) {
+            const Access<16> word = words[thread_id() + i * threads];
+            copy_bytes(&loaded[i * run], &word, 16);
+          }
+        }
+      });
+    }
+    if (!is_loaded) load<threads>(place, 0, begin, thread_id(), count, loaded);
   }
 
   /// One thread asks for items that some block will soon load.
@@ -105,8 +129,8 @@ struct Records {
   static constexpr bool needs_stability = has_values || !Order::hides_ties;
 
   KeyColumn keys;
-  ValueColumn values;
-  Order order;
+  [[no_unique_address]] ValueColumn values;
+  [[no_unique_address]] Order order;
 
   /// Calls `use` with the iterators that store keys and values at `place`, from `begin` on.
   template <class Use>

@@ -58,11 +58,10 @@ struct Sampler {
     if (partition.method == Method::splitters)
       sort_sample(data.order, limit, sample, count, partition);
 
-    claim(level, index, limit, partition);
+    claim(level, index, limit, partition.size);
     if (partition.splitters != 0)
-      write_tree(count, partition,
-                 static_cast<Splitter*>(level.splitters) + partition.first_splitter);
-    if (thread_id() == 0) level.partitions[index] = partition;
+      write_tree(count, partition, static_cast<Splitter*>(level.splitters) + share.splitters);
+    if (thread_id() == 0) publish(partition, level.partitions[index]);
   }
 
  private:
@@ -220,9 +219,8 @@ struct Sampler {
 
   /// Takes the partition's share of the level's arrays. Rows need no counters for that, so the
   /// first of them can set the counters up.
-  HIPJIT_INLINE void claim(const Level& level, unsigned long index, int limit,
-                           Partition& partition) {
-    const auto tiles = static_cast<unsigned>(divide_up(partition.size, Config::tile));
+  HIPJIT_INLINE void claim(const Level& level, unsigned long index, int limit, Index size) {
+    const auto tiles = static_cast<unsigned>(divide_up(size, Config::tile));
     const unsigned chunks = divide_up(tiles, level.tiles_per_chunk);
     if (thread_id() == 0) {
       Counters& counters = *level.next.counters;
@@ -241,14 +239,26 @@ struct Sampler {
       }
     }
     block_barrier();
-    partition.first_tile = static_cast<unsigned>(share.tiles);
-    partition.first_chunk = static_cast<unsigned>(share.chunks);
-    partition.first_offset = static_cast<Index>(share.offsets);
-    partition.first_splitter = static_cast<Index>(share.splitters);
 #pragma unroll 1
     for (unsigned chunk = thread_id(); chunk < chunks; chunk += threads) {
-      level.chunk_owners[partition.first_chunk + chunk] = static_cast<unsigned>(index);
+      level.chunk_owners[share.chunks + chunk] = static_cast<unsigned>(index);
     }
+  }
+
+  HIPJIT_INLINE void publish(const Partition& chosen, Partition& listed) const {
+    listed.begin = chosen.begin;
+    listed.size = chosen.size;
+    listed.wanted = chosen.wanted;
+    listed.first_offset = static_cast<Index>(share.offsets);
+    listed.first_splitter = static_cast<Index>(share.splitters);
+    listed.first_tile = static_cast<unsigned>(share.tiles);
+    listed.first_chunk = static_cast<unsigned>(share.chunks);
+    if constexpr (Order::has_prefix) listed.map = chosen.map;
+    listed.method = chosen.method;
+    listed.buckets = chosen.buckets;
+    listed.splitters = chosen.splitters;
+    listed.kept_buckets = 0;
+    listed.chunks_counted = 0;
   }
 
   static HIPJIT_INLINE Usage times(const Usage& one, unsigned long count) {

@@ -41,14 +41,14 @@ struct Scatterer {
     const int count = tile.count;
     if (!Data::needs_stability && level.partitions[tile.partition].kept_buckets == 0) return;
     Key own_keys[items];
-    data.keys.template load<wave_size>(level.source(), 0, tile.begin,
-                                                             Slots::position(0), count, own_keys);
+    data.keys.template load<wave_size>(level.source(), 0, tile.begin, Slots::position(0), count,
+                                       own_keys);
 
     const Partition& partition = level.partitions[tile.partition];
     Value own_values[items];
     if constexpr (Data::has_values) {
-      data.values.template load<wave_size>(
-          level.source(), partition.begin, tile.begin, Slots::position(0), count, own_values);
+      data.values.template load<wave_size>(level.source(), partition.begin, tile.begin,
+                                           Slots::position(0), count, own_values);
     }
     const OffsetTable<Config> table(level, partition);
     // Each of the first threads looks after one bucket.
@@ -154,7 +154,8 @@ struct Scatterer {
     };
     data.write(place, partition_begin, [&](const auto& key_target, const auto& value_target) {
       store_staged<threads>(key_target, keys.data(), count, checked_move_of);
-      if constexpr (Data::has_values) store_staged<threads>(value_target, values.data(), count, move_of);
+      if constexpr (Data::has_values)
+        store_staged<threads>(value_target, values.data(), count, move_of);
     });
     return is_stable;
   }

@@ -50,7 +50,8 @@ HIPJIT_INLINE Key kth_in_wave(const Order& order, int k, const Key& own) {
 #pragma unroll 8
     for (int lane = 0; lane < wave_size; ++lane) before += order(shuffle(own, lane), own) ? 1 : 0;
     // With ties no lane may have exactly k - 1 before it: take the latest that has fewer than k.
-    const unsigned latest = ~wave_least(before < k ? ~static_cast<unsigned>((before << 8) + lane_id()) : ~0U);
+    const unsigned latest =
+        ~wave_least(before < k ? ~static_cast<unsigned>((before << 8) + lane_id()) : ~0U);
     return shuffle(own, static_cast<int>(latest & 0xff));
   }
 }
@@ -58,10 +59,12 @@ HIPJIT_INLINE Key kth_in_wave(const Order& order, int k, const Key& own) {
 /// Drops candidates that come after the k-th of the lanes' best. Bit i of `candidates` stands for
 /// keys[i].
 template <int items, class Key, class Order>
-HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items], unsigned& candidates) {
+HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items],
+                          unsigned& candidates) {
   Key best = keys[0];
 #pragma unroll
-  for (int i = 1; i < items; ++i) best = chosen(((candidates >> i & 1) != 0) & order(keys[i], best), keys[i], best);
+  for (int i = 1; i < items; ++i)
+    best = chosen(((candidates >> i & 1) != 0) & order(keys[i], best), keys[i], best);
   const Key bound = kth_in_wave(order, k, best);
 
   unsigned kept = candidates;

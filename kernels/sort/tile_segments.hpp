@@ -52,9 +52,9 @@ struct PackedSegments {
   template <int threads>
   HIPJIT_INLINE void clear() {
     for (int word = thread_id(); word < words; word += threads) {
- bounds[word] = word == 0 ? 1 : 0;
- begins[word] = ends[word] = 0;
- }
+      bounds[word] = word == 0 ? 1 : 0;
+      begins[word] = ends[word] = 0;
+    }
   }
 
   HIPJIT_INLINE void mark(Extent segment) {

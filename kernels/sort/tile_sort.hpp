@@ -56,9 +56,11 @@ struct TileSort {
   template <class Layout>
   HIPJIT_INLINE void sort(const Data& data, const Tile& tile, const Layout& layout) {
     // Then the entries are the keys, which are staged only to be merged.
-    constexpr bool bare = counts && !Data::needs_stability && sizeof(Prefix) == 4 && !Layout::is_packed;
+    constexpr bool bare =
+        counts && !Data::needs_stability && sizeof(Prefix) == 4 && !Layout::is_packed;
     Key own_keys[items];
-    data.keys.template load<wave_size>(tile.source, 0, tile.begin, Slots::position(0), tile.count, own_keys);
+    data.keys.template load<wave_size>(tile.source, 0, tile.begin, Slots::position(0), tile.count,
+                                       own_keys);
     if constexpr (Data::has_values) {
       if (thread_id() == 0) data.values.prefetch(tile.source, tile.begin, tile.count);
     }
@@ -69,15 +71,20 @@ struct TileSort {
     if constexpr (counts) plan = count<bare>(data.order, own_keys, tile.count, layout, is_exact);
     stage_values(data, tile, layout, [&] {
       if constexpr (counts) {
-        if (plan == Plan::take_entries && !sort_entries<items>(entries.data(), tile.count)) plan = Plan::merge;
+        if (plan == Plan::take_entries && !sort_entries<items>(entries.data(), tile.count))
+          plan = Plan::merge;
       }
     });
     if constexpr (bare) {
       if (plan == Plan::take_entries) return store_entries(data, tile);
       restage_keys(data, tile);
     } else if constexpr (counts) {
-      const auto is_before = [&](unsigned a, unsigned b) { return data.order(keys[TileBins::origin_of(a)], keys[TileBins::origin_of(b)]); };
-      if (plan == Plan::take_entries && !is_exact && !sort_grades<TileBins, items>(entries.data(), tile.count, is_before)) plan = Plan::merge;
+      const auto is_before = [&](unsigned a, unsigned b) {
+        return data.order(keys[TileBins::origin_of(a)], keys[TileBins::origin_of(b)]);
+      };
+      if (plan == Plan::take_entries && !is_exact &&
+          !sort_grades<TileBins, items>(entries.data(), tile.count, is_before))
+        plan = Plan::merge;
     }
     block_barrier();
     if (plan == Plan::merge && !merge(data, tile, layout)) plan = Plan::keep;
@@ -93,17 +100,20 @@ struct TileSort {
 
   /// The values take the place of the bins. `meanwhile` runs while they are on their way.
   template <class Layout, class Meanwhile>
-  HIPJIT_INLINE void stage_values(const Data& data, const Tile& tile, const Layout& layout, const Meanwhile& meanwhile) {
+  HIPJIT_INLINE void stage_values(const Data& data, const Tile& tile, const Layout& layout,
+                                  const Meanwhile& meanwhile) {
     if constexpr (!Data::has_values) {
       meanwhile();
     } else if constexpr (Data::counts_positions && Layout::is_packed) {
       // Several segments come straight from the input, and each counts from its own start.
       meanwhile();
 #pragma unroll 2
-      for (int i = thread_id(); i < tile.count; i += threads) values[i] = static_cast<Value>(i - layout.around(i).begin);
+      for (int i = thread_id(); i < tile.count; i += threads)
+        values[i] = static_cast<Value>(i - layout.around(i).begin);
     } else {
       Value own[items];
-      data.values.template load<wave_size>(tile.source, tile.origin, tile.begin, Slots::position(0), tile.count, own);
+      data.values.template load<wave_size>(tile.source, tile.origin, tile.begin, Slots::position(0),
+                                           tile.count, own);
       meanwhile();
       Slots::stage(own, tile.count, values.data());
     }
@@ -119,7 +129,8 @@ struct TileSort {
 
   /// Puts the entries in their bins. `is_exact` is set if those of one grade are equivalent.
   template <bool bare, class Layout>
-  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count, const Layout& layout, bool& is_exact) {
+  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count,
+                           const Layout& layout, bool& is_exact) {
     Prefix prefixes[items];
 #pragma unroll
     for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(own_keys[i]);
@@ -128,7 +139,9 @@ struct TileSort {
     Prefix high;
     range.find(prefixes, low, high);
     if (low == high) return Order::prefix_decides ? Plan::keep : Plan::merge;
-    is_exact |= Order::prefix_decides && high - low < (Layout::is_packed ? 1U << TileBins::grade_bits : TileBins::k_exact_span);
+    is_exact |=
+        Order::prefix_decides &&
+        high - low < (Layout::is_packed ? 1U << TileBins::grade_bits : TileBins::k_exact_span);
 
     // Left unset, this would hold its registers from one end of the kernel to the other.
     typename TileBins::Share share = {};
@@ -149,9 +162,12 @@ struct TileSort {
   HIPJIT_INLINE bool merge(const Data& data, const Tile& tile, const Layout& layout) {
     bool is_consistent = true;
     if constexpr (merges_keys) {
-      is_consistent = MergeSort<items, Data::has_values, Key>{keys.data(), merging.origins.data(), merging.starts}.sort(tile.count, layout, data.order);
+      is_consistent = MergeSort<items, Data::has_values, Key>{keys.data(), merging.origins.data(),
+                                                              merging.starts}
+                          .sort(tile.count, layout, data.order);
     } else {
-      is_consistent = merge_origins<threads, items>(keys.data(), merging.origins.data(), merging.starts, tile.count, layout, data.order);
+      is_consistent = merge_origins<threads, items>(keys.data(), merging.origins.data(),
+                                                    merging.starts, tile.count, layout, data.order);
     }
     if (!any_in_block(!Order::hides_ties && !is_consistent)) return true;
     if constexpr (merges_keys && !Order::hides_ties) {
@@ -164,16 +180,19 @@ struct TileSort {
   HIPJIT_INLINE void store_entries(const Data& data, const Tile& tile) {
     data.write(tile.target, tile.begin, [&](const auto& target, None /*values*/) {
 #pragma unroll 4
-      for (int i = thread_id(); i < tile.count; i += threads) target.store(i, data.order.key_of(entries[i]));
+      for (int i = thread_id(); i < tile.count; i += threads)
+        target.store(i, data.order.key_of(entries[i]));
     });
   }
 
   HIPJIT_INLINE void store(const Data& data, const Tile& tile, Plan plan) {
     data.write(tile.target, tile.begin, [&](const auto& key_target, const auto& value_target) {
       const auto store_all = [&](const auto& key_at, const auto& value_at) {
-        store_staged<threads>(key_target, keys.data(), tile.count, [&](int i) { return Move<int>{i, key_at(i)}; });
+        store_staged<threads>(key_target, keys.data(), tile.count,
+                              [&](int i) { return Move<int>{i, key_at(i)}; });
         if constexpr (Data::has_values) {
-          store_staged<threads>(value_target, values.data(), tile.count, [&](int i) { return Move<int>{i, value_at(i)}; });
+          store_staged<threads>(value_target, values.data(), tile.count,
+                                [&](int i) { return Move<int>{i, value_at(i)}; });
         }
       };
       if constexpr (counts) {

@@ -55,7 +55,8 @@ HIPJIT_INLINE bool sort_entries(unsigned* entries, int count) {
   if (border < count && entries[border] < entries[border - 1]) {
     // With each stretch in order, the window's ends say whether any entry has further to go.
     unsigned* const window = entries + border - across * wave_size / 2;
-    is_sorted &= window[0] <= entries[border] && entries[border - 1] <= window[across * wave_size - 1];
+    is_sorted &=
+        window[0] <= entries[border] && entries[border - 1] <= window[across * wave_size - 1];
     wave_barrier();
     is_sorted &= swap_into_order<across>(window);
   }

@@ -47,7 +47,7 @@ struct LinearMap {
   float lowest_value;
 };
 
-enum class Method : unsigned char {
+enum class Method {
   linear,     ///< By the linear map.
   exact,      ///< The same, but each bucket other than the two outermost holds one value.
   splitters,  ///< Bucket i holds the keys above splitter i - 1, up to splitter i.
@@ -71,7 +71,7 @@ struct Partition {
   int buckets;
   int splitters;
   int kept_buckets;  ///< The others are not scattered.
-  unsigned chunks_counted;
+  unsigned long chunks_counted;
 };
 
 /// How much of each of a level's arrays is in use.

@@ -108,7 +108,7 @@ class PartitionSort {
     LevelKernels result = {m_shapes.kernel(k_sample, m_levels.sampler),
                            m_shapes.kernel(k_count, shapes.count),
                            m_shapes.kernel(k_scatter, shapes.scatter)};
-    
+
     for (KernelSpec* kernel : {&result.sample, &result.count, &result.scatter}) {
       kernel->set("tile", shapes.scatter.tile())
           .set("max_buckets", shapes.max_buckets)

@@ -30,8 +30,7 @@ void* enqueue_host_sort(Call& call, const Problem& problem) {
   ScratchLayout scratch;
   const std::size_t keys = scratch.add(ranges.items, problem.keys.item_size());
   const std::size_t values = scratch.add(ranges.items, problem.values.item_size());
-  const std::size_t tasks =
-      scratch.add(rounds == 0 ? 0 : 2 * windows, sizeof(work::MergeTask));
+  const std::size_t tasks = scratch.add(rounds == 0 ? 0 : 2 * windows, sizeof(work::MergeTask));
   scratch.allocate(call, problem.reused_bytes);
 
   const Operand records = problem.records(scratch.at(keys), scratch.at(values));

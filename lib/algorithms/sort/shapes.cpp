@@ -32,12 +32,10 @@ int Shapes::splitter_size() const {
 /// Takes items from each thread, `step` at a time, and then threads, until the block fits.
 template <class Bytes>
 Shape Shapes::fitted(Shape shape, int step, const Bytes& bytes_for) const {
-  constexpr std::size_t k_reserved = 1024;  // By the driver, for each block.
-  std::size_t room = m_device.shared_memory_per_block;
-  if (shape.resident_blocks > 1) {
-    room = std::min(room,
-                    m_device.shared_memory_per_multiprocessor / shape.resident_blocks - k_reserved);
-  }
+  constexpr std::size_t k_reserved =
+      1024;  // For each block, by the driver or the vendor's library.
+  const std::size_t share = m_device.shared_memory_per_multiprocessor / shape.resident_blocks;
+  const std::size_t room = std::min(m_device.shared_memory_per_block, share) - k_reserved;
   for (;;) {
     shape.shared_bytes = bytes_for(shape);
     if (static_cast<std::size_t>(shape.shared_bytes) <= room || shape.tile() <= 64) return shape;
@@ -54,9 +52,11 @@ Shape Shapes::tile_sort(const Shape& wanted) const {
     const int tile = shape.tile();
     const int bins = m_has_prefix ? 4 * shape.threads * ((shape.items + 3) / 4 * 4) : 0;
     const int entries = m_has_prefix ? 4 * tile : 0;
-    const int merging = (m_value != 0 || m_key > work::k_largest_merged_key ? 2 * tile : 0) + 2 * shape.threads;
+    const int merging =
+        (m_value != 0 || m_key > work::k_largest_merged_key ? 2 * tile : 0) + 2 * shape.threads;
     const int segment_bounds = is_rows(m_problem.ranges) ? 0 : tile / 4;
-    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) + segment_bounds + k_small_fields;
+    return m_key * tile + std::max(bins, m_value * tile) + std::max(entries, merging) +
+           segment_bounds + k_small_fields;
   });
 }
 

@@ -44,7 +44,8 @@ void enqueue_selection(Call& call, const Problem& problem, int k) {
 
   const int threads = tuning["threads"];
   const auto wave = static_cast<int>(call.properties().wave_size);
-  int items = problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
+  int items =
+      problem.ranges.row_length <= 8 * wave ? std::min(tuning["items"], 4) : tuning["items"];
   if (call.is_host_shaped()) items = problem.ranges.row_length < 4096 ? 256 : 1;
   const int slices_per_block = call.is_host_shaped() ? items : threads / wave;
 
@@ -105,7 +106,8 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
     direct.keys.output = top_keys;
     direct.values.output = top_indices;
     if (k <= k_most_selected &&
-        (call.is_host_shaped() || ranges.row_length >= std::max<std::int64_t>(k_shortest_slice, 12 * k))) {
+        (call.is_host_shaped() ||
+         ranges.row_length >= std::max<std::int64_t>(k_shortest_slice, 12 * k))) {
       return enqueue_selection(call, direct, static_cast<int>(k));
     }
     if (sorts_on_chip(call, direct)) {

@@ -1,0 +1,44 @@
+// Compiles the sorts for each GPU. The fixture checks that no AMD kernel uses scratch memory.
+#include "algorithms/target.hpp"
+
+namespace test {
+namespace {
+
+class SortTarget : public Target {
+ protected:
+  template <class T, class Compare = hipjit::less<>>
+  void inspect(const Compare& compare = {}) {
+    const std::size_t counting = m_objects.size() + 1;
+    hipjit::sort(policy(), none<T>(), none<T>() + k_one_level, compare);
+    if (16 % sizeof(T) == 0) {
+      EXPECT_TRUE(loads_16_bytes(m_objects[counting])) << sizeof(T) << " bytes";
+    }
+  }
+
+  static constexpr int k_one_level = 1 << 18;
+};
+
+TEST_F(SortTarget, CompilesEveryKernel) {
+  float* const first = nullptr;
+  int* const indices = nullptr;
+  hipjit::segmented_sort_by_key(policy(), first, first + k_one_level,
+                                hipjit::segments(indices, indices + 100), indices);
+  hipjit::segmented_argsort(policy(), first, first + k_count, hipjit::rows_of(16), indices,
+                            hipjit::op("a < b"));
+  hipjit::segmented_top_k(policy(), first, first + k_count, hipjit::rows_of(1024), 8, first,
+                          indices);
+  using Large = hipjit::array<int, 64>;
+  hipjit::sort(policy(), none<Large>(), none<Large>() + 100, hipjit::by("a[0]"));
+  EXPECT_EQ(m_objects.size(), 13);
+}
+
+TEST_F(SortTarget, LoadsWideWithoutSpilling) {
+  if (!is_inspected()) GTEST_SKIP() << "its machine code is not inspected";
+  inspect<hipjit::half>();
+  inspect<double>();
+  inspect<hipjit::array<int, 4>>(hipjit::by("a[0]", "a[3]"));
+  inspect<hipjit::array<int, 3>>(hipjit::op("a[0] + a[1] < b[0] + b[1]"));
+}
+
+}  // namespace
+}  // namespace test
