@@ -90,10 +90,11 @@ class GpuFamily {
 };
 
 std::span<GpuFamily> families() {
-  static auto* const all = new GpuFamily[]{
-      {Vendor::amd, "amd", amd::k_library, amd::has_hardware(), amd::open_driver},
-      {Vendor::nvidia, "nvidia", nvidia::k_library, nvidia::has_hardware(), nvidia::open_driver}};
-  return {all, 2};
+  static auto* const all = new std::array<GpuFamily, 2>{
+      GpuFamily(Vendor::amd, "amd", amd::k_library, amd::has_hardware(), amd::open_driver),
+      GpuFamily(Vendor::nvidia, "nvidia", nvidia::k_library, nvidia::has_hardware(),
+                nvidia::open_driver)};
+  return *all;
 }
 
 std::string describe_problem(const GpuFamily& family) {

@@ -36,7 +36,7 @@ std::vector<Export> read_exports(const Artifact& artifact, const Strings& names)
   std::vector<Export> exports;
   for (std::size_t index = 0; index < names.size(); ++index) {
     const ElfFile::Symbol* signature = symbols[signature_symbol(index)];
-    const std::string_view bytes = signature != nullptr ? code.contents_of(*signature) : "";
+    const auto bytes = signature != nullptr ? code.contents_of(*signature) : "";
     if (bytes.size() < sizeof(detail::TypeCode)) {
       fail(ErrorKind::compilation, "the compiler dropped the description of '{}'", names[index]);
     }
@@ -73,7 +73,8 @@ class Builder {
       // The user's own request decides whether this is an error, and gives the plainest log.
       m_program.artifact = compile(m_request);
       if (!m_program.artifact->succeeded) fail_with_log(*m_program.artifact);
-      if (!try_exporting(names = listed)) fail_with_log(*m_latest);
+      names = listed;
+      if (!try_exporting(names)) fail_with_log(*m_latest);
     }
     const Strings complete = extended(names, unexported_kernels());
     // If that fails, a kernel cannot be named from outside. The others still work.

@@ -34,8 +34,10 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
 /// As a test's name.
 std::string identifier_for(const testing::TestParamInfo<std::string>& parameter);
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HIPJIT_ON_EACH_DEVICE(Suite)          \
   class Suite : public test::OnEachDevice {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(test::device_ids()), test::identifier_for)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace hipjit::test
