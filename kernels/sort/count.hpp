@@ -55,9 +55,6 @@ struct Counter {
         level.tiles[partition.first_tile + tile] = {partition.begin + skipped, owner,
                                                     static_cast<unsigned short>(count),
                                                     static_cast<unsigned short>(tile - first)};
-        if (level.lookahead != 0 && tile + 1 < last)
-          data.keys.prefetch(level.source(), partition.begin + skipped + Config::tile,
-                             Config::tile);
       }
       block_barrier();
       int buckets[items];

@@ -55,8 +55,16 @@ struct Sampler {
     Key sample[items];
     draw(data, level.source(), partition, count, sample);
     if constexpr (Order::has_prefix) try_linear(data.order, level, limit, sample, count, partition);
-    if (partition.method == Method::splitters)
+    if (partition.method == Method::splitters) {
+      // Splitters from a sample leave buckets less even than a fitting map does.
+      if (Order::has_prefix &&
+          (level.levels_left == 1 || level.fanout.levels_for(partition.size) == 1)) {
+        const auto roomy = static_cast<int>(
+            lesser<Index>(partition.size / (level.fanout.leaf_capacity * 5 / 8), limit));
+        partition.buckets = greater_of(partition.buckets, roomy);
+      }
       sort_sample(data.order, limit, sample, count, partition);
+    }
 
     claim(level, index, limit, partition.size);
     if (partition.splitters != 0)
@@ -109,26 +117,37 @@ struct Sampler {
 
     partition.map = make_linear_map<Order>(low, high, partition.buckets);
     count_sample(partition.map, prefixes, count);
-    const auto samples = static_cast<float>(count);
-    const auto peak = static_cast<float>(fullest);
-    const float mean = samples / static_cast<float>(partition.buckets);
-    const float expected_pairs = mean * (samples - 1) / 2;
-    if (static_cast<float>(pairs) <= 1.01F * expected_pairs + 4 * sqrtf(expected_pairs) &&
-        peak <= mean + 5 * sqrtf(mean) + 2) {
+    const float needed = even_buckets_needed(level, partition, static_cast<float>(count));
+    if (needed <= static_cast<float>(limit)) {
       partition.method = Method::linear;
-      return;
-    }
-    // A smooth hump needs only more buckets, until the levels below can reach its peak.
-    const int levels = lesser(level.fanout.levels_for(partition.size), level.levels_left);
-    auto buckets = static_cast<float>(partition.size) / static_cast<float>(level.fanout.leaf_size) *
-                   peak / mean;
-    for (int below = 1; below < levels; ++below)
-      buckets /= static_cast<float>(level.fanout.widest());
-    if (levels > 1 && peak < 6 * mean && buckets < static_cast<float>(limit)) {
-      partition.method = Method::linear;
-      partition.buckets = greater_of(partition.buckets, static_cast<int>(buckets) + 1);
+      partition.buckets = greater_of(partition.buckets, static_cast<int>(needed));
       partition.map = make_linear_map<Order>(low, high, partition.buckets);
     }
+  }
+
+  /// How many evenly spaced buckets the counted sample calls for; a huge number if splitters are
+  /// better. Each estimate leaves out what chance alone would show.
+  HIPJIT_INLINE float even_buckets_needed(const Level& level, const Partition& partition,
+                                          float samples) const {
+    constexpr float k_too_many = 1e9F;
+    const auto size = static_cast<float>(partition.size);
+    const auto buckets = static_cast<float>(partition.buckets);
+    const float mean = samples / buckets;
+    const float peak = greater_of((static_cast<float>(fullest) - 3.5F * sqrtf(mean)) / mean, 1.0F);
+    const int levels = lesser(level.fanout.levels_for(partition.size), level.levels_left);
+    if (levels > 1) {
+      // The levels below even a hump out, as long as they can reach its peak.
+      float needed = size * peak / static_cast<float>(level.fanout.leaf_size);
+#pragma unroll 1
+      for (int below = 1; below < levels; ++below)
+        needed /= static_cast<float>(level.fanout.widest());
+      return peak < 6 ? needed : k_too_many;
+    }
+    // Nearly every bucket must fit a leaf. Pairs of samples that share one measure their variance.
+    const float even_pairs = mean * (samples - 1) / 2;
+    const float variance = (static_cast<float>(pairs) - 2 * sqrtf(even_pairs)) / even_pairs - 1;
+    const float room = greater_of(1 + 2.5F * sqrtf(greater_of(variance, 0.0F)), peak);
+    return room < 2 ? size * room / static_cast<float>(level.fanout.leaf_capacity) : k_too_many;
   }
 
   static HIPJIT_INLINE void use_map(Method method, Prefix low, Prefix high, int buckets,

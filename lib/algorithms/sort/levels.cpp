@@ -54,8 +54,10 @@ void Levels::choose_fanout(const Problem& problem, const Shapes& all_shapes, int
   // A small sort takes small leaves, to use the whole chip. They need no careful sampling.
   const int wanted_leaves = std::min(all_shapes.resident_blocks(shapes.leaf), fanout.widest());
   fanout.leaf_size = static_cast<int>(std::clamp<std::int64_t>(
-      divide_up(items, wanted_leaves), capacity * 2 / 5, std::max(full, capacity * 2 / 5)));
-  oversampling = 2 * fanout.leaf_size <= capacity ? 14 : all_shapes.tuning()["oversampling"];
+      divide_up(items, wanted_leaves), capacity * 3 / 8, std::max(full, capacity * 3 / 8)));
+  oversampling = all_shapes.tuning()["oversampling"];
+  if (2 * fanout.leaf_size <= capacity)
+    oversampling = 5 * fanout.leaf_size <= 2 * capacity ? 10 : 14;
   count = std::min(fanout.levels_for(longest(problem.ranges)), most_levels(problem, max_buckets));
   if (count > work::k_max_levels) {
     fail(ErrorKind::invalid_argument, "the sort's tuning has too few buckets for {} items", items);

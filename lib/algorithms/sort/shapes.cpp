@@ -13,13 +13,18 @@ constexpr int k_small_fields = 768;
 /// That is shortest with few items for each thread.
 constexpr std::int64_t k_small_sort = 1 << 17;
 
+/// Values count one byte more, so that a tuning can tell two halves from one key of their size.
+std::size_t tuned_size(const Problem& problem) {
+  return problem.record_size() + (problem.values.type ? 1 : 0);
+}
+
 }  // namespace
 
 Shapes::Shapes(const Call& call, const Problem& problem)
     : m_device(call.properties()),
       m_problem(problem),
       m_has_prefix(problem.has_built_in_order() || problem.compare.is(Role::apply, "by")),
-      m_tuning(call.tuning(m_has_prefix ? "radix_sort" : "comparison_sort", problem.record_size())),
+      m_tuning(call.tuning(m_has_prefix ? "radix_sort" : "comparison_sort", tuned_size(problem))),
       m_key(static_cast<int>(problem.keys.item_size())),
       m_value(static_cast<int>(problem.values.item_size())) {}
 
@@ -70,8 +75,17 @@ std::optional<Shape> Shapes::on_chip() const {
   const Ranges& ranges = m_problem.ranges;
   if (!is_rows(ranges)) return {};
   const auto holds_a_row = [&](const Shape& shape) { return ranges.row_length <= shape.tile(); };
-  const Shape first = ranges.items <= k_small_sort ? small_leaf() : leaf();
-  if (holds_a_row(first)) return first;
+  if (ranges.items <= k_small_sort) {
+    const Shape small = small_leaf();
+    if (holds_a_row(small)) return small;
+  } else {
+    // Small blocks overlap each other's waits best, but must be mostly full.
+    const Shape narrow =
+        tile_sort({m_tuning["row_threads"], m_tuning["row_items"], m_tuning["row_blocks"]});
+    if (narrow.tile() % ranges.row_length <= narrow.tile() / 3) return narrow;
+    const Shape usual = leaf();
+    if (holds_a_row(usual)) return usual;
+  }
 
   // A few size classes, since empty slots take time too.
   const Shape widest = tile_sort({m_tuning["wide_threads"], m_tuning["wide_items"]});
