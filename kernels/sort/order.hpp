@@ -83,6 +83,8 @@ struct PrefixTraits {
   using Prefix = meta::If<prefix_width <= 32, unsigned, unsigned long>;
   static constexpr Prefix greatest_prefix = ~Prefix{0} >> (8 * sizeof(Prefix) - prefix_width);
 
+  /// No code of the user's computes the prefix, so it is certain to be the same every time.
+  static constexpr bool is_built_in = false;
   static constexpr bool starts_with_float = meta::is_float<First>;
 
   /// The first key's value, negated if it descends. It never falls as the prefix rises.
@@ -109,6 +111,7 @@ struct Order : PrefixTraits<k_opaque, Key> {
 template <class Key, bool descending>
 struct BuiltInOrder : PrefixTraits<encoded_width<Key>, Key> {
   using Traits = PrefixTraits<encoded_width<Key>, Key>;
+  static constexpr bool is_built_in = true;
   static constexpr bool hides_ties = is_whole<Key> && sizeof(Key) <= 8;
 
   template <class Compare>
@@ -177,6 +180,7 @@ struct Order<Key, By<Fields...>> : FieldTraits<Key, Fields...> {
 /// Orders positions by the items there, for items that are too large to move more than once.
 template <class Items, class Direct>
 struct IndirectOrder : Direct {
+  static constexpr bool is_built_in = false;
   static constexpr bool hides_ties = false;
 
   Items items;

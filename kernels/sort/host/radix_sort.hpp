@@ -10,21 +10,29 @@ template <class Config, class Data>
 struct RadixSort {
   using Prefix = typename Data::Prefix;
 
-  static constexpr int k_widest_digit = 11;
-  static constexpr Index k_fewest = 64;
+  /// More buckets than this would not keep a line each in the first-level cache.
+  static constexpr int k_digit_width = 8;
+  static constexpr int k_buckets = 1 << k_digit_width;
+  static constexpr int k_most_passes = 4;
+  static constexpr Index k_fewest = 48;
   static constexpr Index k_cached =
       Config::cached_bytes /
       (sizeof(typename Data::Key) + (Data::has_values ? sizeof(typename Data::Value) : 0));
   /// Bounds the stack, also for a key that changes from one call to the next.
-  static constexpr int k_deepest = 6;
+  static constexpr int k_deepest = 12;
 
-  using Ends = Index[1 << k_widest_digit];
+  /// Every item gives the same digits each time.
+  static constexpr bool is_certain =
+      Data::Order::is_built_in && is_array<decltype(Data::keys.output)>;
 
-  /// Some bits of a prefix's distance from the least.
-  struct Digit {
+  using Counts = Index[k_buckets];
+
+  /// Drops the low bits of a prefix's distance from the least.
+  struct Scale {
     Prefix low;
     int shift;
-    int width;
+
+    HIPJIT_INLINE Prefix operator()(Prefix prefix) const { return (prefix - low) >> shift; }
   };
 
   const Data& data;
@@ -34,101 +42,117 @@ struct RadixSort {
     const pair<Prefix, Prefix> range = range_of(begin, end, trip.from_scratch);
     const int width = highest_bit(range.second - range.first) + 1;
     if (width == 0 && !Data::Order::prefix_decides) return merge_sort(data, begin, end, trip);
-    if (end - begin > k_cached && width > k_widest_digit)
-      return split(begin, end, trip, range.first, width, depth);
-
-    // With this many leading bits, few items of an even distribution still tie.
-    const int size_bits = highest_bit(static_cast<unsigned long>(end - begin));
-    const int widest = lesser(size_bits + 1, k_widest_digit);
-    const int passes = divide_up(lesser(width, size_bits + 7), widest);
-    const int sorted_width = lesser(width, passes * widest);
-    const int ignored = width - sorted_width;
-    for (int pass = 0, shift = ignored; pass < passes; ++pass) {
-      const int digit_width = (width - shift) / (passes - pass);
-      if (!distribute_only(begin, end, trip.from_scratch, {range.first, shift, digit_width})) {
-        return merge_sort(data, begin, end, trip);
-      }
-      shift += digit_width;
-      trip.from_scratch = !trip.from_scratch;
+    if (end - begin > k_cached && width > 2 * k_digit_width) {
+      return split(begin, end, trip, {range.first, width - k_digit_width}, depth);
     }
+
+    // With this many leading bits, few items still tie. A float's exponent tells few apart.
+    constexpr int k_margin = Data::Order::starts_with_float ? 13 : 6;
+    const int wanted =
+        lesser(width, highest_bit(static_cast<unsigned long>(end - begin)) + k_margin);
+    const int passes = lesser(divide_up(wanted, k_digit_width), k_most_passes);
+    const Scale scale = {range.first, greater_of(width - passes * k_digit_width, 0)};
+    if (!sort_digits(begin, end, trip.from_scratch, scale, passes))
+      return merge_sort(data, begin, end, trip);
     if (trip.from_scratch != trip.to_scratch) copy_across(data, begin, end, trip.from_scratch);
-    if (ignored > 0 || !Data::Order::prefix_decides)
-      sort_ties(begin, end, trip.to_scratch, {range.first, ignored, 0}, depth);
+    if (scale.shift > 0 || !Data::Order::prefix_decides)
+      sort_ties(begin, end, trip.to_scratch, scale, depth);
   }
 
  private:
+  /// Calls `visit` with each item's prefix, in order.
+  template <class Visit>
+  HIPJIT_INLINE void for_each_prefix(Index begin, Index end, bool in_scratch,
+                                     const Visit& visit) const {
+    const auto order = data.order;
+    across(data, in_scratch, [&](const auto& source, const auto& /*target*/) {
+      for (Index i = begin; i < end; ++i) visit(order.prefix(source.keys.load(i)));
+    });
+  }
+
   HIPJIT_INLINE pair<Prefix, Prefix> range_of(Index begin, Index end, bool in_scratch) const {
     Prefix low = ~Prefix{0};
     Prefix high = 0;
-    across(data, in_scratch, [&](const auto& source, const auto& /*target*/) {
-      for (Index i = begin; i < end; ++i) {
-        const Prefix prefix = data.order.prefix(source.keys.load(i));
-        low = lesser(low, prefix);
-        high = greater_of(high, prefix);
-      }
+    for_each_prefix(begin, end, in_scratch, [&](Prefix prefix) {
+      low = lesser(low, prefix);
+      high = greater_of(high, prefix);
     });
     return {low, high};
   }
 
-  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Prefix low,
-                                                  int width, int depth) const {
-    const int wanted = highest_bit(static_cast<unsigned long>((end - begin) / k_cached)) + 3;
-    const int digit_width = lesser(greater_of(wanted, 6), k_widest_digit - 1);
-    Ends ends;
-    if (!distribute(begin, end, trip.from_scratch, {low, width - digit_width, digit_width}, ends)) {
-      return merge_sort(data, begin, end, trip);
+  template <int digits>
+  __device__ __attribute__((noinline)) void count(Index begin, Index end, bool in_scratch,
+                                                  Scale scale, Counts* __restrict counts) const {
+    __builtin_memset(counts, 0, digits * sizeof(Counts));
+    for_each_prefix(begin, end, in_scratch, [&](Prefix prefix) {
+#pragma unroll
+      for (int digit = 0; digit < digits; ++digit)
+        ++counts[digit][(scale(prefix) >> (digit * k_digit_width)) % k_buckets];
+    });
+  }
+
+  /// One stable pass to the other place, which turns the counts into the buckets' ends. If an
+  /// item's digit is not the one that was counted, it returns false, and the source is intact.
+  __device__ __attribute__((noinline)) bool distribute(Index begin, Index end, bool from_scratch,
+                                                       Scale scale, Counts& __restrict ends) const {
+    Counts next;
+    for (Index bucket = 0, start = begin; bucket < k_buckets; ++bucket) {
+      next[bucket] = start;
+      ends[bucket] = start += ends[bucket];
     }
-    for (int bucket = 0; bucket < 1 << digit_width; begin = ends[bucket++]) {
+    const auto order = data.order;
+    across(data, from_scratch, [&](const auto& source, const auto& target) {
+#pragma unroll 4
+      for (Index i = begin; i < end; ++i) {
+        const Index place = next[scale(order.prefix(source.keys.load(i))) % k_buckets]++;
+        source.move(i, target, is_certain ? place : lesser(place, end - 1));
+      }
+    });
+    return is_certain || __builtin_memcmp(next, ends, sizeof(Counts)) == 0;
+  }
+
+  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Scale scale,
+                                                  int depth) const {
+    Counts ends;
+    count<1>(begin, end, trip.from_scratch, scale, &ends);
+    if (!distribute(begin, end, trip.from_scratch, scale, ends))
+      return merge_sort(data, begin, end, trip);
+    for (int bucket = 0; bucket < k_buckets; begin = ends[bucket++]) {
       if (begin < ends[bucket])
         sort(begin, ends[bucket], {!trip.from_scratch, trip.to_scratch}, depth + 1);
     }
   }
 
-  __device__ __attribute__((noinline)) bool distribute_only(Index begin, Index end,
-                                                            bool from_scratch, Digit digit) const {
-    Ends ends;
-    return distribute(begin, end, from_scratch, digit, ends);
+  /// Leaves `in_scratch` saying where the items are, whether or not it succeeds.
+  __device__ __attribute__((noinline)) bool sort_digits(Index begin, Index end, bool& in_scratch,
+                                                        Scale scale, int passes) const {
+    Counts counts[k_most_passes];
+    if (passes == 1) count<1>(begin, end, in_scratch, scale, counts);
+    if (passes == 2) count<2>(begin, end, in_scratch, scale, counts);
+    if (passes == 3) count<3>(begin, end, in_scratch, scale, counts);
+    if (passes == 4) count<4>(begin, end, in_scratch, scale, counts);
+    for (int pass = 0; pass < passes; ++pass, in_scratch = !in_scratch) {
+      if (!distribute(begin, end, in_scratch, {scale.low, scale.shift + pass * k_digit_width},
+                      counts[pass]))
+        return false;
+    }
+    return true;
   }
 
-  /// One stable pass to the other place. If an item's digit differs between counting and moving,
-  /// it returns false, and the source is intact.
-  __device__ __attribute__((noinline)) bool distribute(Index begin, Index end, bool from_scratch,
-                                                       Digit digit, Ends& __restrict ends) const {
-    const int buckets = 1 << digit.width;
-    const auto order = data.order;
-    Ends next;
-    for (int bucket = 0; bucket < buckets; ++bucket) next[bucket] = 0;
-    across(data, from_scratch, [&](const auto& source, const auto& target) {
-      const auto bucket_of = [&](Index i) {
-        return ((order.prefix(source.keys.load(i)) - digit.low) >> digit.shift) & (buckets - 1);
-      };
-#pragma unroll 2
-      for (Index i = begin; i < end; ++i) ++next[bucket_of(i)];
-      for (Index bucket = 0, start = begin; bucket < buckets; start = ends[bucket++]) {
-        ends[bucket] = start + next[bucket];
-        next[bucket] = start;
-      }
-#pragma unroll 2
-      for (Index i = begin; i < end; ++i)
-        source.move(i, target, lesser(next[bucket_of(i)]++, end - 1));
-    });
-    bool agrees = true;
-    for (int bucket = 0; bucket < buckets; ++bucket) agrees &= next[bucket] == ends[bucket];
-    return agrees;
-  }
-
-  HIPJIT_INLINE void sort_ties(Index begin, Index end, bool in_scratch, Digit digit,
+  HIPJIT_INLINE void sort_ties(Index begin, Index end, bool in_scratch, Scale scale,
                                int depth) const {
+    const auto order = data.order;
     across(data, in_scratch, [&](const auto& source, const auto& /*target*/) {
-      const auto leading = [&](Index i) {
-        return (data.order.prefix(source.keys.load(i)) - digit.low) >> digit.shift;
-      };
-      while (begin < end) {
-        const Prefix first = leading(begin);
-        Index next = begin + 1;
-        while (next < end && leading(next) == first) ++next;
-        if (next - begin > 1) sort(begin, next, {in_scratch, in_scratch}, depth + 1);
-        begin = next;
+      const auto leading = [&](Index i) { return scale(order.prefix(source.keys.load(i))); };
+      Prefix previous = leading(begin);
+      for (Index i = begin + 1; i < end; ++i) {
+        const Prefix own = leading(i);
+        if (__builtin_expect(own == previous, 0)) {
+          const Index first = i - 1;
+          while (i + 1 < end && leading(i + 1) == own) ++i;
+          sort(first, i + 1, {in_scratch, in_scratch}, depth + 1);
+        }
+        previous = own;
       }
     });
   }
