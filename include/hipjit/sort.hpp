@@ -8,6 +8,19 @@
 namespace hipjit {
 namespace detail {
 
+template <class Iterator>
+inline constexpr bool points_to_const = false;
+template <class T>
+inline constexpr bool points_to_const<const T*> = true;
+template <class T>
+inline constexpr bool points_to_const<device_ptr<const T>> = true;
+
+template <class Iterator>
+decltype(auto) describe_writable(const Iterator& iterator) {
+  static_assert(!points_to_const<Iterator>, "a sort writes to this range, which is const");
+  return describe(iterator);
+}
+
 /// `values` may be empty.
 HIPJIT_API void sort(const Policy& policy, const Operand& keys, std::int64_t count,
                      const Segments& segments, const Operand& values, const Operand& compare);
@@ -23,7 +36,7 @@ HIPJIT_API void top_k(const Policy& policy, const Operand& keys, std::int64_t co
 template <class Keys, class Compare = less<>>
 void segmented_sort(const Policy& policy, Keys first, Keys last, const Segments& segments,
                     const Compare& compare = {}) {
-  detail::sort(policy, detail::describe(first), last - first, segments, {},
+  detail::sort(policy, detail::describe_writable(first), last - first, segments, {},
                detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_sort);
@@ -32,8 +45,8 @@ HIPJIT_POLICY_IS_OPTIONAL(segmented_sort);
 template <class Keys, class Values, class Compare = less<>>
 void segmented_sort_by_key(const Policy& policy, Keys first, Keys last, const Segments& segments,
                            Values values, const Compare& compare = {}) {
-  detail::sort(policy, detail::describe(first), last - first, segments, detail::describe(values),
-               detail::describe(compare));
+  detail::sort(policy, detail::describe_writable(first), last - first, segments,
+               detail::describe_writable(values), detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_sort_by_key);
 
@@ -42,7 +55,7 @@ template <class Keys, class Indices, class Compare = less<>>
 void segmented_argsort(const Policy& policy, Keys first, Keys last, const Segments& segments,
                        Indices indices, const Compare& compare = {}) {
   detail::argsort(policy, detail::describe(first), last - first, segments,
-                  detail::describe(indices), detail::describe(compare));
+                  detail::describe_writable(indices), detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_argsort);
 
@@ -53,7 +66,7 @@ void segmented_top_k(const Policy& policy, Keys first, Keys last, const Segments
                      std::int64_t k, TopKeys top_keys, TopIndices top_indices,
                      const Compare& compare = {}) {
   detail::top_k(policy, detail::describe(first), last - first, segments, k,
-                detail::describe(top_keys), detail::describe(top_indices),
+                detail::describe_writable(top_keys), detail::describe_writable(top_indices),
                 detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_top_k);

@@ -5,6 +5,22 @@
 
 namespace hipjit::kernels::sort {
 
+/// Odd-even transposition, for as many steps as the lanes of a wave can be out of order.
+template <int threads>
+HIPJIT_INLINE void restore_order(unsigned* tags, int count) {
+#pragma unroll 1
+  for (int step = 0; step < wave_size; ++step) {
+#pragma unroll 1
+    for (int i = 2 * thread_id() + step % 2; i + 1 < count; i += 2 * threads) {
+      const unsigned first = tags[i];
+      const unsigned second = tags[i + 1];
+      tags[i] = lesser(first, second);
+      tags[i + 1] = greater_of(first, second);
+    }
+    block_barrier();
+  }
+}
+
 /// Lives in shared memory.
 template <class Config, class Data>
 struct Scatterer {
@@ -97,7 +113,8 @@ struct Scatterer {
     }
     block_barrier();
 
-    while (any_in_block(!store(data, level.target(), partition.begin))) restore_order();
+    while (any_in_block(!store(data, level.target(), partition.begin)))
+      restore_order<threads>(tags, kept);
   }
 
  private:
@@ -158,21 +175,6 @@ struct Scatterer {
         store_staged<threads>(value_target, values.data(), count, move_of);
     });
     return is_stable;
-  }
-
-  /// Odd-even transposition, for as many steps as a wave's lanes can be out of order.
-  HIPJIT_INLINE void restore_order() {
-#pragma unroll 1
-    for (int step = 0; step < wave_size; ++step) {
-#pragma unroll 1
-      for (int i = 2 * thread_id() + step % 2; i + 1 < kept; i += 2 * threads) {
-        const unsigned first = tags[i];
-        const unsigned second = tags[i + 1];
-        tags[i] = lesser(first, second);
-        tags[i + 1] = greater_of(first, second);
-      }
-      block_barrier();
-    }
   }
 };
 

@@ -63,6 +63,29 @@ TEST_F(CApi, ScansTheLastAxisOfATensorIntoAWiderType) {
   EXPECT_THAT(refusal(hipjit_array_from_dlpack(&tensor, &input)), HasSubstr("type code 3"));
 }
 
+TEST_F(CApi, SortsAndSelectsAlongRows) {
+  device_vector<float> keys{3, 1, 2, 5, 5, 4}, top(4);
+  device_vector<std::int64_t> indices(6);
+  const hipjit_array rows = array_of(keys, named("float32"), 3),
+                     order = array_of(indices, named("int64")), greatest = array_of(top, rows.type);
+  EXPECT_OK(hipjit_argsort(nullptr, &rows, nullptr, &order, nullptr));
+  EXPECT_THAT(indices.to_host(), ElementsAre(1, 2, 0, 2, 0, 1));
+  EXPECT_OK(hipjit_top_k(nullptr, &rows, nullptr, 2, &greatest, nullptr, nullptr));
+  EXPECT_THAT(top.to_host(), ElementsAre(3, 2, 5, 5));
+  EXPECT_THAT(refusal(hipjit_top_k(nullptr, &rows, nullptr, 2, &greatest, &order, nullptr)),
+              HasSubstr("top_indices"));
+  EXPECT_THAT(refusal(hipjit_sort(nullptr, &rows, nullptr, &greatest, nullptr)),
+              HasSubstr("values"));
+
+  const hipjit_key key = {"a", 1};
+  hipjit_op descending = nullptr;
+  EXPECT_OK(hipjit_op_keys(&key, 1, &descending));
+  EXPECT_OK(hipjit_sort(nullptr, &rows, nullptr, &order, descending));
+  hipjit_op_destroy(descending);
+  EXPECT_THAT(keys.to_host(), ElementsAre(3, 2, 1, 5, 5, 4));
+  EXPECT_THAT(indices.to_host(), ElementsAre(1, 0, 2, 2, 0, 1));
+}
+
 TEST_F(CApi, ReducesSegmentsOfAStructWithState) {
   const hipjit_field fields[] = {{"scale", named("uint32"), 0}, {"shift", named("uint32"), 4}};
   hipjit_type type = nullptr;
@@ -161,8 +184,11 @@ TEST_F(CApi, AnAsynchronousCallCanBeCapturedAndReplayed) {
   void* instance = nullptr;
   ASSERT_EQ(cuda("cuDevicePrimaryCtxRetain", &context, 0), 0);
   ASSERT_EQ(cuda("cuCtxSetCurrent", context), 0);
+  hipjit_op greater = nullptr;
+  EXPECT_OK(hipjit_op_builtin("greater", &greater));
   const auto enqueue = [&] {
     EXPECT_OK(hipjit_inclusive_scan(&execution, &input, nullptr, &middle, nullptr, nullptr));
+    EXPECT_OK(hipjit_sort(&execution, &middle, nullptr, nullptr, greater));
     EXPECT_OK(hipjit_reduce(&execution, &middle, nullptr, &output, nullptr, nullptr));
   };
   enqueue();
@@ -179,7 +205,9 @@ TEST_F(CApi, AnAsynchronousCallCanBeCapturedAndReplayed) {
     ASSERT_EQ(cuda("cuGraphLaunch", instance, stream.native()), 0);
     EXPECT_OK(hipjit_synchronize(&execution));
     EXPECT_EQ(total[0], static_cast<unsigned>(value * 500000500000));
+    EXPECT_EQ(sums[1], value * 999999);
   }
+  hipjit_op_destroy(greater);
   EXPECT_EQ(cuda("cuGraphExecDestroy", instance) + cuda("cuGraphDestroy", graph), 0);
 }
 

@@ -1,10 +1,8 @@
 // Inconsistent comparators, bad arguments and memory.
 
-#include <gmock/gmock.h>
-#include <hipjit/transform.hpp>
-
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "sort/support.hpp"
 
@@ -69,6 +67,23 @@ TEST_F(Promises, KeysThatChangeLoseNothing) {
     const auto key = changing.with("shift", shift);
     expect_nothing_lost(3000, 3000, hipjit::by(key, "a >> 31", key));
   }
+}
+
+// No chip that the tests run on needs this repair, so it is tested by itself.
+TEST_F(Promises, StabilityDoesNotRestOnTheOrderOfAtomics) {
+  const unsigned wave = hipjit::Device().properties().wave_size;
+  if (hipjit::Device().id() == "cpu") GTEST_SKIP() << "this device sorts without atomics";
+  std::vector<unsigned> tags(1000);
+  std::iota(tags.begin(), tags.end(), 0);
+  const std::vector<unsigned> expected = tags;
+  for (auto group = tags.begin() + 5; group + wave <= tags.end(); group += wave)
+    std::reverse(group, group + wave);
+  device_vector<unsigned> on_device(tags);
+  const hipjit::Module module = hipjit::compile(R"(#include <hipjit/kernels/sort/scatter.hpp>
+    __global__ void restore(unsigned* tags) { hipjit::kernels::sort::restore_order<64>(tags, 1000); })",
+                                                {"restore"}, {.options = {"-std=c++17"}});
+  module.kernel("restore").launch(1, 64, on_device.data());
+  EXPECT_EQ(on_device.to_host(), expected);
 }
 
 TEST_F(Promises, OffsetsThatFallOrLeaveTheItemsTouchNothingOutside) {

@@ -49,6 +49,14 @@ TEST_F(Shapes, PairsByComparator) {
   });
 }
 
+TEST_F(Shapes, LeavesThatOverflow) {
+  // With one sample for each bucket, many are several times too large.
+  const hipjit::Policy careless =
+      tiny_tiles().tuned(tiny_tiles().tuning + std::string(" comparison_sort.oversampling=1"));
+  EXPECT_TRUE(sorts_by_key(careless, items_from<unsigned>(draw(15000, Pattern::many_ties)),
+                           k_opaque_less, NanLast()));
+}
+
 TEST_F(Shapes, DefaultTunings) {
   // Each size class.
   Numbers sizes{1536, 1537, 5121, 20011, 131073};
