@@ -33,7 +33,7 @@ std::shared_ptr<const Artifact> compile_or_explain(const KernelSpec& kernel,
                                                    const Request& request) {
   log::debug("specialising {} for {}:\n{}", kernel.tree().root().text, request.target,
              request.source);
-  auto artifact = compile_request(request).artifact;
+  auto artifact = compile_request(request, {}, {Author::algorithm}).artifact;
   if (artifact->succeeded) return artifact;
   log::info("{}", artifact->log);
   throw Error(ErrorKind::compilation, explain_failure(kernel, artifact->log));

@@ -7,14 +7,6 @@
 namespace hipjit {
 namespace {
 
-bool switch_variable(const char* name, bool fallback) {
-  const auto value = environment(name);
-  if (!value) return fallback;
-  if (*value == "on" || *value == "1") return true;
-  if (*value == "off" || *value == "0") return false;
-  fail(ErrorKind::invalid_argument, "{} is '{}', but must be on or off", name, *value);
-}
-
 std::string cache_folder() {
   if (const auto folder = environment("HIPJIT_CACHE_DIR")) {
     return folder->starts_with('/') ? *folder : working_directory() + "/" + *folder;
@@ -27,6 +19,14 @@ std::string cache_folder() {
 }
 
 }  // namespace
+
+bool switch_variable(const char* name, bool fallback) {
+  const auto value = environment(name);
+  if (!value) return fallback;
+  if (*value == "on" || *value == "1") return true;
+  if (*value == "off" || *value == "0") return false;
+  fail(ErrorKind::invalid_argument, "{} is '{}', but must be on or off", name, *value);
+}
 
 CacheSettings CacheSettings::from_environment() {
   CacheSettings settings;

@@ -6,6 +6,9 @@
 
 namespace hipjit {
 
+/// A variable that is on or off. Throws for any other value.
+bool switch_variable(const char* name, bool fallback);
+
 struct CacheSettings {
   bool enabled = true;
   std::string folder;  ///< Absolute; empty if there is nowhere to put it.

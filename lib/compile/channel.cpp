@@ -44,7 +44,7 @@ Received receive_message(int socket) {
   std::string header;
   const bool whole = receive_bytes(socket, k_magic.size() + sizeof(std::uint64_t), header);
   if (!header.starts_with(k_magic)) {
-    receive_bytes(socket, k_most_last_words, header);
+    if (whole) receive_bytes(socket, k_most_last_words, header);
     return {false, std::move(header)};
   }
   Received received;

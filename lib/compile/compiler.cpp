@@ -4,18 +4,23 @@
 
 #include "cache/disk_store.hpp"
 #include "cache/memory_store.hpp"
+#include "compile/bundled.hpp"
+#include "compile/journal.hpp"
 #include "compile/keys.hpp"
 #include "compile/options.hpp"
-#include "compile/toolchains.hpp"
+#include "compile/remote.hpp"
+#include "compile/server_client.hpp"
 #include "compile/worker_pool.hpp"
 #include "support/cancellation.hpp"
-#include "support/environment.hpp"
 #include "support/log.hpp"
 #include "support/per_process.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
 namespace {
+
+using Interceptor = std::function<Compilation(const Request&, const Provenance&)>;
+const Interceptor* installed_interceptor = nullptr;
 
 constexpr size_t k_memory_cache_bytes = size_t{4} << 20;
 constexpr size_t k_most_source_bytes = size_t{256} << 20;
@@ -52,21 +57,23 @@ class Turn {
   Digest m_key;
 };
 
-Compilation to_compilation(Artifact artifact, const Dependencies& dependencies, Origin origin) {
-  Compilation compilation{std::make_shared<const Artifact>(std::move(artifact)), origin};
-  for (const Dependency& dependency : dependencies) {
-    if (dependency.kind == Dependency::Kind::contents)
-      compilation.files_read.push_back(dependency.path);
+Compilation to_compilation(Artifact artifact, std::shared_ptr<const Dependencies> dependencies,
+                           Origin origin) {
+  Strings files_read;
+  for (const Dependency& dependency : *dependencies) {
+    if (dependency.kind == Dependency::Kind::contents) files_read.push_back(dependency.path);
   }
-  return compilation;
+  return {std::make_shared<const Artifact>(std::move(artifact)), origin, std::move(files_read),
+          std::move(dependencies)};
 }
 
-Compilation to_compilation(Reply reply) {
-  return to_compilation(std::move(reply.artifact), reply.dependencies, Origin::engine);
+Compilation to_compilation(Reply reply, Origin origin) {
+  return to_compilation(std::move(reply.artifact),
+                        std::make_shared<const Dependencies>(std::move(reply.dependencies)), origin);
 }
 
-Compilation to_compilation(const Entry& entry, Origin origin) {
-  return to_compilation(decode<Artifact>(entry.value), entry.dependencies, origin);
+Compilation to_compilation(const std::shared_ptr<const Entry>& entry, Origin origin) {
+  return to_compilation(decode<Artifact>(entry->value), {entry, &entry->dependencies}, origin);
 }
 
 size_t source_bytes(const Request& request) {
@@ -75,26 +82,35 @@ size_t source_bytes(const Request& request) {
   return bytes;
 }
 
-Job make_job(const Request& request) {
-  Job job{request};
-  add_options_from_environment(job.request);
-  job.cache = CacheSettings::from_environment();
-  job.toolchain = toolchain_for(platform_of(request.target), job.cache);
-  job.engine = choose_engine(job.toolchain);
-  job.working_directory = working_directory();
-  job.limits.seconds = environment_quantity("HIPJIT_TIME_LIMIT").value_or(job.limits.seconds);
-  job.limits.memory_bytes =
-      environment_quantity("HIPJIT_MEMORY_LIMIT").value_or(job.limits.memory_bytes);
-  return job;
+struct Outcome {
+  Reply reply;
+  Origin origin;
+};
+
+Outcome run(Compiler& compiler, Job& job, const std::stop_token& stop) {
+  add_environment(job);
+  if (auto served = compile_on_server(job, stop))
+    return {std::move(served->reply), served->was_shared ? Origin::server : Origin::engine};
+  return {compiler.pool.run(job, stop), Origin::engine};
 }
 
-Compilation compile_through_cache(Compiler& compiler, Job job, const std::stop_token& stop) {
-  const Digest key = digest_of(encode(request_digest(job.request), environment_digest(job)));
+Outcome fetch_or_run(Compiler& compiler, Job& job, const std::stop_token& stop) {
+  auto settings = RemoteSettings::from_environment();
+  if (!settings) return run(compiler, job, stop);
+  RemoteResult remote(std::move(*settings), job);
+  if (auto reply = remote.fetch(stop)) return {std::move(*reply), Origin::remote};
+  Outcome outcome = run(compiler, job, stop);
+  remote.publish(outcome.reply);
+  return outcome;
+}
+
+Compilation compile_through_cache(Compiler& compiler, Job& job, const std::stop_token& stop) {
+  const Digest key = cache_key(job);
   if (const auto entry = compiler.memory.get_current(key))
-    return to_compilation(*entry, Origin::memory);
+    return to_compilation(entry, Origin::memory);
   const Turn turn(compiler, key, stop);
   if (const auto entry = compiler.memory.get_current(key))
-    return to_compilation(*entry, Origin::memory);
+    return to_compilation(entry, Origin::memory);
 
   DiskStore disk(job.cache);
   auto entry = disk.get_current(key);
@@ -102,35 +118,81 @@ Compilation compile_through_cache(Compiler& compiler, Job job, const std::stop_t
   if (!entry) entry = disk.get_current(key);
   if (entry) {
     compiler.memory.put(key, entry);
-    return to_compilation(*entry, Origin::disk);
+    return to_compilation(entry, Origin::disk);
   }
 
-  Reply reply = compiler.pool.run(std::move(job), stop);
+  auto [reply, origin] = fetch_or_run(compiler, job, stop);
   if (reply.cacheable) {
     entry = std::make_shared<const Entry>(Entry{reply.dependencies, encode(reply.artifact)});
     compiler.memory.put(key, entry);
     disk.put(key, entry);
   }
-  return to_compilation(std::move(reply));
+  return to_compilation(std::move(reply), origin);
+}
+
+/// The job's toolchain must be set.
+Compilation compile(Job& job, const std::stop_token& stop) {
+  if (source_bytes(job.request) > k_most_source_bytes) {
+    return to_compilation(
+        failed_reply(text("error: the source and its supplied headers exceed the limit of {} MiB\n",
+                          k_most_source_bytes >> 20)),
+        Origin::engine);
+  }
+  auto& compiler = per_process<Compiler>();
+  if (job.cache.enabled) return compile_through_cache(compiler, job, stop);
+  auto [reply, origin] = run(compiler, job, stop);
+  return to_compilation(std::move(reply), origin);
+}
+
+Compilation find_or_compile(Job& job, const std::stop_token& stop) {
+  BundleSearch bundles(job.request);
+  std::optional<Reply> bundled = bundles.find();
+  if (bundled && bundled->artifact.succeeded)
+    return to_compilation(std::move(*bundled), Origin::bundle);
+  try {
+    complete_job(job);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::toolchain) throw;
+    // A bundled failure stands only where no compiler can give a second opinion.
+    if (bundled) return to_compilation(std::move(*bundled), Origin::bundle);
+    throw Error(error.kind(), error.what() + bundles.explain_miss());
+  }
+  return compile(job, stop);
+}
+
+Compilation logged(const Request& request, Compilation compilation) {
+  log::info("{}: '{}' for {}", describe(compilation.origin), request.name, request.target);
+  return compilation;
 }
 
 }  // namespace
 
-Compilation compile_request(const Request& request, const std::stop_token& stop) {
-  if (source_bytes(request) > k_most_source_bytes) {
-    return to_compilation(
-        failed_reply(text("error: the source and its supplied headers exceed the limit of {} MiB\n",
-                          k_most_source_bytes >> 20)));
-  }
-  auto& compiler = per_process<Compiler>();
-  Job job = make_job(request);
-  const bool cached = job.cache.enabled;
-  Compilation compilation = cached ? compile_through_cache(compiler, std::move(job), stop)
-                                   : to_compilation(compiler.pool.run(std::move(job), stop));
-  constexpr const char* k_origins[] = {"compiled", "memory hit", "disk hit"};
-  log::info("{}: '{}' for {}", k_origins[static_cast<int>(compilation.origin)], request.name,
-            request.target);
-  return compilation;
+std::string_view describe(Origin origin) {
+  constexpr std::string_view k_words[] = {"compiled",   "memory hit", "disk hit",
+                                          "bundle hit", "server hit", "remote hit"};
+  return k_words[static_cast<int>(origin)];
+}
+
+Compilation compile_request(const Request& request, const std::stop_token& stop,
+                            const Provenance& provenance) {
+  if (installed_interceptor != nullptr) return (*installed_interceptor)(request, provenance);
+  JournalEntry journal;
+  Job job{request};
+  add_options_from_environment(job.request);
+  Compilation compilation = find_or_compile(job, stop);
+  journal.finish(job, provenance, compilation);
+  return logged(request, std::move(compilation));
+}
+
+Compilation compile_exactly(const Request& request, const std::stop_token& stop) {
+  Job job{request};
+  complete_job(job);
+  return logged(request, compile(job, stop));
+}
+
+void intercept_requests(Interceptor interceptor) {
+  delete installed_interceptor;
+  installed_interceptor = interceptor ? new Interceptor(std::move(interceptor)) : nullptr;
 }
 
 }  // namespace hipjit

@@ -42,10 +42,13 @@ struct Job {
   CacheSettings cache;
   Limits limits;
   std::uint32_t threads = 1;  ///< How many the job may use; never affects the output.
+  Strings environment;        ///< What a compiler may read, as in Command::environment.
+  std::string library_path;   ///< The application's LD_LIBRARY_PATH.
+  bool keeps_warm = false;    ///< The worker then waits for the next job however long it takes.
 
   static auto fields(auto& self) {
     return std::tie(self.request, self.toolchain, self.engine, self.working_directory, self.cache,
-                    self.limits, self.threads);
+                    self.limits, self.threads, self.environment, self.library_path, self.keeps_warm);
   }
 };
 

@@ -2,10 +2,22 @@
 
 #include "compile/embedded.hpp"
 #include "compile/options.hpp"
+#include "compile/toolchains.hpp"
+#include "compile/worker_pool.hpp"
 #include "support/environment.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
+
+void complete_job(Job& job) {
+  job.cache = CacheSettings::from_environment();
+  job.toolchain = toolchain_for(platform_of(job.request.target), job.cache);
+  job.engine = choose_engine(job.toolchain);
+  job.working_directory = working_directory();
+  job.limits.seconds = environment_quantity("HIPJIT_TIME_LIMIT").value_or(job.limits.seconds);
+  job.limits.memory_bytes =
+      environment_quantity("HIPJIT_MEMORY_LIMIT").value_or(job.limits.memory_bytes);
+}
 
 Digest request_digest(const Request& request) {
   return digest_of(encode(request, embedded_headers().digest));
@@ -17,6 +29,24 @@ Digest environment_digest(const Job& job) {
   key.put(encode(embedded_workers().digest, job.engine, toolchain.fingerprint, toolchain.clang,
                  toolchain.include_folder));
   if (names_relative_path(job.request.options)) key.put(job.working_directory);
+  if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
+  return digest_of(key.take());
+}
+
+Digest cache_key(const Job& job) {
+  return digest_of(encode(request_digest(job.request), environment_digest(job)));
+}
+
+Digest portable_digest(Request request) {
+  extract_include_folders(request.options);
+  request.name.erase(0, request.name.rfind('/') + 1);
+  return request_digest(request);
+}
+
+Digest remote_key(const Job& job) {
+  Encoder key;
+  key.put(encode(portable_digest(job.request), embedded_workers().digest, job.engine,
+                 job.toolchain.fingerprint));
   if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
   return digest_of(key.take());
 }

@@ -35,6 +35,19 @@ class OptionCursor {
     return option == joined ? following() : std::string(trim(option.substr(joined.size())));
   }
 
+  std::optional<IncludeFolder> search_folder() {
+    if (auto path = value_of({"--include-path", "--include-directory"}, "-I"))
+      return IncludeFolder{"-I", *path};
+    for (const char* flag : {"-isystem", "-iquote", "-idirafter"}) {
+      if (auto path = value_of({}, flag)) return IncludeFolder{flag, *path};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> forced_include() {
+    return value_of({"--pre-include", "-include", "--include"});
+  }
+
   /// Whether the next string is an argument for another tool rather than an option of ours.
   bool forwards_next() const {
     return current() == "-mllvm" || (current().starts_with("-X") && !contains(current(), "="));
@@ -114,17 +127,11 @@ class OptionParser {
       m_options.macros.push_back({std::string(leading_identifier(*definition)), *definition});
     } else if (const auto name = m_cursor.value_of({"--undefine-macro"}, "-U")) {
       m_options.macros.push_back({*name});
-    } else if (const auto folder =
-                   m_cursor.value_of({"--include-path", "--include-directory"}, "-I")) {
-      append(m_options.search_path, {"-I", *folder});
-    } else if (const auto file = m_cursor.value_of({"--pre-include", "-include", "--include"})) {
+    } else if (const auto folder = m_cursor.search_folder()) {
+      append(m_options.search_path, {folder->flag, folder->path});
+    } else if (const auto file = m_cursor.forced_include()) {
       m_options.forced_includes.push_back(*file);
     } else {
-      for (const char* flag : {"-isystem", "-iquote", "-idirafter"}) {
-        const auto value = m_cursor.value_of({}, flag);
-        if (value) append(m_options.search_path, {flag, *value});
-        if (value) return true;
-      }
       return false;
     }
     return true;
@@ -230,6 +237,25 @@ Strings extract_targets(Strings& options) {
   }
   options = std::move(rest);
   return targets;
+}
+
+std::vector<IncludeFolder> extract_include_folders(Strings& options) {
+  std::vector<IncludeFolder> folders;
+  Strings rest;
+  for (OptionCursor cursor(options); cursor.next();) {
+    if (const auto folder = cursor.search_folder()) {
+      folders.push_back(*folder);
+    } else if (const auto file = cursor.forced_include()) {
+      const size_t name = file->starts_with('/') ? file->rfind('/') : 0;
+      folders.push_back({"-include", file->starts_with('/') ? file->substr(0, name + 1) : "."});
+      append(rest, {"-include", file->substr(name)});
+    } else {
+      rest.push_back(cursor.current());
+      if (cursor.forwards_next()) rest.push_back(cursor.following());
+    }
+  }
+  options = std::move(rest);
+  return folders;
 }
 
 bool asks_for_bitcode(const Strings& options) {

@@ -41,6 +41,15 @@ bool asks_for_bitcode(const Strings& options);
 /// Whether an include option is relative to the working directory.
 bool names_relative_path(const Strings& options);
 
+/// A folder that an option makes the compiler read from.
+struct IncludeFolder {
+  std::string flag;  ///< "-I", "-isystem", "-iquote", "-idirafter", or "-include" for a file in it.
+  std::string path;
+};
+
+/// Removes the search path from the options, and the folders from absolute forced includes.
+std::vector<IncludeFolder> extract_include_folders(Strings& options);
+
 /// Folds in the variables that hipRTC and Clang read, so that they are part of the request.
 void add_options_from_environment(Request& request);
 

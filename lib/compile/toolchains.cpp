@@ -3,6 +3,7 @@
 #include "cache/disk_store.hpp"
 #include "cache/memory_store.hpp"
 #include "compile/embedded.hpp"
+#include "compile/server_client.hpp"
 #include "support/log.hpp"
 #include "support/per_process.hpp"
 #include "support/serialize.hpp"
@@ -23,6 +24,8 @@ std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
                                       stamp_of(location.root + "/lib")));
   DiskStore disk(cache);
   if (auto entry = disk.get_current(key)) return entry;
+  ServerStore server;
+  if (auto entry = server.get_current(key)) return entry;
   const DiskStore::Claim claim = disk.claim(key);
   if (auto entry = disk.get_current(key)) return entry;
 
@@ -31,6 +34,7 @@ std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
   Dependencies pins = std::exchange(toolchain.pins, {});
   auto entry = std::make_shared<const Entry>(Entry{std::move(pins), encode(toolchain)});
   disk.put(key, entry);
+  server.put(key, entry);
   return entry;
 }
 
@@ -49,6 +53,15 @@ Toolchain toolchain_for(Platform platform, const CacheSettings& cache) {
     known.memory.put(key, entry);
   }
   return decode<Toolchain>(entry->value);
+}
+
+std::optional<Toolchain> toolchain_if_any(Platform platform) {
+  try {
+    return toolchain_for(platform);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::toolchain) throw;
+    return std::nullopt;
+  }
 }
 
 }  // namespace hipjit

@@ -10,4 +10,6 @@ namespace hipjit {
 Toolchain toolchain_for(Platform platform,
                         const CacheSettings& cache = CacheSettings::from_environment());
 
+std::optional<Toolchain> toolchain_if_any(Platform platform);
+
 }  // namespace hipjit

@@ -25,7 +25,8 @@ std::string kind_of(const Job& job) {
     if (follows_mllvm || contains(option, "-mllvm")) backend_options.push_back(option);
     follows_mllvm = option == "-mllvm" || (follows_mllvm && option == "-Xclang");
   }
-  return encode(job.engine, job.toolchain.fingerprint, job.toolchain.location, backend_options);
+  return encode(job.engine, job.toolchain.fingerprint, job.toolchain.location, backend_options,
+                job.environment, job.engine == EngineKind::resident ? "" : job.library_path);
 }
 
 std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
@@ -43,14 +44,15 @@ std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
   variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=1000:glibc.malloc.hugetlb=1");
   // The toolchain's own libraries, and no others of the same name that the host may use.
   const bool resident = job.engine == EngineKind::resident;
+  Strings library_path = split(job.library_path, ":");
   if (job.engine != EngineKind::command) {
     const auto libraries = resident
                                ? std::filesystem::path(job.toolchain.clang).parent_path() / "../lib"
                                : std::filesystem::path(job.toolchain.vendor_library).parent_path();
-    const auto inherited = environment("LD_LIBRARY_PATH");
-    variables.push_back(
-        text("LD_LIBRARY_PATH={}{}", libraries.string(), inherited ? ":" + *inherited : ""));
+    library_path.insert(library_path.begin(), libraries);
   }
+  variables.push_back("LD_LIBRARY_PATH=" + join(library_path, ":"));
+  append(variables, job.environment);
   log::debug("starting a worker");
   return std::make_unique<WorkerProcess>(
       *find_worker(resident ? job.toolchain.clang_digest : "generic"), variables);
@@ -74,6 +76,19 @@ EngineKind choose_engine(const Toolchain& toolchain) {
   if (toolchain.clang.empty()) return EngineKind::vendor;
   const bool matches = toolchain.wrapper.empty() && find_worker(toolchain.clang_digest) != nullptr;
   return matches && !wanted ? EngineKind::resident : EngineKind::command;
+}
+
+void add_environment(Job& job) {
+  constexpr std::string_view k_read_by_clang = "SOURCE_DATE_EPOCH TZ";
+  constexpr std::string_view k_read_by_tools =
+      "PATH TMPDIR COMPILER_PATH LLVM_PATH HIP_PATH ROCM_PATH DEVICE_LIB_PATH HIP_DEVICE_LIB_PATH "
+      "CUDA_PATH CUDA_CACHE_DISABLE CUDA_CACHE_PATH";
+  job.environment = split(k_read_by_clang, " ");
+  if (job.engine != EngineKind::resident) append(job.environment, split(k_read_by_tools, " "));
+  for (std::string& name : job.environment) {
+    if (const auto value = environment(name.c_str())) name += "=" + *value;
+  }
+  job.library_path = environment("LD_LIBRARY_PATH").value_or("");
 }
 
 /// One of the pool's places, with an idle worker if there is one of the right kind.

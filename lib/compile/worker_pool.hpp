@@ -16,6 +16,9 @@ unsigned worker_limit();
 /// The fastest engine that suits the toolchain, unless HIPJIT_ENGINE asks for another.
 EngineKind choose_engine(const Toolchain& toolchain);
 
+/// Gives the job the variables that its engine may read, so that it need not run in our worker.
+void add_environment(Job& job);
+
 /// Starts workers as threads need them and replaces those that die.
 class WorkerPool {
  public:

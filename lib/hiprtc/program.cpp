@@ -56,13 +56,18 @@ struct Program {
 
   std::string_view code() {
     if (!has_bitcode()) return artifact->code;
-    // HIP 5.2 accepts -fgpu-rdc and still gives a code object, which its clients expect.
-    if (toolchain_for(Platform::amd).hip_version >= HipVersion{5, 3}) return {};
-    if (!code_beside_bitcode) {
+    // HIP 5.2 accepts -fgpu-rdc and still gives a code object, which its clients expect. With no
+    // toolchain, there is one if a bundle holds it.
+    const auto toolchain = toolchain_if_any(Platform::amd);
+    if (toolchain && toolchain->hip_version >= HipVersion{5, 3}) return {};
+    try {
       Request whole = request;
       whole.options.emplace_back("-fno-gpu-rdc");
       whole.output = OutputKind::code;
-      code_beside_bitcode = compile_request(whole).artifact;
+      if (!code_beside_bitcode) code_beside_bitcode = compile_request(whole).artifact;
+    } catch (const Error&) {
+      if (toolchain) throw;
+      return {};
     }
     return code_beside_bitcode->code;
   }

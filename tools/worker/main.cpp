@@ -51,10 +51,12 @@ void* serve(void* greeting_pointer) {
   report_crashes_to(k_socket);
   std::unique_ptr<Engine> engine;
   pollfd incoming{k_socket, POLLIN};
-  while (TEMP_FAILURE_RETRY(poll(&incoming, 1, k_idle_ms)) > 0) {
+  int idle_ms = k_idle_ms;
+  while (TEMP_FAILURE_RETRY(poll(&incoming, 1, idle_ms)) > 0) {
     const Received message = receive_message(k_socket);
     if (!message.is_message) break;
     const Job job = decode<Job>(message.bytes);
+    if (job.keeps_warm) idle_ms = -1;
     watch_job(job.limits);
     Reply reply;
     try {
