@@ -4,6 +4,7 @@ project(hipjit VERSION 0.1.0 DESCRIPTION "Runtime compilation for HIP kernels" L
 option(HIPJIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_BUILD_BENCHMARKS "Define the benchmark targets" ${PROJECT_IS_TOP_LEVEL})
+option(HIPJIT_INSTALL "Define the install rules and the .deb" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_WERROR "Treat warnings in hipjit's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -14,9 +15,14 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(BuildSettings)
 include(Embed)
+include(HipjitKernels)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(Precompile)
+if(HIPJIT_INSTALL)
+  include(Install)
+endif()
 
 if(HIPJIT_BUILD_TESTS)
   enable_testing()

@@ -192,6 +192,9 @@ struct CompileOptions {
 HIPJIT_API Module compile(std::string_view source, const std::vector<std::string>& names = {},
                           const CompileOptions& options = {});
 
+/// Loads what hipjit_add_kernels() or `hipjit compile --emit cpp` has embedded. Needs no compiler.
+HIPJIT_API Module load_module(const void* image, std::size_t size, Device device = {});
+
 /// A compile that runs in the background. Dropping the last copy of this handle cancels it.
 class HIPJIT_API PendingModule {
  public:

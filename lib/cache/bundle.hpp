@@ -6,7 +6,8 @@
 //   table     an Extent for each bucket; a key's bucket is its first 8 bytes modulo their number
 //   the rest  values, the BundleInfo, and buckets, which list keys with their values' Extents
 //
-// An Extent is an offset, a size and the SHA-256 of those bytes. All is encoded as in serialize.hpp.
+// An Extent is an offset, a size and the SHA-256 of those bytes. All is encoded as in
+// serialize.hpp.
 #pragma once
 
 #include <functional>

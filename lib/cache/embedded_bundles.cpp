@@ -41,10 +41,11 @@ void add_bundles(std::string_view notes, size_t alignment, std::vector<std::stri
 
 int visit_object(dl_phdr_info* object, size_t /*size*/, void* bundles) {
   for (int i = 0; i < object->dlpi_phnum; ++i) {
-    const ElfW(Phdr)& segment = object->dlpi_phdr[i];
+    const ElfW(Phdr) & segment = object->dlpi_phdr[i];
     if (segment.p_type != PT_NOTE) continue;
-    add_bundles({reinterpret_cast<const char*>(object->dlpi_addr + segment.p_vaddr), segment.p_memsz},
-                segment.p_align == 8 ? 8 : 4, *static_cast<std::vector<std::string_view>*>(bundles));
+    add_bundles(
+        {reinterpret_cast<const char*>(object->dlpi_addr + segment.p_vaddr), segment.p_memsz},
+        segment.p_align == 8 ? 8 : 4, *static_cast<std::vector<std::string_view>*>(bundles));
   }
   return 0;
 }

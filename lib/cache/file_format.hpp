@@ -20,7 +20,8 @@ struct FileFormat {
     if (bytes.size() < expected.size() || !expected.starts_with(bytes.substr(0, name_size)))
       fail(ErrorKind::invalid_argument, "it is not a hipjit {}", name);
     if (!bytes.starts_with(expected)) {
-      fail(ErrorKind::invalid_argument, "its format is version {}, but this hipjit reads version {}",
+      fail(ErrorKind::invalid_argument,
+           "its format is version {}, but this hipjit reads version {}",
            decode<std::uint16_t>(bytes.substr(name_size, sizeof version)), version);
     }
     return bytes.substr(expected.size());

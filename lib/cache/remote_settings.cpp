@@ -80,7 +80,8 @@ RedisAddress parse_redis_url(std::string_view url) {
   if (const size_t at = rest.rfind('@'); at != std::string_view::npos && !rest.starts_with('/')) {
     const std::string_view credentials = rest.substr(0, at);
     const size_t colon = credentials.find(':');
-    if (colon != std::string_view::npos) address.user = percent_decoded(credentials.substr(0, colon));
+    if (colon != std::string_view::npos)
+      address.user = percent_decoded(credentials.substr(0, colon));
     address.password = percent_decoded(credentials.substr(colon + 1));
     rest.remove_prefix(at + 1);
   }

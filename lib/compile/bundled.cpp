@@ -145,10 +145,10 @@ std::string BundleSearch::explain_miss() {
   for_each_bundle([&](const Bundle& bundle, const std::string& label) {
     const BundleInfo info = bundle.info();
     m_objections.emplace(
-        label, info.kernels == embedded_headers().digest
-                   ? text("it has other programs, for {}", join(info.targets, ", "))
-                   : text("another build of hipjit made it (version {}); build it again",
-                          info.made_by));
+        label,
+        info.kernels == embedded_headers().digest
+            ? text("it has other programs, for {}", join(info.targets, ", "))
+            : text("another build of hipjit made it (version {}); build it again", info.made_by));
     return false;
   });
   if (m_objections.empty()) return {};

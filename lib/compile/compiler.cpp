@@ -69,7 +69,8 @@ Compilation to_compilation(Artifact artifact, std::shared_ptr<const Dependencies
 
 Compilation to_compilation(Reply reply, Origin origin) {
   return to_compilation(std::move(reply.artifact),
-                        std::make_shared<const Dependencies>(std::move(reply.dependencies)), origin);
+                        std::make_shared<const Dependencies>(std::move(reply.dependencies)),
+                        origin);
 }
 
 Compilation to_compilation(const std::shared_ptr<const Entry>& entry, Origin origin) {

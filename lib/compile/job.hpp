@@ -48,7 +48,8 @@ struct Job {
 
   static auto fields(auto& self) {
     return std::tie(self.request, self.toolchain, self.engine, self.working_directory, self.cache,
-                    self.limits, self.threads, self.environment, self.library_path, self.keeps_warm);
+                    self.limits, self.threads, self.environment, self.library_path,
+                    self.keeps_warm);
   }
 };
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace hipjit {
 
@@ -11,6 +13,20 @@ constexpr std::string_view k_offload_bundle_magic = "__CLANG_OFFLOAD_BUNDLE__";
 inline bool is_offload_bundle(std::string_view bytes) {
   return bytes.starts_with(k_offload_bundle_magic);
 }
+
+struct OffloadEntry {
+  std::string id;
+  std::string_view contents;
+};
+
+/// Such as "hipv4-amdgcn-amd-amdhsa--gfx90a".
+std::string offload_id(std::string_view target);
+
+/// As hipcc --genco writes it: an entry for the host, then the others, each on a page of its own.
+std::string make_offload_bundle(std::vector<OffloadEntry> entries, std::string_view host = {});
+
+/// Throws if the bundle is malformed.
+std::vector<OffloadEntry> offload_entries(std::string_view bundle);
 
 /// The first entry that runs on `target`. Throws if the bundle is malformed.
 std::optional<std::string_view> unbundle(std::string_view bundle, std::string_view target);

@@ -76,9 +76,11 @@ class Relocator {
       if (const auto rest = rest_after(m_entry.folders[i], dependency.path)) {
         add_under(static_cast<std::int32_t>(i), *rest, dependency);
         is_placed = true;
-      } else if (dependency.kind != Kind::contents && is_above(dependency.path, m_entry.folders[i])) {
+      } else if (dependency.kind != Kind::contents &&
+                 is_above(dependency.path, m_entry.folders[i])) {
         // A missing parent stands for the folder, and one that exists says nothing.
-        if (dependency.kind == Kind::absent) add_under(static_cast<std::int32_t>(i), "", dependency);
+        if (dependency.kind == Kind::absent)
+          add_under(static_cast<std::int32_t>(i), "", dependency);
         is_placed = true;
       }
     }
@@ -87,8 +89,9 @@ class Relocator {
 
  private:
   static bool is_above(const std::string& path, const Folder& folder) {
-    return !is_system_path(path) && (is_within(folder.given, path) || is_within(folder.absolute, path) ||
-           is_within(normal(folder.absolute), path));
+    return !is_system_path(path) &&
+           (is_within(folder.given, path) || is_within(folder.absolute, path) ||
+            is_within(normal(folder.absolute), path));
   }
 
   void add_under(std::int32_t folder, const std::string& path, const Dependency& dependency) {
@@ -98,11 +101,14 @@ class Relocator {
   void add_outsider(const Dependency& dependency) {
     const std::string& path = dependency.path;
     const bool is_reached_from_folder = path.starts_with('/') && !is_system_path(path) &&
-                                        !m_entry.folders.empty() && !m_entry.folders[0].flag.empty();
-    if (!is_reached_from_folder) return add_under(PortableDependency::k_no_folder, path, dependency);
+                                        !m_entry.folders.empty() &&
+                                        !m_entry.folders[0].flag.empty();
+    if (!is_reached_from_folder)
+      return add_under(PortableDependency::k_no_folder, path, dependency);
     // Some engines resolve "../" before they say what they read.
     const std::string name = fs::path(path).filename();
-    if (m_entry.climbs && !m_texts.mention(path) && !is_within(path, "/usr") && m_texts.mention(name))
+    if (m_entry.climbs && !m_texts.mention(path) && !is_within(path, "/usr") &&
+        m_texts.mention(name))
       return add_under(0, "/" + relative_to(path, m_entry.folders[0].absolute), dependency);
     add_under(PortableDependency::k_no_folder, path, dependency);
     if (dependency.kind != Kind::contents) return;
@@ -186,7 +192,8 @@ bool can_move(const PortableEntry& entry, const Layout& here) {
 }
 
 Dependency placed(const PortableDependency& dependency, const Layout& here) {
-  const std::string folder = dependency.folder < 0 ? "" : here.folders.at(dependency.folder).absolute;
+  const std::string folder =
+      dependency.folder < 0 ? "" : here.folders.at(dependency.folder).absolute;
   return {folder + dependency.path, dependency.kind, dependency.digest};
 }
 

@@ -19,7 +19,8 @@ struct Folder {
 
 /// Where one machine keeps what a request reads: the request's folders, then the toolchain's.
 struct Layout {
-  Layout(const Request& request, const std::string& directory, const Toolchain* toolchain = nullptr);
+  Layout(const Request& request, const std::string& directory,
+         const Toolchain* toolchain = nullptr);
 
   /// Whether the path belongs to the application, and not to the toolchain or the system.
   bool is_applications(const std::string& path) const;
@@ -36,7 +37,9 @@ struct PortableDependency {
   Dependency::Kind kind = Dependency::Kind::absent;
   Digest digest{};
 
-  static auto fields(auto& self) { return std::tie(self.folder, self.path, self.kind, self.digest); }
+  static auto fields(auto& self) {
+    return std::tie(self.folder, self.path, self.kind, self.digest);
+  }
 };
 
 /// Bundles store this: a change to its fields needs a new version of their format.

@@ -78,8 +78,9 @@ void RemoteResult::publish(const Reply& reply) {
     headers.push_back(try_read_file(dependency.path).value_or(""));
     if (digest_of(headers.back()) != dependency.digest) return;
   }
-  m_others.insert(m_others.begin(), make_portable(m_job.request, m_layout, reply.artifact,
-                                                  reply.dependencies, {headers.begin(), headers.end()}));
+  m_others.insert(m_others.begin(),
+                  make_portable(m_job.request, m_layout, reply.artifact, reply.dependencies,
+                                {headers.begin(), headers.end()}));
   m_others.resize(std::min(m_others.size(), k_most_results_per_key));
   m_slot.publish(encode(m_others));
 }

@@ -25,7 +25,8 @@ bool with_address(int (*call)(int, const sockaddr*, socklen_t), int socket, std:
     return false;
   }
   path.copy(address.sun_path, path.size());
-  return TEMP_FAILURE_RETRY(call(socket, reinterpret_cast<sockaddr*>(&address), sizeof address)) == 0;
+  return TEMP_FAILURE_RETRY(call(socket, reinterpret_cast<sockaddr*>(&address), sizeof address)) ==
+         0;
 }
 
 }  // namespace

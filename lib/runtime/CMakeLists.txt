@@ -1,6 +1,6 @@
 hipjit_add_module(
   runtime
-  SOURCES arguments.cpp compile.cpp device.cpp devices.cpp entry_points.cpp kernel.cpp module.cpp
+  SOURCES arguments.cpp compile.cpp device.cpp devices.cpp embedded.cpp entry_points.cpp kernel.cpp module.cpp
           names.cpp program.cpp scratch.cpp
           amd/hip_driver.cpp nvidia/cuda_driver.cpp gpu/driver.cpp gpu/gpu_backend.cpp
           cpu/context_switch.cpp cpu/cpu_backend.cpp cpu/cpu_module.cpp cpu/scheduler.cpp

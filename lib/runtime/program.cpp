@@ -92,6 +92,7 @@ class Builder {
   std::shared_ptr<const Artifact> compile(const Request& request) {
     const Compilation compilation = compile_request(request, m_stop, {Author::program, &m_request});
     if (compilation.origin == Origin::engine) m_program.was_cached = false;
+    if (compilation.artifact->succeeded) m_program.dependencies = compilation.dependencies;
     return m_latest = compilation.artifact;
   }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compile/request.hpp"
+#include "support/dependencies.hpp"
 
 namespace hipjit {
 
@@ -25,6 +26,7 @@ struct Program {
   std::vector<Export> exports;
   std::string export_failure;  ///< Why some kernels are not among the exports, if any are not.
   bool was_cached = true;
+  std::shared_ptr<const Dependencies> dependencies;
 };
 
 /// Exports what the request names, and every other kernel that has a name of its own.

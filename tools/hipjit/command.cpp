@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "support/environment.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::cli {
@@ -22,15 +23,29 @@ std::optional<cxxopts::ParseResult> parse(cxxopts::Options& options, const Argum
   return parsed;
 }
 
+Strings all_values(const cxxopts::ParseResult& parsed, const std::string& option) {
+  return parsed.count(option) > 0 ? parsed[option].as<Strings>() : Strings();
+}
+
+void apply_jobs_option(const cxxopts::ParseResult& parsed) {
+  if (parsed.count("jobs") == 0) return;
+  const auto jobs = parse_quantity(parsed["jobs"].as<std::string>(), "--jobs");
+  setenv("HIPJIT_JOBS", std::to_string(jobs).c_str(), 1);
+}
+
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     fail_with_errno("cannot write to standard output");
   }
 }
 
-void print_json(const nlohmann::ordered_json& report) {
-  print(report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+std::string json_text(const nlohmann::ordered_json& report) {
+  return report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
+
+void print_json(const nlohmann::ordered_json& report) { print(json_text(report)); }
 
 std::string human_size(std::uint64_t bytes) {
   auto size = static_cast<double>(bytes);

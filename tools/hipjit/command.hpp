@@ -19,18 +19,29 @@ struct Arguments {
 std::optional<cxxopts::ParseResult> parse(cxxopts::Options& options, const Arguments& arguments,
                                           std::string_view examples);
 
+/// Each value of an option that may be repeated.
+Strings all_values(const cxxopts::ParseResult& parsed, const std::string& option);
+
+/// Lets --jobs stand for HIPJIT_JOBS.
+void apply_jobs_option(const cxxopts::ParseResult& parsed);
+
 void print(std::string_view text);
+void print_error(std::string_view text);
+std::string json_text(const nlohmann::ordered_json& report);
 void print_json(const nlohmann::ordered_json& report);
 
 /// Such as "1.5 MiB".
 std::string human_size(std::uint64_t bytes);
 
 // Each returns the exit status, or throws.
+int run_bundle(const Arguments& arguments);
 int run_cache(const Arguments& arguments);
 int run_compile(const Arguments& arguments);
 int run_devices(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
 int run_precompile(const Arguments& arguments);
+int run_run(const Arguments& arguments);
+int run_serve(const Arguments& arguments);
 int run_tune(const Arguments& arguments);
 
 }  // namespace hipjit::cli

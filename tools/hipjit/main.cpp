@@ -14,6 +14,10 @@ struct Subcommand {
 
 constexpr Subcommand k_subcommands[] = {
     {"compile", "Compile HIP source ahead of time", run_compile},
+    {"run", "Run a hipRTC application on the drop-in, and report or record its compiles", run_run},
+    {"bundle", "Build recordings and algorithms into one file, for machines with no compiler",
+     run_bundle},
+    {"serve", "Keep warm compilers for all the processes of this node", run_serve},
     {"precompile", "Compile the algorithms for the common types into the cache", run_precompile},
     {"tune", "Find and save the fastest tunings for this GPU", run_tune},
     {"cache", "Show, trim or clear the disk cache", run_cache},
@@ -39,6 +43,7 @@ int run(const Strings& words) {
     std::fputs(usage().c_str(), stderr);
     return k_usage_error;
   }
+  if (words[0] == "help" && words.size() > 1) return run({words[1], "--help"});
   if (has({"--help", "-h", "help", "--version"}, words[0])) {
     print(words[0] == "--version" ? "hipjit " HIPJIT_VERSION "\n" : usage());
     return 0;

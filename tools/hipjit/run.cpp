@@ -1,0 +1,182 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "command.hpp"
+#include "compile/journal.hpp"
+#include "outputs.hpp"
+#include "support/environment.hpp"
+#include "support/error.hpp"
+#include "support/file.hpp"
+#include "support/process.hpp"
+
+namespace hipjit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view k_examples = R"(  hipjit run -- ./app --its-own-option
+  hipjit run --record app.hjr -- ./app
+  hipjit run --json --report compiles.json -- python train.py
+)";
+
+constexpr int k_not_found = 127;
+constexpr int k_killed_by_signal = 128;
+
+volatile std::sig_atomic_t application = 0;
+
+fs::path find_drop_in() {
+  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const char* libraries : {HIPJIT_LIBDIR_FROM_BINDIR, "../lib"}) {
+    const fs::path library = (programs / libraries / "hipjit/libhiprtc.so").lexically_normal();
+    if (is_file(library)) return library;
+  }
+  fail(ErrorKind::invalid_argument,
+       "there is no lib/hipjit/libhiprtc.so beside '{}'; name the drop-in with --drop-in",
+       programs.string());
+}
+
+/// Preloading wins over a run path and over libamdhip64's own hipRTC; the search path serves
+/// dlopen.
+Strings variables_for(const fs::path& drop_in) {
+  const std::string folder = drop_in.parent_path();
+  if (!is_file(drop_in) || folder.find_first_of(":;") != std::string::npos)
+    fail(ErrorKind::invalid_argument, "the loader cannot use the drop-in '{}'", drop_in.string());
+  const auto in_front = [](const char* name, const std::string& value) {
+    const auto rest = environment(name);
+    return text("{}={}{}", name, value, rest ? ":" + *rest : "");
+  };
+  // The loader splits LD_PRELOAD at spaces too. A sanitizer objects to not being first in it.
+  return {in_front("LD_PRELOAD", contains(folder, " ") ? drop_in.filename() : drop_in),
+          in_front("LD_LIBRARY_PATH", folder),
+          in_front("ASAN_OPTIONS", "verify_asan_link_order=0")};
+}
+
+/// Returns the status as a shell gives it.
+int run_application(const Command& command) {
+  // The terminal interrupts the application by itself, and we stay to report.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGQUIT, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);
+  application = spawn(command);
+  for (const int signal : {SIGTERM, SIGHUP, SIGUSR1, SIGUSR2})
+    std::signal(signal, [](int number) { kill(application, number); });
+  const int status = wait_for(application).value_or(0);
+  for (const int signal : {SIGTERM, SIGHUP, SIGUSR1, SIGUSR2}) std::signal(signal, SIG_IGN);
+  return WIFSIGNALED(status) ? k_killed_by_signal + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+std::string report_of(const std::vector<JournalEvent>& events, int status, bool as_json) {
+  std::map<Origin, std::size_t> counts;
+  std::size_t failures = 0;
+  std::size_t hits = 0;
+  double compile_seconds = 0;
+  double hit_seconds = 0;
+  for (const JournalEvent& event : events) {
+    failures += event.succeeded ? 0 : 1;
+    if (!event.origin) continue;
+    ++counts[*event.origin];
+    const bool is_hit = event.origin != Origin::engine;
+    hits += is_hit ? 1 : 0;
+    (is_hit ? hit_seconds : compile_seconds) += 1e-9 * static_cast<double>(event.nanoseconds);
+  }
+  nlohmann::ordered_json by_store;
+  Strings stores;
+  for (const Origin origin :
+       {Origin::memory, Origin::disk, Origin::bundle, Origin::server, Origin::remote}) {
+    const std::string store(leading_identifier(describe(origin)));
+    by_store[store] = counts[origin];
+    if (counts[origin] > 0) stores.push_back(text("{} {}", counts[origin], store));
+  }
+  if (as_json) {
+    return json_text({{"exit_status", status},
+                      {"requests", events.size()},
+                      {"compiles", counts[Origin::engine]},
+                      {"hits", hits},
+                      {"hits_by_store", by_store},
+                      {"failures", failures},
+                      {"compile_seconds", compile_seconds},
+                      {"hit_seconds", hit_seconds}});
+  }
+  return text(
+      "hipjit: {} requests: {} compiles in {:.1f} ms, {} hits{} in {:.1f} ms, {} failures\n",
+      events.size(), counts[Origin::engine], 1e3 * compile_seconds, hits,
+      stores.empty() ? "" : " (" + join(stores, ", ") + ")", 1e3 * hit_seconds, failures);
+}
+
+std::string recording_of(std::vector<JournalEvent>& events) {
+  Recording recording;
+  for (JournalEvent& event : events) {
+    if (!event.problem.empty()) print_error(text("hipjit: not recorded: {}\n", event.problem));
+    std::ranges::move(event.news.requests, std::back_inserter(recording.requests));
+    std::ranges::move(event.news.headers, std::back_inserter(recording.headers));
+  }
+  return write_recording(std::move(recording));
+}
+
+/// So that a long run does not end with nowhere to put its results.
+std::string writable_path(const cxxopts::ParseResult& parsed, const char* option) {
+  if (parsed.count(option) == 0) return {};
+  auto path = parsed[option].as<std::string>();
+  if (is_directory(path))
+    fail(ErrorKind::invalid_argument, "--{} names the folder '{}'", option, path);
+  const bool exists = is_standard_output(path) || (fs::exists(path) && !is_file(path));
+  if (!exists && access(fs::absolute(path).parent_path().c_str(), W_OK) != 0)
+    fail_with_errno("cannot write '{}'", path);
+  return path;
+}
+
+}  // namespace
+
+int run_run(const Arguments& arguments) {
+  cxxopts::Options options("hipjit run",
+                           "Run an application on the hipRTC drop-in, and report its compiles on "
+                           "standard error.\nThe exit status is the application's.");
+  auto add = options.add_options();
+  add("record", "Save its requests and their headers, for hipjit bundle",
+      cxxopts::value<std::string>(), "FILE");
+  add("report", "Write the report here instead; - is standard output",
+      cxxopts::value<std::string>(), "FILE");
+  add("drop-in", "The libhiprtc.so to use (default: this installation's)",
+      cxxopts::value<std::string>(), "FILE");
+  add("json", "Report as JSON");
+  options.custom_help("[OPTION...] -- PROGRAM [ARGUMENT...]");
+  const auto parsed = parse(options, arguments, k_examples);
+  if (!parsed) return 0;
+  if (arguments.after_dashes.empty()) fail(ErrorKind::invalid_argument, "name a program after --");
+  const std::string record = writable_path(*parsed, "record");
+  const std::string report = writable_path(*parsed, "report");
+
+  Command command{arguments.after_dashes,
+                  variables_for(parsed->count("drop-in") > 0
+                                    ? fs::absolute((*parsed)["drop-in"].as<std::string>())
+                                    : find_drop_in()),
+                  {{STDIN_FILENO, STDIN_FILENO}}};
+  std::string& program = command.arguments[0];
+  if (!contains(program, "/")) program = find_program(program).value_or("");
+  if (!is_executable(program)) {
+    print_error(text("hipjit: there is no program '{}'\n", arguments.after_dashes[0]));
+    return k_not_found;
+  }
+  Strings paths = {record, report};
+  std::erase(paths, "");
+  require_distinct({program}, paths);
+  const Descriptor journal = memory_file(record.empty() ? k_counting_journal : k_recording_journal);
+  command.environment.push_back(
+      text("{}=/proc/{}/fd/{}", k_journal_variable, getpid(), journal.get()));
+
+  const int status = run_application(command);
+  std::vector<JournalEvent> events = read_journal(take_contents(journal.get()));
+  std::vector<OutputFile> files;
+  const std::string summary = report_of(events, status, parsed->count("json") > 0);
+  if (report.empty()) print_error(summary);
+  if (!report.empty()) files.push_back({report, summary});
+  if (!record.empty()) files.push_back({record, recording_of(events)});
+  write_outputs(files);
+  return status;
+}
+
+}  // namespace hipjit::cli
