@@ -1,13 +1,12 @@
 #include "bundler.hpp"
 
-#include <filesystem>
-
 #include "algorithms/specialise.hpp"
 #include "compile/bundled.hpp"
 #include "compile/embedded.hpp"
 #include "compile/keys.hpp"
 #include "compile/toolchains.hpp"
 #include "progress.hpp"
+#include "restaging.hpp"
 #include "runtime/program.hpp"
 #include "support/file.hpp"
 #include "support/serialize.hpp"
@@ -24,61 +23,6 @@ constexpr int k_avx2_level = 3;
 thread_local const RecordedRequest* replaying = nullptr;
 
 bool is_link(const RecordedRequest& recorded) { return !recorded.request.link_inputs.empty(); }
-
-bool have_conflict(const std::vector<RecordedFile>& some, const std::vector<RecordedFile>& others) {
-  std::map<std::string_view, Digest> digests;
-  for (const RecordedFile& file : some) digests[file.path] = file.digest;
-  return std::ranges::any_of(others, [&](const RecordedFile& file) {
-    return digests.try_emplace(file.path, file.digest).first->second != file.digest;
-  });
-}
-
-/// One program takes several compiles, and one request may be recorded on several targets. Each
-/// of those may have read only some of the headers.
-std::vector<RecordedRequest> with_files_pooled(std::vector<RecordedRequest> requests) {
-  std::map<Digest, std::vector<RecordedRequest*>> groups;
-  for (RecordedRequest& recorded : requests) {
-    Request request = recorded.request;
-    request.target.clear();
-    groups[digest_of(encode(request, recorded.directory))].push_back(&recorded);
-  }
-  for (const auto& [key, group] : groups) {
-    for (RecordedRequest* to : group) {
-      for (const RecordedRequest* from : group) {
-        if (to == from || have_conflict(to->files, from->files)) continue;
-        std::set<std::string> known;
-        for (const RecordedFile& file : to->files) known.insert(file.path);
-        std::ranges::copy_if(from->files, std::back_inserter(to->files),
-                             [&](const RecordedFile& file) { return !known.contains(file.path); });
-      }
-    }
-  }
-  return requests;
-}
-
-/// Makes the request read what it read when it was recorded, whatever is on this disk.
-Request restaged(Request request, const RecordedRequest& recorded,
-                 const std::map<Digest, std::string_view>& headers) {
-  const Layout layout(request, recorded.directory);
-  Strings search_path;
-  for (const Folder& folder : layout.folders)
-    append(search_path, {folder.flag == "-include" ? "-idirafter" : folder.flag, folder.absolute});
-  const auto is_relative = [](const Folder& folder) { return !folder.given.starts_with('/'); };
-  if (std::ranges::any_of(layout.folders, is_relative))
-    request.options.insert(request.options.begin(), search_path.begin(), search_path.end());
-  for (const RecordedFile& file : recorded.files) {
-    if (file.kind != Kind::contents) continue;
-    const std::string path = std::filesystem::path(recorded.directory) / file.path;
-    if (Dependency{path, file.kind, file.digest}.holds()) continue;
-    const auto contents = headers.find(file.digest);
-    if (contents == headers.end())
-      fail(ErrorKind::invalid_argument, "'{}' is neither in the recording nor on disk", path);
-    // A supplied header with an absolute name stands in for that file.
-    request.headers.push_back(
-        {std::filesystem::path(path).lexically_normal(), std::string(contents->second)});
-  }
-  return request;
-}
 
 /// A machine with no toolchain, or with another, must still find the entry.
 void keep_only_applications(PortableEntry& entry, const Layout& layout) {
@@ -144,9 +88,10 @@ Compilation Bundler::add(const Request& request, Author author) {
 Compilation Bundler::build(const Request& request, Author author) {
   const RecordedRequest recorded =
       replaying ? *replaying : RecordedRequest{.directory = working_directory()};
-  Compilation compilation = compile_exactly(restaged(request, recorded, m_headers));
-
   const Toolchain toolchain = toolchain_for(platform_of(request.target));
+  const Restaged restaged(request, recorded, m_headers, toolchain);
+  Compilation compilation = compile_exactly(restaged.request());
+
   const Layout layout(request, recorded.directory, &toolchain);
   // What was recorded comes first and stands: here, some of those files were never looked for.
   Dependencies dependencies;
@@ -157,8 +102,9 @@ Compilation Bundler::build(const Request& request, Author author) {
       texts.push_back(found->second);
   }
   std::ranges::copy_if(*compilation.dependencies, std::back_inserter(dependencies),
-                       [](const Dependency& found) {
-                         return found.kind == Kind::contents && found.path.starts_with('/');
+                       [&](const Dependency& found) {
+                         return found.kind == Kind::contents && found.path.starts_with('/') &&
+                                !restaged.is_copy(found.path);
                        });
   PortableEntry entry = make_portable(request, layout, *compilation.artifact, dependencies, texts);
   keep_only_applications(entry, layout);

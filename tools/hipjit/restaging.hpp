@@ -1,0 +1,36 @@
+// Making a recorded request read what it read then, whatever is on this disk now.
+#pragma once
+
+#include <map>
+
+#include "compile/recording.hpp"
+#include "toolchain/toolchain.hpp"
+
+namespace hipjit::cli {
+
+/// One program takes several compiles, and one request may be recorded on several targets. Each
+/// of those may have read only some of the headers.
+std::vector<RecordedRequest> with_files_pooled(std::vector<RecordedRequest> requests);
+
+class Restaged {
+ public:
+  /// `headers` are the recording's, by their digest.
+  Restaged(Request request, const RecordedRequest& recorded,
+           const std::map<Digest, std::string_view>& headers, const Toolchain& toolchain);
+  Restaged(const Restaged&) = delete;
+  Restaged& operator=(const Restaged&) = delete;
+  ~Restaged();
+
+  const Request& request() const { return m_request; }
+  bool is_copy(const std::string& path) const {
+    return !m_copies.empty() && path.starts_with(m_copies);
+  }
+
+ private:
+  void copy_to_disk(const std::vector<NamedText>& files, const Strings& folders);
+
+  Request m_request;
+  std::string m_copies;  ///< A temporary folder, for compilers that read headers only from disk.
+};
+
+}  // namespace hipjit::cli
