@@ -129,6 +129,9 @@ TEST_F(Cpu, AGuardedLoopTouchesNothingPastItsEnd) {
 }
 
 TEST_F(Cpu, AForkedChildLaunchesWhileItsParentsThreadsAreBusy) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "ThreadSanitizer cannot follow a child that starts threads";
+#endif
   const Kernel count = kernel("count");
   const std::jthread busy([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {

@@ -126,6 +126,8 @@ struct Entry<void (*)(Parameters...), kernel> {
     state.has_stopped = HasStopped(false);
     for (unsigned z = first.z; z < end.z; ++z) {
       for (unsigned y = first.y; y < end.y; ++y) {
+        // More copies of the body would only compile slower and leave narrow blocks scalar.
+#pragma clang loop interleave(disable) unroll(disable)
         for (unsigned x = first.x; x < end.x; ++x) {
           assign(state.thread, x, y, z);
           kernel(arguments...);

@@ -118,15 +118,32 @@ void Scheduler::begin_fibers(unsigned rank) {
   m_barrier_votes = 0;
 }
 
-void Scheduler::stop_at_barrier(unsigned rank) {
-  if (!m_first_at_barrier) m_first_at_barrier = rank;
-  const Word expected = m_lanes[*m_first_at_barrier].site;
-  if (m_lanes[rank].site != expected) [[unlikely]] {
-    fail(ErrorKind::device, "threads wait at different barriers: {} on line {}, and {} on line {}",
-         describe(*m_first_at_barrier), line_of(expected), describe(rank),
-         line_of(m_lanes[rank].site));
-  }
-  m_barrier_votes += m_lanes[rank].value;
+Resumption Scheduler::fail_at_barrier(unsigned rank) {
+  return fail_launch(text("threads wait at different barriers: {} on line {}, and {} on line {}",
+                          describe(*m_first_at_barrier), line_of(m_lanes[*m_first_at_barrier].site),
+                          describe(rank), line_of(m_lanes[rank].site)));
+}
+
+Resumption Scheduler::fail_at_exchange() {
+  const Lane& lane = m_wave->lanes[std::countr_zero(m_wave->exchanging)];
+  return fail_launch(text("{} waits on line {} for lanes of mask {:#x} that never get there",
+                          describe(&lane - m_lanes.data()), line_of(lane.site),
+                          lane.lanes & m_wave->live));
+}
+
+Resumption Scheduler::fail_at_trap(const Trap& trap, unsigned rank) {
+  return fail_launch(text(
+      "{}{} in {}", trap.file ? text("{}:{}: ", trap.file, trap.line) : "",
+      trap.assertion ? text("assertion '{}' failed", trap.assertion) : "trapped", describe(rank)));
+}
+
+Resumption Scheduler::fail_launch(const std::string& cause) {
+  return leave_with(std::make_exception_ptr(Error(ErrorKind::device, cause)));
+}
+
+Resumption Scheduler::leave_with(std::exception_ptr error) {
+  m_error = std::move(error);
+  return {m_caller, 0};
 }
 
 bool Scheduler::release_barrier() {
@@ -139,13 +156,6 @@ bool Scheduler::release_barrier() {
   }
   m_barrier_votes = 0;
   return true;
-}
-
-void Scheduler::wait_a_little() {
-  if (m_abandoned->load(std::memory_order_relaxed)) {
-    fail(ErrorKind::device, "another block has failed");
-  }
-  if (++m_spins % k_spins_between_yields == 0) sched_yield();
 }
 
 inline Resumption Scheduler::resume_next() {
@@ -162,12 +172,12 @@ inline Resumption Scheduler::resume_next() {
 // A wave runs for as long as it can. That is fastest, and it exposes missing barriers.
 Resumption Scheduler::find_next() {
   if (m_wave->exchange()) return resume_next();
-  if (m_wave->exchanging != 0 && m_wave->yielded == 0) {
-    const Lane& lane = m_wave->lanes[std::countr_zero(m_wave->exchanging)];
-    fail(ErrorKind::device, "{} waits on line {} for lanes of mask {:#x} that never get there",
-         describe(&lane - m_lanes.data()), line_of(lane.site), lane.lanes & m_wave->live);
+  if (m_wave->yielded != 0) {
+    if (m_abandoned->load(std::memory_order_relaxed)) return fail_launch("another block failed");
+    if (++m_spins % k_spins_between_yields == 0) sched_yield();
+  } else if (m_wave->exchanging != 0) {
+    return fail_at_exchange();
   }
-  if (m_wave->yielded != 0) wait_a_little();
   do {
     for (unsigned tried = 0; tried < m_wave_count; ++tried) {
       if (++m_wave == m_waves.data() + m_wave_count) m_wave = m_waves.data();
@@ -188,12 +198,7 @@ inline Resumption Scheduler::schedule(Word code, Word lanes, Word value, unsigne
     return {starting_context(m_loop_stack.top(0), run_blocks), reinterpret_cast<Word>(this)};
   }
   if (kind == Stop::leave) return {m_caller, 0};
-  if (kind == Stop::trap) {
-    const Trap& trap = *reinterpret_cast<const Trap*>(value);
-    fail(ErrorKind::device, "{}{} in {}", trap.file ? text("{}:{}: ", trap.file, trap.line) : "",
-         trap.assertion ? text("assertion '{}' failed", trap.assertion) : "trapped",
-         describe(rank));
-  }
+  if (kind == Stop::trap) return fail_at_trap(*reinterpret_cast<const Trap*>(value), rank);
 
   if (m_wave == nullptr) [[unlikely]] {
     begin_fibers(rank);
@@ -204,18 +209,15 @@ inline Resumption Scheduler::schedule(Word code, Word lanes, Word value, unsigne
     m_wave->exchanging |= bit;
   } else if (kind == Stop::barrier) {
     m_wave->at_barrier |= bit;
-    stop_at_barrier(rank);
+    m_barrier_votes += value;
+    if (!m_first_at_barrier) m_first_at_barrier = rank;
+    if (m_lanes[*m_first_at_barrier].site != code >> 20) return fail_at_barrier(rank);
   } else if (kind == Stop::yield) {
     m_wave->yielded |= bit;
   } else {
     m_wave->live &= ~bit;
   }
   return m_wave->ready != 0 ? resume_next() : find_next();
-}
-
-Resumption Scheduler::leave_with_error() {
-  m_error = std::current_exception();
-  return {m_caller, 0};
 }
 
 extern "C" __attribute__((used)) Resumption hipjit_cpu_schedule(void* scheduler, Word code,
@@ -226,7 +228,7 @@ extern "C" __attribute__((used)) Resumption hipjit_cpu_schedule(void* scheduler,
   try {
     return self.schedule(code, lanes, value, source, context);
   } catch (...) {
-    return self.leave_with_error();
+    return self.leave_with(std::current_exception());
   }
 }
 

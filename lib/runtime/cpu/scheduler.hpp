@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,8 +38,8 @@ class Scheduler {
 
   Resumption schedule(Word code, Word lanes, Word value, unsigned source, void* context);
 
-  /// Ends run() with the exception that is being handled.
-  Resumption leave_with_error();
+  /// Has run() throw `error`.
+  Resumption leave_with(std::exception_ptr error);
 
  private:
   struct alignas(4096) Page {};
@@ -47,11 +48,14 @@ class Scheduler {
   static void run_thread(Word self);
 
   void begin_fibers(unsigned rank);
-  void stop_at_barrier(unsigned rank);
   Resumption resume_next();
   Resumption find_next();
   bool release_barrier();
-  void wait_a_little();
+
+  [[gnu::cold]] Resumption fail_at_barrier(unsigned rank);
+  [[gnu::cold]] Resumption fail_at_exchange();
+  [[gnu::cold]] Resumption fail_at_trap(const Trap& trap, unsigned rank);
+  Resumption fail_launch(const std::string& cause);
   std::string describe(unsigned rank) const;
   Coordinates position_of(unsigned rank) const;
 

@@ -30,6 +30,17 @@ void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
   }
 }
 
+/// On a busy machine Linux wakes a thread on its waker's core, and is slow to part the two.
+void move_off_core(int core) {
+  cpu_set_t allowed;
+  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 class ThreadPool {
  public:
   // 1. The caller describes the job and opens it, by making the epoch odd.
@@ -39,6 +50,7 @@ class ThreadPool {
   void run(std::uint64_t count, RangeFunction function, void* context) {
     const std::lock_guard turn(m_turn);
     if (m_shares.empty()) start_threads();
+    m_callers_core.store(sched_getcpu(), std::memory_order_relaxed);
     m_function = function;
     m_context = context;
     m_least_piece = std::max<std::uint64_t>(1, count / m_size / k_least_pieces_per_share);
@@ -96,6 +108,7 @@ class ThreadPool {
     for (std::uint32_t seen = 0;;) {
       await_change(m_epoch, seen);
       seen = m_epoch;
+      move_off_core(m_callers_core.load(std::memory_order_relaxed));
       if (seen % 2 == 0) continue;
       ++m_helping;
       if (m_epoch == seen) work(own);
@@ -110,6 +123,7 @@ class ThreadPool {
   void* m_context = nullptr;
   std::uint64_t m_least_piece = 1;
   alignas(64) std::atomic<std::uint32_t> m_epoch = 0;
+  std::atomic<int> m_callers_core = -1;
   alignas(64) std::atomic<std::uint32_t> m_helping = 0;
 };
 

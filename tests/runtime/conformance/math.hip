@@ -47,7 +47,8 @@ CONFORMANCE(bits_and_conversions) {
   CHECK(__byte_perm(0x33221100 * one, 0x77665544, 0x7403) == 0x77440033);
   CHECK(__funnelshift_l(0x80000000U * one, 1, 1) == 3);
   CHECK(__float_as_uint(-2.0f * one) == 0xc0000000 && __int_as_float(0x3f800000 * one) == 1);
-  CHECK(__double_as_longlong(2.0 / one) == 1LL << 62 && __double2hiint(2.0 / one) == 1 << 30);
+  CHECK(__double_as_longlong(2.0 * one) == 1LL << 62);
+  CHECK(__double2hiint(0.5 * one) == 0x3fe00000);
   CHECK(__float2int_rn(2.5f * one) == 2 && __float2int_rd(-0.5f * one) == -1);
   CHECK(__double2ll_ru(0.25 * one) == 1);
 }
