@@ -15,6 +15,11 @@ hipjit_add_test(runtime COMMAND runtime_tests --gtest_filter=-Nvidia.*)
 hipjit_add_test(runtime_nvidia COMMAND runtime_tests --gtest_filter=Nvidia.*)
 hipjit_add_test(runtime_hip6 COMMAND runtime_tests --gtest_filter=Cpu.*:*/cpu:*/gfx90a TOOLCHAIN hip6)
 
+hipjit_add_test(runtime_devices_command COMMAND hipjit_cli devices
+                ENVIRONMENT HIPJIT_DEVICE=cpu:wave64)
+set_tests_properties(runtime_devices_command PROPERTIES
+                     PASS_REGULAR_EXPRESSION "\n  cpu .*\n\\* cpu:wave64 +cpu:wave64 +64 ")
+
 find_file(HIPJIT_TEST_HIP_VERSION_HEADER hip/hip_version.h HINTS "${HIPJIT_TEST_HIP_PATH}/include")
 if(HIPJIT_TEST_HIP_VERSION_HEADER)
   file(STRINGS "${HIPJIT_TEST_HIP_VERSION_HEADER}" is_hip_5 REGEX "HIP_VERSION_MAJOR 5")
