@@ -45,7 +45,7 @@ TEST_F(Promises, InconsistentComparatorsLoseNothing) {
                            .with("state", state.data());
   for (int kind = 0; kind < 4; ++kind) {
     SCOPED_TRACE(kind);
-    for (const std::int64_t count : {150, 3000})
+    for (const std::int64_t count : {150, 500, 3000})
       expect_nothing_lost(count, count, compare.with("kind", kind));
     expect_nothing_lost(600, 30, compare.with("kind", kind));
 

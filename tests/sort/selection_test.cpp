@@ -59,7 +59,7 @@ void expect_top_k(const std::vector<T>& keys, const hipjit::Segments& segments,
 
 TEST_F(Selection, ArgsortOfRows) {
   for (const auto& [rows, length] :
-       {std::pair(1, 1), {1, 100}, {50, 9}, {3, 150}, {1, 5000}, {3, 700}}) {
+       {std::pair(1, 1), {1, 100}, {1, 500}, {50, 9}, {3, 150}, {1, 5000}, {3, 700}}) {
     for (const Pattern pattern : {Pattern::random, Pattern::few_values, Pattern::equal}) {
       expect_argsort(items_from<float>(draw(rows * length, pattern)), hipjit::rows_of(length),
                      row_offsets(rows, length));

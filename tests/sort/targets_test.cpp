@@ -27,9 +27,10 @@ TEST_F(SortTarget, CompilesEveryKernel) {
                             hipjit::op("a < b"));
   hipjit::segmented_top_k(policy(), first, first + k_count, hipjit::rows_of(1024), 8, first,
                           indices);
+  hipjit::sort_by_key(policy(), first, first + 20000, indices, hipjit::op("a < b"));
   using Large = hipjit::array<int, 64>;
   hipjit::sort(policy(), none<Large>(), none<Large>() + 100, hipjit::by("a[0]"));
-  EXPECT_EQ(m_objects.size(), 13);
+  EXPECT_EQ(m_objects.size(), 15);
 }
 
 TEST_F(SortTarget, LoadsWideWithoutSpilling) {

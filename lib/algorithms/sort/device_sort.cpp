@@ -1,4 +1,5 @@
-// Launches a sort on a GPU: one kernel for rows that fit on chip, and otherwise levels and leaves.
+// Launches a sort on a GPU: one kernel for rows that fit on chip, two for one short range, and
+// otherwise levels and leaves.
 
 #include <algorithm>
 
@@ -10,6 +11,8 @@ namespace {
 constexpr KernelTemplate k_sort_rows{"kernels/sort/finish.hpp", "sort::sort_rows"};
 constexpr KernelTemplate k_sort_windows{"kernels/sort/finish.hpp", "sort::sort_windows"};
 constexpr KernelTemplate k_sort_leaves{"kernels/sort/finish.hpp", "sort::sort_leaves"};
+constexpr KernelTemplate k_sort_runs{"kernels/sort/runs.hpp", "sort::sort_runs"};
+constexpr KernelTemplate k_merge_runs{"kernels/sort/runs.hpp", "sort::merge_runs"};
 constexpr KernelTemplate k_find_windows{"kernels/sort/route.hpp", "sort::find_windows"};
 constexpr KernelTemplate k_sample{"kernels/sort/sample.hpp", "sort::sample"};
 constexpr KernelTemplate k_count{"kernels/sort/count.hpp", "sort::count"};
@@ -32,6 +35,28 @@ void enqueue_rows(Call& call, const Problem& problem, const Shapes& shapes, cons
   kernel.pass(problem.records(nullptr, nullptr), ranges.items, length, rows * length,
               lookahead(shapes, shape, "row_prefetch"));
   call.launch(kernel, divide_up(ranges.count, rows), shape.shared_bytes);
+}
+
+void* enqueue_runs(Call& call, const Problem& problem, const Shapes& shapes, const Shape& shape) {
+  constexpr int k_waves = 4;
+  const auto count = static_cast<int>(problem.ranges.items);
+  const auto wave = static_cast<int>(call.properties().wave_size);
+  ScratchLayout scratch;
+  const std::size_t keys = scratch.add(count, problem.keys.item_size());
+  const std::size_t values = scratch.add(count, problem.values.item_size());
+  const std::size_t claims = scratch.add(divide_up(count, 32), sizeof(unsigned));
+  scratch.allocate(call, problem.reused_bytes);
+
+  KernelSpec sort = shapes.kernel(k_sort_runs, shape);
+  KernelSpec merge(k_merge_runs, k_waves * wave);
+  merge.set("run", shape.tile());
+  const Operand records = problem.records(scratch.at(keys), scratch.at(values));
+  for (KernelSpec* kernel : {&sort, &merge})
+    kernel->pass(records, count, scratch.at<unsigned>(claims));
+  call.prepare({&sort, &merge});
+  call.launch(sort, divide_up(count, shape.tile()), shape.shared_bytes);
+  call.launch(merge, divide_up(count, wave));
+  return scratch.at(keys);
 }
 
 /// Sorts segments that may be too long for the chip.
@@ -166,7 +191,11 @@ bool sorts_on_chip(const Call& call, const Problem& problem) {
 void* enqueue_device_sort(Call& call, const Problem& problem) {
   const Shapes shapes(call, problem);
   const std::optional<Shape> shape = shapes.on_chip();
-  if (!shape) return PartitionSort(call, problem, shapes).enqueue();
+  if (!shape) {
+    const std::optional<Shape> run = shapes.run();
+    return run ? enqueue_runs(call, problem, shapes, *run)
+               : PartitionSort(call, problem, shapes).enqueue();
+  }
   void* const reused = call.scratch(problem.reused_bytes);
   enqueue_rows(call, problem, shapes, *shape);
   return reused;

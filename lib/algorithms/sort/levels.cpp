@@ -59,6 +59,8 @@ void Levels::choose_fanout(const Problem& problem, const Shapes& all_shapes, int
   if (2 * fanout.leaf_size <= capacity)
     oversampling = 5 * fanout.leaf_size <= 2 * capacity ? 10 : 14;
   count = std::min(fanout.levels_for(longest(problem.ranges)), most_levels(problem, max_buckets));
+  // Each level evens out what the one before it left, and sees an evener distribution itself.
+  if (count > 1) oversampling = static_cast<int>(divide_up(oversampling, 2));
   if (count > work::k_max_levels) {
     fail(ErrorKind::invalid_argument, "the sort's tuning has too few buckets for {} items", items);
   }

@@ -12,6 +12,7 @@ constexpr int k_small_fields = 768;
 /// Up to this many items leave the chip mostly idle, so a sort takes as long as one block does.
 /// That is shortest with few items for each thread.
 constexpr std::int64_t k_small_sort = 1 << 17;
+constexpr std::int64_t k_long_sort = 1 << 27;
 
 /// Values count one byte more, so that a tuning can tell two halves from one key of their size.
 std::size_t tuned_size(const Problem& problem) {
@@ -87,12 +88,27 @@ std::optional<Shape> Shapes::on_chip() const {
     if (holds_a_row(usual)) return usual;
   }
 
+  // Merging a long tile takes one block longer than it takes a few to sort runs.
+  if (!m_has_prefix && ranges.row_length > 2 * small_leaf().tile() && run()) return {};
+
   // A few size classes, since empty slots take time too.
   const Shape widest = tile_sort({m_tuning["wide_threads"], m_tuning["wide_items"]});
   if (!holds_a_row(widest)) return {};
   int items = widest.items;
   while (items > 5 && holds_a_row({widest.threads, items / 2 | 1})) items = items / 2 | 1;
   return tile_sort({widest.threads, items});
+}
+
+std::optional<Shape> Shapes::run() const {
+  const Ranges& ranges = m_problem.ranges;
+  if (!is_rows(ranges) || ranges.count != 1) return {};
+  // The comparisons grow with the square of the runs, so longer runs follow when there are many.
+  const std::int64_t most_runs = m_tuning["most_runs"];
+  const Shape small = small_leaf();
+  if (ranges.items <= most_runs * small.tile() * 3 / 4) return small;
+  const Shape wide = tile_sort({m_tuning["wide_threads"], m_tuning["run_items"]});
+  if (ranges.items <= most_runs * wide.tile()) return wide;
+  return {};
 }
 
 PartitionShapes Shapes::partition(std::size_t offset_size) const {
@@ -107,6 +123,10 @@ PartitionShapes Shapes::partition(std::size_t offset_size) const {
     return static_cast<int>(std::bit_floor<unsigned>(std::min(most_buckets, shape.threads)));
   };
   Shape tile = {m_tuning["tile_threads"], m_tuning["tile_items"], m_tuning["scatter_blocks"]};
+  // With the most buckets, memory is slow to take the short pieces that a usual tile gives each.
+  const bool is_long = longest(m_problem.ranges) >= k_long_sort && is_rows(m_problem.ranges) &&
+                       m_tuning["long_tile_items"] != 0;
+  if (is_long) tile = {tile.threads, m_tuning["long_tile_items"]};
   if (is_small) tile = {std::min(tile.threads, 512), std::min(tile.items, 4)};
   shapes.scatter = fitted(tile, 1, [&](const Shape& shape) {
     const int buckets = buckets_for(shape);
@@ -117,7 +137,7 @@ PartitionShapes Shapes::partition(std::size_t offset_size) const {
   shapes.max_buckets = buckets_for(shapes.scatter);
 
   shapes.count = shapes.scatter;
-  if (!is_small) shapes.count.resident_blocks = m_tuning["count_blocks"];
+  if (!is_small && !is_long) shapes.count.resident_blocks = m_tuning["count_blocks"];
   shapes.count.shared_bytes =
       (splitter + 4) * shapes.max_buckets + 4 * offset * shapes.count.threads + k_small_fields;
   return shapes;

@@ -36,6 +36,8 @@ class Shapes {
 
   /// For rows that one block can sort.
   std::optional<Shape> on_chip() const;
+  /// For a single range that a few blocks can sort as runs.
+  std::optional<Shape> run() const;
   PartitionShapes partition(std::size_t offset_size) const;
   /// The smaller of two shapes if it holds that many samples.
   Shape sampler(const PartitionShapes& shapes, int samples) const;
