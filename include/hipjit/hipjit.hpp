@@ -7,6 +7,7 @@
 #include <hipjit/device_vector.hpp>
 #include <hipjit/error.hpp>
 #include <hipjit/execution.hpp>
+#include <hipjit/inspect.hpp>
 #include <hipjit/iterators.hpp>
 #include <hipjit/module.hpp>
 #include <hipjit/operators.hpp>

@@ -17,7 +17,7 @@ hipjit_embed(embedded_workers.cpp FUNCTION embedded_workers FILES ${hipjit_worke
 
 hipjit_add_module(
   compile
-  SOURCES compiler.cpp default_target.cpp keys.cpp toolchains.cpp worker_pool.cpp worker_process.cpp
+  SOURCES compiler.cpp default_target.cpp inspect.cpp keys.cpp toolchains.cpp worker_pool.cpp worker_process.cpp
           bundled.cpp journal.cpp portable.cpp recording.cpp remote.cpp server_client.cpp
           server_protocol.cpp embedded_headers.cpp embedded_workers.cpp
-  DEPENDS hipjit_protocol hipjit_shared_stores)
+  DEPENDS hipjit_protocol hipjit_shared_stores nlohmann_json::nlohmann_json)

@@ -39,6 +39,8 @@ ElfFile::ElfFile(std::string_view image) {
   const auto header = record_at<Elf64_Ehdr>(image, 0);
   if (!has_magic(image) || header.e_ident[EI_CLASS] != ELFCLASS64) fail_malformed();
   m_machine = header.e_machine;
+  m_flags = header.e_flags;
+  m_abi_version = header.e_ident[EI_ABIVERSION];
 
   const auto section_header = [&](size_t index) {
     return record_at<Elf64_Shdr>(image, header.e_shoff + index * sizeof(Elf64_Shdr));
@@ -50,7 +52,8 @@ ElfFile::ElfFile(std::string_view image) {
   for (size_t index = 0; index < header.e_shnum; ++index) {
     const Elf64_Shdr section = section_header(index);
     m_sections.push_back({string_at(section_names, section.sh_name), contents(section),
-                          section.sh_type, section.sh_link, section.sh_info, section.sh_addr});
+                          section.sh_type, section.sh_link, section.sh_info, section.sh_addr,
+                          section.sh_size});
   }
 
   auto table = std::ranges::find(m_sections, std::uint32_t{SHT_SYMTAB}, &Section::type);

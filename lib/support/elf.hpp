@@ -16,7 +16,7 @@ class ElfFile {
     std::string_view name;
     std::string_view contents;
     std::uint32_t type, link, info;
-    std::uint64_t address;
+    std::uint64_t address, size;
   };
   struct Symbol {
     std::string_view name;
@@ -35,6 +35,8 @@ class ElfFile {
   static bool has_magic(std::string_view image) { return image.starts_with("\177ELF"); }
 
   std::uint16_t machine() const { return m_machine; }
+  std::uint32_t flags() const { return m_flags; }
+  std::uint8_t abi_version() const { return m_abi_version; }
   const std::vector<Section>& sections() const { return m_sections; }
 
   /// The full symbol table, or the dynamic one if the image is stripped.
@@ -52,6 +54,8 @@ class ElfFile {
 
  private:
   std::uint16_t m_machine;
+  std::uint32_t m_flags;
+  std::uint8_t m_abi_version;
   std::vector<Section> m_sections;
   std::vector<Symbol> m_symbols;
 };

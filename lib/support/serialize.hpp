@@ -97,7 +97,6 @@ class Decoder {
     return value;
   }
 
- private:
   std::string_view take(std::uint64_t size) {
     if (size > m_rest.size()) fail(ErrorKind::invalid_argument, "the data is truncated");
     const std::string_view bytes = m_rest.substr(0, size);
@@ -105,6 +104,7 @@ class Decoder {
     return bytes;
   }
 
+ private:
   std::string_view m_rest;
 };
 

@@ -220,7 +220,7 @@ class AmdProbe {
     if (number != std::string::npos)
       m_toolchain.clang_major = std::stoul(answer.version.substr(number + 8));
     m_toolchain.pins.push_back(pin(answer.frontend[0]));
-    m_digests.push_back(digest_of(read_file(clang)));
+    m_digests.push_back(digest_of_file(clang));
     m_toolchain.clang_digest = to_hex(m_digests.back());
 
     const fs::path libraries = clang.parent_path().parent_path() / "lib";

@@ -1,4 +1,4 @@
-add_executable(hipjit_cli cache.cpp command.cpp compile.cpp devices.cpp doctor.cpp main.cpp)
+add_executable(hipjit_cli cache.cpp command.cpp compile.cpp devices.cpp doctor.cpp inspect.cpp main.cpp)
 target_sources(hipjit_cli PRIVATE precompile.cpp progress.cpp tune.cpp workloads.cpp)
 target_sources(hipjit_cli PRIVATE bundle.cpp bundler.cpp compile_plan.cpp outputs.cpp explain.cpp
                                   generated_text.cpp restaging.cpp run.cpp serve.cpp server.cpp specialisations.cpp)

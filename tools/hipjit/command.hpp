@@ -39,6 +39,7 @@ int run_cache(const Arguments& arguments);
 int run_compile(const Arguments& arguments);
 int run_devices(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);
+int run_inspect(const Arguments& arguments);
 int run_precompile(const Arguments& arguments);
 int run_run(const Arguments& arguments);
 int run_serve(const Arguments& arguments);

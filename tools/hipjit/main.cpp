@@ -20,6 +20,7 @@ constexpr Subcommand k_subcommands[] = {
     {"serve", "Keep warm compilers for all the processes of this node", run_serve},
     {"precompile", "Compile the algorithms for the common types into the cache", run_precompile},
     {"tune", "Find and save the fastest tunings for this GPU", run_tune},
+    {"inspect", "Show the resources and instructions of compiled kernels", run_inspect},
     {"cache", "Show, trim or clear the disk cache", run_cache},
     {"devices", "List the devices that kernels can run on", run_devices},
     {"doctor", "Say which toolchain and engine are used, and how to mend what is missing",

@@ -1,0 +1,7 @@
+add_executable(hipjit-bench-compile growth_rows.cpp latency_rows.cpp main.cpp program_rows.cpp)
+target_link_libraries(hipjit-bench-compile PRIVATE hipjit_compile cxxopts::cxxopts)
+target_compile_definitions(
+  hipjit-bench-compile PRIVATE CXXOPTS_NO_REGEX "HIPJIT_DROP_IN=\"$<TARGET_FILE:hiprtc>\""
+                               "HIPJIT_PROGRAMS=\"${CMAKE_CURRENT_SOURCE_DIR}/programs\"")
+add_dependencies(hipjit-bench-compile hiprtc)
+add_dependencies(benchmarks hipjit-bench-compile)

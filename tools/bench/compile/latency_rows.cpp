@@ -1,0 +1,100 @@
+// Small kernels, where the fixed cost is everything.
+#include <thread>
+
+#include "measure.hpp"
+#include "support/process.hpp"
+
+namespace hipjit::bench {
+namespace {
+
+Request double_math() {
+  Request request = saxpy();
+  request.source = R"(extern "C" __global__ void wave(const double* x, double* y, size_t n) {
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = sin(x[i]) * exp(-x[i]) + sqrt(x[i]);
+})";
+  return request;
+}
+
+Trial first_call(
+    const Setting& setting, const std::string& library, bool is_new,
+    const std::function<Strings()>& variables = [] { return Strings(); }) {
+  return [=] {
+    Command command{{setting.self, "--first-call", library}, variables()};
+    if (is_new) command.arguments.emplace_back("--new");
+    const std::string output = output_of(command);
+    if (output.empty() || std::isdigit(output[0]) == 0) fail(ErrorKind::compilation, "{}", output);
+    return std::stod(output);
+  };
+}
+
+double time_in_threads(const RtcClient& client, int threads) {
+  constexpr int k_compiles = 40;
+  return milliseconds([&] {
+    std::vector<std::jthread> running;
+    running.reserve(threads);
+    for (int thread = 0; thread < threads; ++thread) {
+      running.emplace_back([&] {
+        for (int i = 0; i < k_compiles / threads; ++i) time_compile(client, made_new(saxpy()));
+      });
+    }
+  });
+}
+
+}  // namespace
+
+void run_latency_rows(const Setting& setting) {
+  const RtcClient ours(setting.drop_in);
+  const RtcClient theirs(setting.peer);
+  const auto compare_new = [&](const std::string& row, const Request& request) {
+    time_compile(ours, request);
+    compare(
+        row, setting.runs, [&] { return time_compile(ours, made_new(request)); },
+        [&] { return time_compile(theirs, made_new(request)); });
+  };
+  compare_new("new saxpy, running process", saxpy());
+  compare_new("new double-precision math, running process", double_math());
+  compare(
+      "the same program again", setting.runs,
+      [&] {
+        constexpr int k_repeats = 100;
+        return milliseconds([&] {
+                 for (int i = 0; i < k_repeats; ++i) time_compile(ours, saxpy());
+               }) /
+               k_repeats;
+      },
+      [&] { return time_compile(theirs, saxpy()); });
+
+  const Trial their_first = first_call(setting, setting.peer, true);
+  compare("new saxpy, first call of a process", setting.runs,
+          first_call(setting, setting.drop_in, true), their_first);
+  compare("disk hit, first call, library load included", setting.runs,
+          first_call(setting, setting.drop_in, false), their_first);
+  int folders = 0;
+  compare(
+      "the very first compile, empty cache", 5,
+      first_call(
+          setting, setting.drop_in, true,
+          [&] { return Strings{text("HIPJIT_CACHE_DIR={}/empty{}", setting.scratch, ++folders)}; }),
+      their_first);
+
+  time_in_threads(ours, 2);
+  compare(
+      "40 new kernels on two threads", 5, [&] { return time_in_threads(ours, 2); },
+      [&] { return time_in_threads(ours, 1); }, "one thread");
+
+  setenv("HIPJIT_ENGINE", "command", 1);
+  compare_new("command engine, new saxpy", saxpy());
+  const auto in_a_row = [](const RtcClient& client, int count) {
+    return milliseconds([&] {
+             for (int i = 0; i < count; ++i) time_compile(client, made_new(saxpy()));
+           }) /
+           count;
+  };
+  compare(
+      "command engine, new saxpys with no pause between", 5, [&] { return in_a_row(ours, 10); },
+      [&] { return in_a_row(theirs, 2); });
+  unsetenv("HIPJIT_ENGINE");
+}
+
+}  // namespace hipjit::bench

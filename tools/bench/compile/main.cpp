@@ -1,0 +1,112 @@
+// Times the drop-in beside the hipRTC of the toolchain that HIP_PATH names.
+#include <unistd.h>
+
+#include <cstdio>
+#include <cxxopts.hpp>
+#include <filesystem>
+
+#include "compile/toolchains.hpp"
+#include "measure.hpp"
+
+namespace hipjit::bench {
+
+double compare(const std::string& row, int runs, const Trial& ours, const Trial& theirs,
+               const std::string& peer) {
+  std::vector<double> our_times;
+  std::vector<double> their_times;
+  for (int run = 0; run < runs; ++run) {
+    their_times.push_back(theirs());
+    our_times.push_back(ours());
+  }
+  const auto median = [](std::vector<double>& times) {
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+  };
+  const double ratio = median(their_times) / median(our_times);
+  std::printf("%-52s %9.3f ms  %9.3f ms  %8.2fx  %s\n", row.c_str(), median(our_times),
+              median(their_times), ratio, peer.c_str());
+  std::fflush(stdout);
+  return ratio;
+}
+
+Request made_new(Request request) {
+  request.source += text("\n// {}\n", std::chrono::steady_clock::now().time_since_epoch().count());
+  return request;
+}
+
+Request saxpy() {
+  return {
+      .source = R"(extern "C" __global__ void saxpy(float a, const float* x, float* y, size_t n) {
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = a * x[i] + y[i];
+})",
+      .name = "saxpy.hip",
+      .target = "gfx90a"};
+}
+
+double time_compile(const RtcClient& client, const Request& request) {
+  Artifact artifact;
+  const double time = milliseconds([&] { artifact = client.compile(request); });
+  if (!artifact.succeeded || artifact.code.empty())
+    fail(ErrorKind::compilation, "'{}' does not compile:\n{}", request.name, artifact.log);
+  return time;
+}
+
+namespace {
+
+int run(int argc, char** argv) {
+  cxxopts::Options options("hipjit-bench-compile",
+                           "Times the drop-in beside the toolchain's own hipRTC.");
+  options.add_options()("rows", "Any of latency, headers, programs, scaling, memory",
+                        cxxopts::value<Strings>()->default_value("latency,headers,programs"))(
+      "programs", "A folder of .hip files, each with an '// options:' line",
+      cxxopts::value<std::string>()->default_value(HIPJIT_PROGRAMS))(
+      "runs", "Runs of each row, whose median is taken",
+      cxxopts::value<int>()->default_value("11"))("compiles", "Compiles for the memory row",
+                                                  cxxopts::value<int>()->default_value("10000"))(
+      "first-call", "Time only this library's loading and first compile",
+      cxxopts::value<std::string>())(
+      "new", "With --first-call: compile a source that is not cached")("h,help", "Show this help");
+  const auto parsed = options.parse(argc, argv);
+  if (parsed.count("help") > 0) return std::puts(options.help().c_str()) < 0 ? 1 : 0;
+  if (parsed.count("first-call") > 0) {
+    const Request request = parsed.count("new") > 0 ? made_new(saxpy()) : saxpy();
+    const auto library = parsed["first-call"].as<std::string>();
+    std::printf("%f\n", milliseconds([&] { time_compile(RtcClient(library), request); }));
+    return 0;
+  }
+
+  const auto scratch = std::filesystem::temp_directory_path() / text("hipjit-bench-{}", getpid());
+  setenv("HIPJIT_CACHE_DIR", (scratch / "cache").c_str(), 1);
+  const Toolchain toolchain = toolchain_for(Platform::amd);
+  // Where AMD's library looks for Clang's own headers.
+  if (toolchain.hip_version.major >= 6)
+    setenv("LLVM_PATH", std::filesystem::path(toolchain.clang).parent_path().parent_path().c_str(),
+           0);
+  const Setting setting{std::filesystem::absolute(argv[0]), HIPJIT_DROP_IN,
+                        amd_hiprtc_of(toolchain), scratch, parsed["runs"].as<int>()};
+  std::printf("HIP %u.%u, %s\n%-52s %12s  %12s  %9s\n", toolchain.hip_version.major,
+              toolchain.hip_version.minor, toolchain.clang_version.c_str(), "", "hipjit", "peer",
+              "ratio");
+
+  const auto rows = parsed["rows"].as<Strings>();
+  if (has(rows, "memory")) run_memory_row(setting, parsed["compiles"].as<int>());
+  if (has(rows, "latency")) run_latency_rows(setting);
+  if (has(rows, "headers")) run_header_rows(setting);
+  if (has(rows, "programs")) run_program_rows(setting, parsed["programs"].as<std::string>());
+  if (has(rows, "scaling")) run_scaling_rows(setting);
+  std::filesystem::remove_all(scratch);
+  return 0;
+}
+
+}  // namespace
+}  // namespace hipjit::bench
+
+int main(int argc, char** argv) {
+  try {
+    return hipjit::bench::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+
+#include "rtc_client.hpp"
+
+namespace hipjit::bench {
+
+/// Returns the milliseconds that one run took.
+using Trial = std::function<double()>;
+
+struct Setting {
+  std::string self;  ///< This program, for rows that need a new process.
+  std::string drop_in;
+  std::string peer;
+  std::string scratch;
+  int runs = 0;
+};
+
+inline double milliseconds(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+/// Runs the two in turn, so that both meet the same machine; prints the medians and returns
+/// theirs / ours.
+double compare(const std::string& row, int runs, const Trial& ours, const Trial& theirs,
+               const std::string& peer = "hipRTC");
+
+/// A copy that no cache has seen.
+Request made_new(Request request);
+Request saxpy();
+
+/// Times a compile, which must succeed.
+double time_compile(const RtcClient& client, const Request& request);
+
+void run_latency_rows(const Setting& setting);
+void run_header_rows(const Setting& setting);
+void run_program_rows(const Setting& setting, const std::string& folder);
+void run_scaling_rows(const Setting& setting);
+void run_memory_row(const Setting& setting, int compiles);
+
+}  // namespace hipjit::bench

@@ -1,0 +1,106 @@
+// Large programs and header libraries, none of them cached.
+#include <cmath>
+#include <cstdio>
+#include <filesystem>
+#include <set>
+
+#include "measure.hpp"
+#include "support/process.hpp"
+
+namespace hipjit::bench {
+namespace {
+
+constexpr const char* k_rocprim = R"(#include <hip/hip_runtime.h>
+#include <rocprim/rocprim.hpp>
+extern "C" __global__ void prefix(int* v) {
+  using Scan = rocprim::block_scan<int, 256>;
+  __shared__ Scan::storage_type scratch;
+  int x = v[threadIdx.x];
+  Scan().inclusive_scan(x, x, scratch);
+  v[threadIdx.x] = x;
+})";
+
+constexpr const char* k_eigen = R"(#include <hip/hip_runtime.h>
+#include <Eigen/Dense>
+extern "C" __global__ void turn(const float* matrix, float* points) {
+  Eigen::Map<Eigen::Vector3f> point(points + 3 * threadIdx.x);
+  point = (Eigen::Map<const Eigen::Matrix3f>(matrix) * point).normalized();
+})";
+
+// The first compiles learn that the includes recur, and precompile them.
+void warm_up(const RtcClient& client, const Request& request) {
+  for (int i = 0; i < 3; ++i) time_compile(client, made_new(request));
+}
+
+void compare_with_hipcc(const Setting& setting, const RtcClient& ours, const std::string& library,
+                        const char* source) {
+  const Request request{.source = source,
+                        .name = "library.hip",
+                        .options = {"-std=c++17", "-I/usr/include/eigen3"},
+                        .target = "gfx90a"};
+  const auto hipcc = find_program("hipcc");
+  if (!hipcc || !ours.compile(request).succeeded) {
+    std::printf("%s: skipped, since it or hipcc is not installed\n", library.c_str());
+    return;
+  }
+  const std::string path = setting.scratch + "/library.hip";
+  write_file_atomically(path, source);
+  Command command{{*hipcc, "--genco", "--offload-arch=gfx90a", path, "-o", path + ".co"},
+                  {"HIP_PATH", "HIP_CLANG_PATH"}};
+  append(command.arguments, request.options);
+  warm_up(ours, request);
+  compare(
+      "new kernel over " + library + " headers seen before", 3,
+      [&] { return time_compile(ours, made_new(request)); },
+      [&] {
+        std::string output;
+        const double time = milliseconds([&] { output = output_of(command); });
+        if (!std::filesystem::remove(path + ".co"))
+          fail(ErrorKind::compilation, "hipcc fails:\n{}", output);
+        return time;
+      },
+      *hipcc);
+}
+
+}  // namespace
+
+void run_header_rows(const Setting& setting) {
+  const RtcClient ours(setting.drop_in);
+  Request standard = saxpy();
+  standard.source.insert(0,
+                         "#include <algorithm>\n#include <cmath>\n#include <cstdint>\n#include "
+                         "<limits>\n#include <type_traits>\n");
+  warm_up(ours, standard);
+  warm_up(ours, saxpy());
+  compare(
+      "new saxpy with five standard headers", setting.runs,
+      [&] { return time_compile(ours, made_new(standard)); },
+      [&] { return time_compile(ours, made_new(saxpy())); }, "without them");
+  compare_with_hipcc(setting, ours, "rocPRIM", k_rocprim);
+  compare_with_hipcc(setting, ours, "Eigen", k_eigen);
+}
+
+void run_program_rows(const Setting& setting, const std::string& folder) {
+  const RtcClient ours(setting.drop_in);
+  const RtcClient theirs(setting.peer);
+  const std::filesystem::directory_iterator files(folder);
+  double logarithms = 0;
+  int count = 0;
+  for (const auto& path : std::set<std::filesystem::path>(begin(files), end(files))) {
+    const Request request = annotated_request(path);
+    if (!theirs.compile(request).succeeded) {
+      time_compile(ours, request);
+      std::printf("%s: only hipjit compiles it\n", request.name.c_str());
+      continue;
+    }
+    time_compile(ours, made_new(request));
+    logarithms += std::log(compare(
+        request.name, std::min(setting.runs, 3),
+        [&] { return time_compile(ours, made_new(request)); },
+        [&] { return time_compile(theirs, made_new(request)); }));
+    ++count;
+  }
+  std::printf("geometric mean of %d programs: %.2fx\n", count, std::exp(logarithms / count));
+}
+
+}  // namespace hipjit::bench
