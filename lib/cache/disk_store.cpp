@@ -54,13 +54,20 @@ struct StoredFile {
   bool is_entry;
 };
 
+// The folder is the user's choice, and may hold their files too.
+bool is_ours(const fs::path& path) {
+  return path.filename().string().append(".").find_first_not_of("0123456789abcdef") ==
+         2 * sizeof(Digest) - 2;
+}
+
 std::vector<StoredFile> list_files(const std::string& root) {
   std::vector<StoredFile> files;
   std::error_code error;
   for (fs::recursive_directory_iterator at(root, error), end; !error && at != end;
        at.increment(error)) {
     struct stat status{};
-    if (at.depth() != 1 || lstat(at->path().c_str(), &status) != 0) continue;
+    if (at.depth() != 1 || !is_ours(at->path()) || lstat(at->path().c_str(), &status) != 0)
+      continue;
     files.push_back({at->path(), blocks_for(status.st_size) * k_block, status.st_mtim,
                      !at->path().has_extension()});
   }

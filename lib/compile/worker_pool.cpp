@@ -141,7 +141,9 @@ Reply WorkerPool::run(Job job, const std::stop_token& stop) {
       lease.slot.worker = std::move(worker);
       return decode<Reply>(answer.bytes);
     }
-    if (!answer.bytes.empty()) return failed_reply(std::move(answer.bytes));
+    if (!answer.bytes.empty()) {
+return failed_reply(text("{}note: while compiling '{}' for {}\n", answer.bytes, job.request.name, job.request.target));
+}
   }
   return failed_reply(text(
       "error: the compile worker was killed {} times in a row; the machine may be out of memory\n",

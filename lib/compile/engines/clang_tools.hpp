@@ -26,6 +26,9 @@ struct FrontendCall {
   bool is_small = false;
   /// The loops over a CPU block's threads are vectorised, and the tools may improve on them.
   bool has_thread_loops = false;
+  /// Clang emits definitions in another order when they come from a precompiled header. If the
+  /// call is plain, the resident tools then sort them, so that the bytes are the same either way.
+  bool needs_fixed_order = false;
   unsigned threads = 1;
 };
 

@@ -11,6 +11,17 @@ namespace {
 // VkFFT reads the log into 100,000 bytes without asking for its size.
 constexpr size_t k_most_log_bytes = 64 << 10;
 
+// Keeps the start, and the first error however many warnings come before it.
+std::string shortened(std::string_view log) {
+  constexpr size_t k_half = k_most_log_bytes / 2;
+  constexpr std::string_view k_gap = "\nnote: part of the log is left out here\n";
+  const size_t error = log.find("error: ", k_half);
+  const size_t line = error == std::string_view::npos
+                          ? k_half
+                          : std::max(log.rfind('\n', error) + 1, error - k_half / 8);
+  return text("{}{}{}{}", log.substr(0, k_half), k_gap, log.substr(line, k_half), k_gap);
+}
+
 }  // namespace
 
 Reply run_job(Engine& engine, const Job& job) {
@@ -29,10 +40,7 @@ Reply run_job(Engine& engine, const Job& job) {
     artifact = {.log = artifact.log + text("error: {}\n", error.what())};
   }
 
-  if (artifact.log.size() > k_most_log_bytes) {
-    artifact.log.resize(artifact.log.rfind('\n', k_most_log_bytes) + 1);
-    artifact.log += "note: the log is cut off here\n";
-  }
+  if (artifact.log.size() > k_most_log_bytes) artifact.log = shortened(artifact.log);
   if (!artifact.succeeded) artifact = {.log = with_advice(artifact.log, job)};
   const bool cacheable = artifact.succeeded && files.complete();
   return {std::move(artifact), files.list(), cacheable};

@@ -27,6 +27,7 @@ constexpr std::string_view k_default_device_end =
     "#pragma clang attribute pop\n#pragma clang force_cuda_host_device end\n";
 
 constexpr size_t k_small_source_bytes = 2048;
+constexpr size_t k_small_pch_bytes = 512 << 10;
 
 std::string directives_for(const std::vector<Macro>& macros) {
   std::string lines;
@@ -52,7 +53,9 @@ Strings flags_that_shape_headers(const Strings& arguments, bool keep_warnings) {
 Strings use_pch(const std::string& path) { return {"-fno-validate-pch", "-include-pch", path}; }
 
 Strings emit_pch(const std::string& language, const std::string& path) {
-  return {"-emit-pch", "-fno-pch-timestamp", "-o", "-", "-x", language, path};
+  return {
+      "-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates", "-o", "-", "-x", language,
+      path};
 }
 
 bool enables_warnings(const std::string& flag) {
@@ -197,7 +200,9 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
   const std::string description =
       encode(m_prelude.identity, arguments, main, directives, request.headers,
              names_relative_path(request.options) ? m_context.job.working_directory : "");
-  if (!m_context.preambles.has_recurred(m_context.job, description)) return std::nullopt;
+  // Where precompiling would change the output's bytes, it must not depend on what came before.
+  const bool may_wait = m_context.job.engine == EngineKind::resident && is_plain();
+  if (may_wait && !m_context.preambles.has_recurred(m_context.job, description)) return std::nullopt;
   return m_context.preambles.get_or_build(
       m_context.job, description, [&](DependencyRecorder& recorder) {
         recorder.scan(description);
@@ -207,6 +212,11 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
           disable_records(result.outputs[0], {PchRecord::unused_file_scoped});
         return result;
       });
+}
+
+bool Translation::is_plain() const {
+  const Request& request = m_context.job.request;
+  return platform_of(request.target) == Platform::amd && request.output == OutputKind::code && std::ranges::all_of(m_context.options.flags, is_plain_flag);
 }
 
 Strings Translation::search_arguments() const {
@@ -247,8 +257,6 @@ std::string Translation::main_text() const {
 
 ToolResult Translation::compile(OutputKind output) {
   const Job& job = m_context.job;
-  const Options& options = m_context.options;
-  const bool is_amd = platform_of(job.request.target) == Platform::amd;
   m_files.add(k_source_path, main_text());
   m_files.add(k_late_macros, directives_for(m_late_macros));
 
@@ -265,11 +273,13 @@ ToolResult Translation::compile(OutputKind output) {
          {k_actions[static_cast<int>(output)], "-main-file-name", program_name(job.request), "-o",
           "-", "-x", m_context.flags.language, k_source_path});
 
-  call.is_plain = is_amd && output == OutputKind::code && job.request.output == OutputKind::code &&
-                  std::ranges::all_of(options.flags, is_plain_flag);
+  call.is_plain = is_plain();
+  call.needs_fixed_order = !m_leading_includes.empty();
   call.optimises_twice = job.toolchain.hip_version < HipVersion{5, 3};
-  call.is_small = m_source.size() < k_small_source_bytes && m_leading_includes.empty();
   call.has_thread_loops = job.request.target == "cpu";
+  call.is_small =
+      m_source.size() < k_small_source_bytes &&
+      (m_leading_includes.empty() || (m_includes && m_includes->pch.size() < k_small_pch_bytes));
   call.threads = job.threads;
   return m_context.tools.run_frontend(call, m_context.recorder);
 }

@@ -37,6 +37,7 @@ class Translation {
   std::optional<Preamble> includes_with(const std::vector<Macro>& macros);
   ToolResult compile(OutputKind output);
 
+  bool is_plain() const;
   Strings search_arguments() const;
   Strings opening_arguments() const;
   std::string main_text() const;

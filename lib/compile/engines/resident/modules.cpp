@@ -1,6 +1,9 @@
 #include "compile/engines/resident/modules.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+
+#include <map>
 
 namespace hipjit {
 
@@ -25,6 +28,25 @@ void erase_unreachable_functions(llvm::Module& module) {
 
 bool has_undefined_symbols(const llvm::Module& module) {
   return llvm::any_of(module.global_values(), is_undefined);
+}
+
+void sort_definitions(llvm::Module& module) {
+  module.getFunctionList().sort([](const llvm::Function& a, const llvm::Function& b) { return a.getName() < b.getName(); });
+
+  std::multimap<std::string, llvm::GlobalVariable*> variables;
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    // Literals are numbered as they are met, so their contents stand for their names.
+    const auto* literal = variable.hasPrivateLinkage() ? llvm::dyn_cast<llvm::ConstantDataSequential>(variable.getInitializer()) : nullptr;
+    variables.emplace(literal != nullptr ? literal->getRawDataValues() : variable.getName(), &variable);
+  }
+  for (const auto& [key, variable] : variables) {
+    variable->removeFromParent();
+#if LLVM_VERSION_MAJOR >= 17
+    module.insertGlobalVariable(variable);
+#else
+    module.getGlobalList().push_back(variable);
+#endif
+  }
 }
 
 bool is_undefined(const llvm::GlobalValue& value) {

@@ -21,6 +21,9 @@ std::string to_bitcode(const llvm::Module& module, UseLists use_lists);
 /// Removes the functions that no kernel or variable reaches, as internalising would.
 void erase_unreachable_functions(llvm::Module& module);
 
+/// Orders the functions and variables by what they are, not by when they were emitted.
+void sort_definitions(llvm::Module& module);
+
 /// Whether a library must supply it.
 bool is_undefined(const llvm::GlobalValue& value);
 

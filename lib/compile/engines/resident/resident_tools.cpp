@@ -227,6 +227,7 @@ class ResidentTools : public ClangTools {
       parsed.settings = {parsed.settings.processor, parsed.settings.features};
       m_backend.optimise(*parsed.module, parsed.settings);
     }
+    if (call.needs_fixed_order) sort_definitions(*parsed.module);
     Strings objects = m_backend.generate_code(*parsed.module, parsed.settings, call.threads);
     ToolResult result = collect_result(true);
     if (objects.empty()) return std::nullopt;
