@@ -15,7 +15,8 @@ function(hipjit_resident_llvm_roots result)
   if(EXISTS "$ENV{HIP_CLANG_PATH}/clang")
     set(clang "$ENV{HIP_CLANG_PATH}/clang")
   elseif(HIPJIT_HIPCC)
-    execute_process(COMMAND "${HIPJIT_HIPCC}" "-###" -x hip --offload-arch=gfx906 -c /dev/null
+    execute_process(COMMAND "${HIPJIT_HIPCC}" "-###" -x hip --offload-arch=gfx906 --cuda-device-only
+                            -S /dev/null -o /dev/null
                     OUTPUT_VARIABLE answer ERROR_VARIABLE answer)
     if(answer MATCHES "\"([^\"]+)\" \"-cc1\"")
       set(clang "${CMAKE_MATCH_1}")

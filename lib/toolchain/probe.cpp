@@ -177,7 +177,7 @@ class AmdProbe {
                                "--offload-arch=gfx906",
                                "--cuda-device-only",
                                "-frecord-command-line",
-                               "-c",
+                               "-S",
                                "/dev/null",
                                "-o"};
     Command command{{driver}, {"LD_PRELOAD", "HIPCC_VERBOSE", "HIPCC_COMPILE_FLAGS_APPEND"}};

@@ -46,6 +46,8 @@ class Program {
 
 using Hiprtc = WithToolchain;
 
+bool has_gpu() { return stamp_of("/dev/kfd") || stamp_of("/dev/nvidiactl"); }
+
 TEST(HiprtcArguments, VersionAndErrorStrings) {
   int major = 0;
   int minor = 1;
@@ -122,7 +124,7 @@ TEST_F(Hiprtc, ArchitectureErrorsSayWhy) {
   EXPECT_THAT(program.log(), HasSubstr("gfx90a and gfx906"));
   EXPECT_EQ(program.compile({"--offload-arch=gfx90a,gfx906"}), HIPRTC_ERROR_COMPILATION);
   EXPECT_THAT(program.log(), HasSubstr("one architecture at a time"));
-  if (stamp_of("/dev/kfd") || stamp_of("/dev/nvidiactl")) return;
+  if (has_gpu()) return;
   const ScopedVariable fallback("HIPJIT_ARCH", "gfx908");
   ASSERT_EQ(program.compile({}), HIPRTC_SUCCESS) << program.log();
   EXPECT_EQ(inspect(program.code()).target, "gfx908");
@@ -149,6 +151,11 @@ TEST_F(Hiprtc, SuppliedHeadersComeFirstAndTheLastWins) {
 
 class HiprtcLink : public WithToolchain {
  protected:
+  void SetUp() override {
+    if (has_gpu()) GTEST_SKIP() << "a link is for the current GPU, and these inputs are for gfx90a";
+    WithToolchain::SetUp();
+  }
+
   static std::string bitcode(const char* source) {
     const Program program(source);
     EXPECT_EQ(program.compile({"--offload-arch=gfx90a", "-fgpu-rdc"}), HIPRTC_SUCCESS)
@@ -195,7 +202,7 @@ class HiprtcLink : public WithToolchain {
 
   static constexpr auto k_bitcode = HIPRTC_JIT_INPUT_LLVM_BITCODE;
   static constexpr auto k_bundle = HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE;
-  ScopedVariable m_target{"HIPRTC_LINK_OPTIONS_APPEND", "--offload-arch=gfx90a"};
+  ScopedVariable m_target{"HIPJIT_ARCH", "gfx90a"};
 };
 
 TEST_F(HiprtcLink, TakesBitcodeTextBundlesAndArchives) {

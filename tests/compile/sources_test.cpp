@@ -146,10 +146,10 @@ TEST_F(Sources, TheRegisterLimitTakesEffect) {
       "++i) x[i] = v[i];\n"
       "#pragma unroll\nfor (int i = 0; i < 90; ++i) v[i] = x[89 - i];";
   for (const char* target : {"gfx90a", "gfx1030"}) {
-    Request request = kernel("", greedy);
+    Request request = kernel("", greedy, {"--gpu-max-threads-per-block=64"});
     request.target = target;
     EXPECT_GE(inspect(compiled(request).code).kernels.at(0).vector_registers, 90);
-    request.options = {"--maxrregcount=48"};
+    request.options.emplace_back("--maxrregcount=48");
     const KernelReport limited = inspect(compiled(request).code).kernels.at(0);
     EXPECT_LE(limited.vector_registers, 48) << target;
     EXPECT_GT(limited.scratch_bytes, 0);
@@ -210,8 +210,8 @@ TEST_F(Sources, ErrorsTeach) {
   request.target = "gfx90z";
   EXPECT_THAT(compiled(request).log, AllOf(HasSubstr("nearest"), HasSubstr("gfx90a")));
   request.target = "gfx950";
-  if (toolchain_for(Platform::amd).clang_major < 20)
-    EXPECT_THAT(compiled(request), FailsWith("too old for gfx950"));
+  if (toolchain_for(Platform::amd).clang_major >= 20) return;
+EXPECT_THAT(compiled(request), FailsWith("too old for gfx950"));
 }
 
 TEST_F(Sources, ReportedOccupancyIsTheCompilers) {

@@ -89,6 +89,9 @@ class AmdTarget : public ClangTarget {
   }
 
   Strings driver_arguments(const Request& request) const override {
+    if (contains(request.target, ",")) {
+      fail(ErrorKind::invalid_argument, "a program is compiled for one architecture at a time, not for '{}'", request.target);
+    }
     const auto [major, minor, patch] = m_toolchain.hip_version;
     Strings arguments = {"-x",
                          "hip",

@@ -9,8 +9,9 @@
 namespace hipjit {
 namespace {
 
+// With -S there is one job, for which the driver needs no scratch folder.
 FrontendFlags ask_driver(const Toolchain& toolchain, const Strings& driver_arguments) {
-  Command command{{toolchain.clang, "--driver-mode=g++", "-###", "-c", "-fno-color-diagnostics",
+  Command command{{toolchain.clang, "--driver-mode=g++", "-###", "-S", "-o", "-", "-fno-color-diagnostics",
                    "-fdebug-compilation-dir=."}};
   append(command.arguments, driver_arguments);
   command.arguments.emplace_back("/dev/null");

@@ -58,6 +58,11 @@ Strings emit_pch(const std::string& language, const std::string& path) {
       path};
 }
 
+// LLVM takes the limit once for these processors' vector registers and once for their matrix ones.
+bool doubles_register_limit(std::string_view target) {
+  return target.starts_with("gfx90a") || target.starts_with("gfx94") || target.starts_with("gfx95");
+}
+
 bool enables_warnings(const std::string& flag) {
   return flag.starts_with("-W") && !flag.starts_with("-Wno-");
 }
@@ -174,8 +179,7 @@ void Translation::precompile_includes() {
       m_included_macros = included;
       std::erase_if(m_late_macros, is_relevant);
       m_files.refer(k_includes_pch, includes->pch);
-    } else if (!m_choice.standard_library &&
-               m_context.target.mend(m_choice, log, m_context.options).standard_library) {
+    } else if (includes->pch.empty() && m_context.target.mend(m_choice, log, m_context.options) != m_choice) {
       m_known_failure = {.log = log};  // The whole source would begin with these same errors.
     }
     return;
@@ -244,8 +248,7 @@ std::string Translation::main_text() const {
     main += "#include <hipjit/kernels/platform/amd/after_prelude.hpp>\n";
   if (const unsigned registers = m_context.options.max_registers; is_amd && registers > 0) {
     main +=
-        text("#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
-             registers);
+        text("#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n", doubles_register_limit(request.target) ? registers / 2 : registers);
   }
   if (m_choice.default_device) main += k_default_device_begin;
   main += text("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),
