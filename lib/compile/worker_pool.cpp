@@ -142,8 +142,9 @@ Reply WorkerPool::run(Job job, const std::stop_token& stop) {
       return decode<Reply>(answer.bytes);
     }
     if (!answer.bytes.empty()) {
-return failed_reply(text("{}note: while compiling '{}' for {}\n", answer.bytes, job.request.name, job.request.target));
-}
+      return failed_reply(text("{}note: while compiling '{}' for {}\n", answer.bytes,
+                               job.request.name, job.request.target));
+    }
   }
   return failed_reply(text(
       "error: the compile worker was killed {} times in a row; the machine may be out of memory\n",

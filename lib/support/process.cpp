@@ -44,7 +44,7 @@ pid_t spawn(const Command& command) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   for (size_t i = 0; i < sources.size(); ++i) {
     posix_spawn_file_actions_adddup2(&actions, sources[i].get(), command.descriptors[i].second);
   }

@@ -15,7 +15,8 @@ struct Command {
   Strings arguments;  ///< The first is the program's path.
   /// "NAME=value" sets a variable and "NAME" removes one; the rest are inherited.
   Strings environment;
-  /// Pairs of our descriptor and its number in the child. Standard input and output default to /dev/null.
+  /// Pairs of our descriptor and its number in the child. Standard input and output default to
+  /// /dev/null.
   std::vector<std::pair<int, int>> descriptors;
 };
 

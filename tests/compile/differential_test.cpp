@@ -59,9 +59,9 @@ class Differential : public WithToolchain {
     ASSERT_THAT(theirs, Compiles());
     ASSERT_THAT(ours, Compiles());
     for (size_t i = 0; i < theirs.lowered_names.size(); ++i) {
-// HIP 5.2 finds a name only if it is spelled as the demangler would.
-EXPECT_THAT(theirs.lowered_names[i], testing::AnyOf(ours.lowered_names[i], ""));
-}
+      // HIP 5.2 finds a name only if it is spelled as the demangler would.
+      EXPECT_THAT(theirs.lowered_names[i], testing::AnyOf(ours.lowered_names[i], ""));
+    }
     EXPECT_EQ(ElfFile(ours.code).flags(), ElfFile(theirs.code).flags());
     EXPECT_EQ(ElfFile(ours.code).abi_version(), ElfFile(theirs.code).abi_version());
 

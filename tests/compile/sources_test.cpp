@@ -211,7 +211,7 @@ TEST_F(Sources, ErrorsTeach) {
   EXPECT_THAT(compiled(request).log, AllOf(HasSubstr("nearest"), HasSubstr("gfx90a")));
   request.target = "gfx950";
   if (toolchain_for(Platform::amd).clang_major >= 20) return;
-EXPECT_THAT(compiled(request), FailsWith("too old for gfx950"));
+  EXPECT_THAT(compiled(request), FailsWith("too old for gfx950"));
 }
 
 TEST_F(Sources, ReportedOccupancyIsTheCompilers) {

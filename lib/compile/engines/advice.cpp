@@ -119,7 +119,6 @@ std::string architecture_advice(const std::string& log, const Job& job) {
   const bool about_target = contains(log, "invalid target ID") || contains(log, "gpu architecture");
   if (toolchain.clang.empty() || !about_target) return {};
   const std::string& target = job.request.target;
-  
 
   const std::string processor = target.substr(0, std::min<size_t>(target.find(':'), 64));
   Strings supported = split(output_of({{toolchain.clang, "--target=amdgcn-amd-amdhsa", "-nogpulib",

@@ -90,7 +90,8 @@ class AmdTarget : public ClangTarget {
 
   Strings driver_arguments(const Request& request) const override {
     if (contains(request.target, ",")) {
-      fail(ErrorKind::invalid_argument, "a program is compiled for one architecture at a time, not for '{}'", request.target);
+      fail(ErrorKind::invalid_argument,
+           "a program is compiled for one architecture at a time, not for '{}'", request.target);
     }
     const auto [major, minor, patch] = m_toolchain.hip_version;
     Strings arguments = {"-x",
@@ -111,7 +112,8 @@ class AmdTarget : public ClangTarget {
       arguments.emplace_back("-D__HIPCC_RTC__");
     if (m_toolchain.hip_version < HipVersion{5, 3}) arguments.emplace_back("-mcumode");
     // A Clang newer than the runtime would otherwise emit what that cannot load.
-    if (major < 7) arguments.emplace_back(major < 6 ? "-mcode-object-version=4" : "-mcode-object-version=5");
+    if (major < 7)
+      arguments.emplace_back(major < 6 ? "-mcode-object-version=4" : "-mcode-object-version=5");
     // The newer driver leaves code generation to link time.
     if (m_toolchain.clang_major >= 20) arguments.emplace_back("--no-offload-new-driver");
     const std::string& headers = m_toolchain.include_folder;

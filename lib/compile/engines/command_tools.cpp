@@ -49,7 +49,9 @@ class WaitingTool {
     m_process = spawn({{program, text("@/proc/self/fd/{}", k_gate_descriptor),
                         "@" + path_for_children(m_arguments)},
                        environment,
-                       {{STDOUT_FILENO, STDOUT_FILENO}, {reading.get(), k_gate_descriptor}, {m_trace.get(), k_trace_descriptor}}});
+                       {{STDOUT_FILENO, STDOUT_FILENO},
+                        {reading.get(), k_gate_descriptor},
+                        {m_trace.get(), k_trace_descriptor}}});
   }
   WaitingTool(const WaitingTool&) = delete;
   WaitingTool& operator=(const WaitingTool&) = delete;

@@ -11,8 +11,8 @@ namespace {
 
 // With -S there is one job, for which the driver needs no scratch folder.
 FrontendFlags ask_driver(const Toolchain& toolchain, const Strings& driver_arguments) {
-  Command command{{toolchain.clang, "--driver-mode=g++", "-###", "-S", "-o", "-", "-fno-color-diagnostics",
-                   "-fdebug-compilation-dir=."}};
+  Command command{{toolchain.clang, "--driver-mode=g++", "-###", "-S", "-o", "-",
+                   "-fno-color-diagnostics", "-fdebug-compilation-dir=."}};
   append(command.arguments, driver_arguments);
   command.arguments.emplace_back("/dev/null");
   const std::string output = output_of(command);

@@ -179,7 +179,8 @@ void Translation::precompile_includes() {
       m_included_macros = included;
       std::erase_if(m_late_macros, is_relevant);
       m_files.refer(k_includes_pch, includes->pch);
-    } else if (includes->pch.empty() && m_context.target.mend(m_choice, log, m_context.options) != m_choice) {
+    } else if (includes->pch.empty() &&
+               m_context.target.mend(m_choice, log, m_context.options) != m_choice) {
       m_known_failure = {.log = log};  // The whole source would begin with these same errors.
     }
     return;
@@ -206,7 +207,8 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
              names_relative_path(request.options) ? m_context.job.working_directory : "");
   // Where precompiling would change the output's bytes, it must not depend on what came before.
   const bool may_wait = m_context.job.engine == EngineKind::resident && is_plain();
-  if (may_wait && !m_context.preambles.has_recurred(m_context.job, description)) return std::nullopt;
+  if (may_wait && !m_context.preambles.has_recurred(m_context.job, description))
+    return std::nullopt;
   return m_context.preambles.get_or_build(
       m_context.job, description, [&](DependencyRecorder& recorder) {
         recorder.scan(description);
@@ -220,7 +222,8 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
 
 bool Translation::is_plain() const {
   const Request& request = m_context.job.request;
-  return platform_of(request.target) == Platform::amd && request.output == OutputKind::code && std::ranges::all_of(m_context.options.flags, is_plain_flag);
+  return platform_of(request.target) == Platform::amd && request.output == OutputKind::code &&
+         std::ranges::all_of(m_context.options.flags, is_plain_flag);
 }
 
 Strings Translation::search_arguments() const {
@@ -248,7 +251,8 @@ std::string Translation::main_text() const {
     main += "#include <hipjit/kernels/platform/amd/after_prelude.hpp>\n";
   if (const unsigned registers = m_context.options.max_registers; is_amd && registers > 0) {
     main +=
-        text("#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n", doubles_register_limit(request.target) ? registers / 2 : registers);
+        text("#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
+             doubles_register_limit(request.target) ? registers / 2 : registers);
   }
   if (m_choice.default_device) main += k_default_device_begin;
   main += text("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),

@@ -5,11 +5,11 @@
 #ifdef __HIPJIT_STANDARD_LIBRARY
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>
-#include <hipjit/kernels/platform/amd/extras/old_names.hpp>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <chrono>
+#include <hipjit/kernels/platform/amd/extras/old_names.hpp>
 
 #ifndef hipLaunchKernelGGL
 #define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...) \

@@ -31,13 +31,18 @@ bool has_undefined_symbols(const llvm::Module& module) {
 }
 
 void sort_definitions(llvm::Module& module) {
-  module.getFunctionList().sort([](const llvm::Function& a, const llvm::Function& b) { return a.getName() < b.getName(); });
+  module.getFunctionList().sort(
+      [](const llvm::Function& a, const llvm::Function& b) { return a.getName() < b.getName(); });
 
   std::multimap<std::string, llvm::GlobalVariable*> variables;
   for (llvm::GlobalVariable& variable : module.globals()) {
     // Literals are numbered as they are met, so their contents stand for their names.
-    const auto* literal = variable.hasPrivateLinkage() ? llvm::dyn_cast<llvm::ConstantDataSequential>(variable.getInitializer()) : nullptr;
-    variables.emplace(literal != nullptr ? literal->getRawDataValues() : variable.getName(), &variable);
+    const auto* literal =
+        variable.hasPrivateLinkage()
+            ? llvm::dyn_cast<llvm::ConstantDataSequential>(variable.getInitializer())
+            : nullptr;
+    variables.emplace(literal != nullptr ? literal->getRawDataValues() : variable.getName(),
+                      &variable);
   }
   for (const auto& [key, variable] : variables) {
     variable->removeFromParent();
