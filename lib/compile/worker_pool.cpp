@@ -32,6 +32,7 @@ std::string kind_of(const Job& job) {
 std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
   // The request carries what these variables ask for, and a preloaded drop-in must stay outside.
   Strings variables = {"LD_PRELOAD",
+                       "HIPJIT_LOG",
                        "CPATH",
                        "C_INCLUDE_PATH",
                        "CPLUS_INCLUDE_PATH",

@@ -116,6 +116,18 @@ class AmdTarget : public ClangTarget {
       arguments.emplace_back(major < 6 ? "-mcode-object-version=4" : "-mcode-object-version=5");
     // The newer driver leaves code generation to link time.
     if (m_toolchain.clang_major >= 20) arguments.emplace_back("--no-offload-new-driver");
+    // Clang 21 and later leave out libraries that older device libraries and preludes still need.
+    if (m_toolchain.clang_major >= 21) {
+      const Strings flags = parse_options(request.options, Dialect::clang).flags;
+      const bool flushes = has(flags, "-fgpu-flush-denormals-to-zero") ||
+                           has(flags, "-fcuda-flush-denormals-to-zero");
+      for (const char* name : {"hip", flushes ? "oclc_daz_opt_on" : "oclc_daz_opt_off",
+                               "oclc_correctly_rounded_sqrt_on"}) {
+        const std::string path = text("{}/{}.bc", m_toolchain.device_libraries, name);
+        if (is_file(path))
+          append(arguments, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", path});
+      }
+    }
     const std::string& headers = m_toolchain.include_folder;
     if (!headers.empty() && headers != "/usr/include") append(arguments, {"-isystem", headers});
     return arguments;

@@ -57,6 +57,13 @@ inline ToolResult collect_result(bool succeeded) {
   return {succeeded, {take_contents(STDOUT_FILENO)}, take_contents(STDERR_FILENO)};
 }
 
+/// Names a linker's inputs by their place, since their paths differ from run to run.
+inline ToolResult with_numbered_inputs(ToolResult result, const Strings& paths) {
+  for (size_t i = paths.size(); i > 0; --i)
+    result.log = replace_all(result.log, paths[i - 1], "input " + std::to_string(i));
+  return result;
+}
+
 std::unique_ptr<ClangTools> make_command_tools(const Toolchain& toolchain);
 std::unique_ptr<ClangTools> make_resident_tools();
 

@@ -180,13 +180,13 @@ class CommandTools : public ClangTools {
 
   ToolResult run_linker(const Strings& inputs, const Strings& arguments) override {
     std::vector<Descriptor> files;
-    Strings all;
-    for (const std::string& input : inputs) {
-      all.push_back(path_for_children(files.emplace_back(memory_file("object", input))));
-    }
+    Strings paths;
+    for (const std::string& input : inputs)
+      paths.push_back(path_for_children(files.emplace_back(memory_file("object", input))));
+    Strings all = paths;
     append(all, arguments);
     append(all, {"--threads=1", "-o", "-"});
-    return m_linker.run(all, nullptr);
+    return with_numbered_inputs(m_linker.run(all, nullptr), paths);
   }
 
  private:

@@ -61,10 +61,25 @@ Function* next_definition(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
+// A device or pipe is no header: its contents cannot be tracked, and may never end.
+bool is_endless(const char* path, int file) {
+  struct stat status{};
+  const std::string_view name = path;
+  const bool is_compilers_own =
+      name.starts_with("/proc/") || name == "/dev/null" || name == "/dev/urandom";
+  return g_trace >= 0 && !is_compilers_own && fstat(file, &status) == 0 &&
+         (S_ISCHR(status.st_mode) || S_ISFIFO(status.st_mode));
+}
+
 int traced_open(int folder, const char* path, int flags, va_list rest) {
   static auto* const real = next_definition<int(int, const char*, int, ...)>("openat64");
   const bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
   const int file = real(folder, path, flags, has_mode ? va_arg(rest, mode_t) : 0);
+  if (file >= 0 && (flags & O_ACCMODE) == O_RDONLY && is_endless(path, file)) {
+    close(file);
+    errno = ENOTSUP;
+    return -1;
+  }
   if (folder == AT_FDCWD) note(path, file >= 0, file, (flags & O_ACCMODE) != O_RDONLY);
   return file;
 }

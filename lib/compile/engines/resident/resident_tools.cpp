@@ -148,15 +148,17 @@ class ResidentTools : public ClangTools {
 
   ToolResult run_linker(const Strings& inputs, const Strings& arguments) override {
     std::vector<Descriptor> files;
-    Strings command = {"ld.lld", "--threads=1", "-o", "-"};
+    Strings paths;
     for (const std::string& input : inputs)
-      command.push_back(files.emplace_back(memory_file("object", input)).path());
+      paths.push_back(files.emplace_back(memory_file("object", input)).path());
+    Strings command = {"ld.lld", "--threads=1", "-o", "-"};
+    append(command, paths);
     append(command, arguments);
     const bool succeeded = lld::elf::link(c_strings(command), llvm::outs(), llvm::errs(),
                                           /*exitEarly=*/false, /*disableOutput=*/false);
     lld::CommonLinkerContext::destroy();
     llvm::outs().flush();
-    return collect_result(succeeded);
+    return with_numbered_inputs(collect_result(succeeded), paths);
   }
 
  private:
