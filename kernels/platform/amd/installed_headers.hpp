@@ -13,3 +13,4 @@
 #include <hip/hip_fp16.h>
 // clang-format on
 #pragma pop_macro("__HIPCC_RTC__")
+#include <hipjit/kernels/platform/amd/instantiate_indices.hpp>

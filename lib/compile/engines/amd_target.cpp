@@ -160,7 +160,8 @@ class AmdTarget : public ClangTarget {
 
     std::string lines = text("#include <{}before_prelude.hpp>\n", k_platform_folder);
     for (const std::string& name : hidden) lines += text("#define {0} __hipjit_{0}\n", name);
-    lines += text("#include \"{}\"\n", k_prelude_path);
+    lines += text("#include \"{}\"\n#include <{}instantiate_indices.hpp>\n", k_prelude_path,
+                  k_platform_folder);
     for (const std::string& name : hidden) lines += text("#undef {}\n", name);
     if (choice.standard_library)
       lines += text("#include <{}standard_library.hpp>\n", k_platform_folder);
