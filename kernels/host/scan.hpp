@@ -18,11 +18,58 @@ HIPJIT_INLINE void emit_item(const Output& output, Index index, const T& before,
   }
 }
 
+/// Prefix sums of 64 bytes of numbers at a time, in a vector register.
+template <class T>
+struct VectorSum {
+  static constexpr int lanes = 64 / sizeof(T);
+  template <class Lane>
+using VectorOf = Lane __attribute__((ext_vector_type(lanes)));
+using Vector = VectorOf<T>;
+
+  /// Moves every lane up by `distance`, and takes the first ones from `fill`.
+  template <int distance, meta::Size... lane>
+  static HIPJIT_INLINE Vector shifted(Vector values, Vector fill, meta::Indices<lane...>) {
+    return __builtin_shufflevector(fill, values, (lanes + lane - distance)...);
+  }
+
+  template <int distance = 1>
+  static HIPJIT_INLINE Vector prefix_sums(Vector values) {
+    // Adding -0.0 changes no float, not even -0.0.
+    values += shifted<distance>(values, Vector(static_cast<T>(-0.0)), meta::IndicesBelow<lanes>{});
+    if constexpr (2 * distance < lanes) return prefix_sums<2 * distance>(values);
+    return values;
+  }
+
+  template <Emit emit, class From, class To>
+  static HIPJIT_INLINE void scan(const From* input, To* output, Index& at, Index last, T& running) {
+    for (; at + lanes <= last; at += lanes) {
+      VectorOf<From> loaded;
+      copy_bytes(&loaded, input + at, sizeof(loaded));
+      const Vector sums = prefix_sums(__builtin_convertvector(loaded, Vector));
+      Vector results = Vector(running) + sums;
+      if (emit == Emit::exclusive) results = shifted<1>(results, Vector(running), meta::IndicesBelow<lanes>{});
+      running += sums[lanes - 1];
+      const auto stored = __builtin_convertvector(results, VectorOf<To>);
+      copy_bytes(output + at, &stored, sizeof(stored));
+    }
+  }
+};
+
+template <class T>
+inline constexpr bool is_number = meta::is_arithmetic<T> && !meta::same<T, bool> && sizeof(T) <= 8;
+
+template <class Input, class Reducer, class Output>
+inline constexpr bool is_sum_of_arrays = false;
+template <class From, class T, class Init, class To>
+inline constexpr bool is_sum_of_arrays<Pointer<From>, Fold<T, plus<>, Init>, Pointer<To>> = is_number<From> && is_number<T> && is_number<To>;
+
 /// Scans [at, last), which holds no head.
 template <Emit emit, class Input, class Reducer, class Output, class T>
 HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Output& output,
                                Index at, Index last, T& running) {
-  if constexpr (meta::is_float<T>) {
+  if constexpr (is_sum_of_arrays<Input, Reducer, Output>) {
+VectorSum<T>::template scan<emit>(input.address, output.address, at, last, running);
+} else if constexpr (meta::is_float<T>) {
     // A float operation takes several cycles, so only one in each group waits for the last group.
     constexpr int group = 4;
     for (; at + group <= last; at += group) {
@@ -37,6 +84,7 @@ HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Ou
       }
     }
   }
+#pragma unroll sizeof(T) <= 16 ? 4 : 1
   for (; at < last; ++at) {
     const T before = running;
     running = fold.append(before, input.load(at));

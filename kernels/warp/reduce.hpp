@@ -76,9 +76,11 @@ HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Inde
     if (last - at >= 2 * lanes) {
       decltype(total) totals[lanes];
       for (int i = 0; i < lanes; ++i) totals[i] = reducer.lift(input.load(origin + at + i), at + i);
+#ifdef __clang__
+// Vectors belong across the totals. Along this loop, they would need gathers.
+#pragma clang loop vectorize(disable) interleave(disable)
+#endif
       for (at += lanes; at + lanes <= last; at += lanes) {
-        // Unrolled, or Clang may vectorise the outer loop instead, with gathers.
-#pragma unroll
         for (int i = 0; i < lanes; ++i)
           totals[i] = reducer.append(totals[i], input.load(origin + at + i), at + i);
       }
