@@ -19,6 +19,7 @@ namespace hipjit::kernels {
 template <class T>
 struct Mailbox {
   static constexpr int count = Words<T>::count;
+static constexpr int unroll = Words<T>::unroll;
   /// Pairs of cells are polled together, which halves the load on their cache line.
   static constexpr int together = count % 2 == 0 ? 2 : 1;
   static constexpr unsigned long posted = 1UL << 32;
@@ -28,16 +29,16 @@ struct Mailbox {
 
   HIPJIT_INLINE void post(const T& value, bool bit = false) {
     const auto bits = Words<T>::of(value);
-#pragma unroll Words < T> ::unroll
+#pragma unroll unroll
     for (int i = 0; i < count; ++i)
       store_relaxed(&cells[i], (bit ? posted | marked : posted) | bits.words[i]);
   }
 
-  HIPJIT_INLINE T await(bool& bit, unsigned backoff = 0) const {
+  HIPJIT_INLINE T await(bool& bit) const {
     Words<T> bits;
-    for (;; pause(backoff)) {
+    for (;; pause()) {
       unsigned long all = posted | marked;
-#pragma unroll Words < T> ::unroll
+#pragma unroll unroll
       for (int i = 0; i < count; i += together) {
         unsigned long seen[together];
         load_relaxed(&cells[i], seen);
@@ -72,8 +73,8 @@ struct alignas(256) ScanCounters {
 };
 
 /// Lives in shared memory. The first few waves read one level each, so their waits overlap.
-/// T is a Carry. A wave that finds nothing posted waits `backoff` nanoseconds.
-template <class T, int waves, int backoff>
+/// T is a Carry.
+template <class T, int waves>
 struct LookBack {
   static constexpr int level_bits = wave_size == 64 ? 6 : 5;
   static constexpr int readers = sizeof(T) > 256 ? 1 : waves < 3 ? waves : 3;
@@ -104,7 +105,7 @@ struct LookBack {
         T sibling = node;
         if (lane_id() < left) {
           bool has_head = false;
-          const auto value = nodes[tile - left + lane_id()].await(has_head, backoff);
+          const auto value = nodes[tile - left + lane_id()].await(has_head);
           sibling = T::of(value, has_head);
         }
         const T siblings = wave_reduce(sibling, op, left - 1 - lane_id());

@@ -29,22 +29,10 @@ struct Share {
   HIPJIT_INLINE Share<run, !backward> mirrored() const { return {-1 - base, first, stride, count}; }
 };
 
-/// Each thread takes `items` consecutive items.
-template <int run, int items>
-HIPJIT_INLINE Share<run> blocked_share(Index base, int count) {
-  return {base, thread_id() * items, run, count};
-}
-
 /// Consecutive threads take consecutive runs.
 template <int run, int threads>
 HIPJIT_INLINE Share<run> striped_share(Index base, int count) {
   return {base, thread_id() * run, threads * run, count};
-}
-
-/// Each wave takes consecutive items, and within it consecutive lanes take consecutive runs.
-template <int run, int items>
-HIPJIT_INLINE Share<run> wave_striped_share(Index base, int count) {
-  return {base, wave_id() * wave_size * items + lane_id() * run, wave_size * run, count};
 }
 
 }  // namespace hipjit::kernels

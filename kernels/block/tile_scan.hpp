@@ -2,6 +2,7 @@
 // Items stay where coalesced loads put them, so nothing is transposed through shared memory.
 #pragma once
 
+#include <hipjit/kernels/block/carry.hpp>
 #include <hipjit/kernels/operands/heads.hpp>
 #include <hipjit/kernels/operands/reducers.hpp>
 #include <hipjit/kernels/warp/scan.hpp>
@@ -15,49 +16,23 @@ enum class Emit {
   steps,  ///< Both, through output.step(index, exclusive, inclusive).
 };
 
-/// Takes in one more item. At a head, the running value restarts from the initial one, if any.
+/// Takes in one more item. At a head, the running value restarts from the initial one. If there is
+/// none, `before` gets the total of the segment that has ended.
 template <class Reducer, class Item, class T>
 HIPJIT_INLINE void advance(const Reducer& fold, const Item& item, bool is_head, T& before,
                            T& running) {
   if constexpr (Reducer::has_init) {
     before = either(is_head, fold.empty(), running);
     running = fold.append(before, item);
-  } else if (is_head) {
-    running = fold.lift(item);
   } else {
-    running = fold.append(running, item);
-  }
+before = running;
+if (is_head) {
+running = fold.lift(item);
+} else {
+running = fold.append(before, item);
 }
-
-/// What a stretch of items passes on to later ones.
-template <class T, bool is_segmented>
-struct Carry {
-  T value;
-  unsigned has_head;
-
-  static HIPJIT_INLINE Carry of(const T& value, bool has_head) {
-    return {value, has_head ? 1U : 0U};
-  }
-};
-
-template <class T>
-struct Carry<T, false> {
-  static constexpr unsigned has_head = 0;
-  T value;
-
-  static HIPJIT_INLINE Carry of(const T& value, bool) { return {value}; }
-};
-
-template <class Reducer>
-struct JoinCarries {
-  const Reducer& fold;
-
-  template <class C>
-  HIPJIT_INLINE C operator()(const C& a, const C& b) const {
-    if (b.has_head != 0) return b;
-    return C::of(fold(a.value, b.value), a.has_head != 0);
-  }
-};
+}
+}
 
 /// A run of items. Narrow ones are held as words, or each would take a register of its own.
 template <class Item, int run>
@@ -94,23 +69,6 @@ struct HeldRun {
     }
   }
 };
-
-/// Takes the steps of one share. An output may overload make_step_writer() to load what it needs
-/// for all of them at once.
-template <class Output>
-struct StepWriter {
-  const Output& output;
-
-  template <class T>
-  HIPJIT_INLINE void step(int, Index index, const T& before, const T& after) const {
-    output.step(index, before, after);
-  }
-};
-
-template <int size, class Output, int run>
-HIPJIT_INLINE StepWriter<Output> make_step_writer(const Output& output, const Share<run>&) {
-  return {output};
-}
 
 /// Which of a thread's items are heads, and which of its runs have a head of the wave before them.
 template <int run, int runs, bool is_segmented>
@@ -192,12 +150,10 @@ struct WaveScan : HeadBits<run, runs, is_segmented> {
     }
   }
 
-  /// `prefix` covers all that lies before the wave, unless `has_prefix` is false.
-  template <Emit emit, class Output>
-  HIPJIT_INLINE void down(const Reducer& fold, const T& prefix, bool has_prefix, bool is_first,
-                          const Share<run>& share, const Output& output) {
-    T results[run * runs];
-    [[maybe_unused]] const auto writer = make_step_writer<run * runs>(output, share);
+  /// Calls `take(slot, exclusive, inclusive)` for each item. `prefix` covers all that lies before
+  /// the wave, unless `has_prefix` is false.
+  template <class Take>
+  HIPJIT_INLINE void down(const Reducer& fold, const T& prefix, bool has_prefix, bool is_first, const Take& take) {
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
       T running = before_run[r];
@@ -210,17 +166,10 @@ struct WaveScan : HeadBits<run, runs, is_segmented> {
       for (int i = 0; i < run; ++i) {
         const int slot = r * run + i;
         T before;
-        advance(fold, held[r][i], this->is_head(slot, !has_prefix && is_first && lane_id() == 0),
-                before, running);
-        if constexpr (emit == Emit::steps) {
-          if (share.holds(slot))
-            writer.step(slot, share.base + share.offset(slot), before, running);
-        } else {
-          results[slot] = emit == Emit::inclusive ? running : before;
-        }
+        advance(fold, held[r][i], this->is_head(slot, !has_prefix && is_first && lane_id() == 0), before, running);
+        take(slot, before, running);
       }
     }
-    if constexpr (emit != Emit::steps) output.store(share, results);
   }
 };
 

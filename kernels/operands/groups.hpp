@@ -1,4 +1,4 @@
-// Reduce by key, as a scan. It runs over pairs: how many groups have begun, and the latest one's
+// Reduce by key as a scan, for CPU cores and for items too large to compact in shared memory. It runs over pairs: how many groups have begun, and the latest one's
 // value so far. Where the count rises, a group has ended and the next begins.
 #pragma once
 
@@ -15,10 +15,7 @@ struct GroupItems {
   Heads heads;
   Values values;
 
-  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
-    heads.prefetch(first, count, threads);
-    prefetch_from(values, first, count, threads);
-  }
+  
   HIPJIT_INLINE Pair load(Index index) const {
     return Pair(heads.is_head(index) ? 1 : 0, static_cast<T>(values.load(index)));
   }
@@ -57,41 +54,19 @@ struct GroupWriter {
 
   template <class Pair>
   HIPJIT_INLINE void step(Index index, const Pair& before, const Pair& after) const {
-    write(keys.load(index), index, before, after);
-  }
-  template <class Pair>
-  HIPJIT_INLINE void write(const typename Keys::Value& key, Index index, const Pair& before,
-                           const Pair& after) const {
     if (after.first != before.first) {
-      keys_out.store(Index{before.first}, key);
+      keys_out.store(Index{before.first}, keys.load(index));
       if (index > 0) values_out.store(Index{before.first} - 1, before.second);
     }
-    if (index + 1 == items) {
-      values_out.store(Index{after.first} - 1, after.second);
-      count_out.store(Index{0}, Index{after.first});
-    }
-  }
-};
-
-/// Loads a share's keys together, so that no store waits for its own.
-template <class Writer, class Key, int size>
-struct GroupStepWriter {
-  const Writer& writer;
-  Key keys[size];
-
-  template <class Pair>
-  HIPJIT_INLINE void step(int slot, Index index, const Pair& before, const Pair& after) const {
-    writer.write(keys[slot], index, before, after);
-  }
-};
-
-template <int size, class Keys, class... Outputs, int run>
-HIPJIT_INLINE auto make_step_writer(const GroupWriter<Keys, Outputs...>& writer,
-                                    const Share<run>& share) {
-  GroupStepWriter<GroupWriter<Keys, Outputs...>, typename Keys::Value, size> result{writer, {}};
-  writer.keys.load(share, result.keys);
-  return result;
+    if (index + 1 == items) finish(after);
 }
+
+template <class Pair>
+HIPJIT_INLINE void finish(const Pair& all) const {
+values_out.store(Index{all.first} - 1, all.second);
+count_out.store(Index{0}, Index{all.first});
+  }
+};
 
 template <class Pair, class Heads, class Values>
 HIPJIT_INLINE GroupItems<Pair, Heads, Values> make_group_items(const Heads& heads,

@@ -71,8 +71,8 @@ struct KeyHeads {
   Keys keys;
   Equal equal;
 
-  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
-    prefetch_from(keys, first, count, threads);
+  HIPJIT_INLINE void prefetch(Index first, int count) const {
+    prefetch_from(keys, first, count);
   }
   HIPJIT_INLINE bool differ(const Key& a, const Key& b) const { return !equal(a, b); }
   HIPJIT_INLINE bool is_head(Index index) const {
@@ -82,7 +82,12 @@ struct KeyHeads {
   template <int run, int runs>
   HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
     Key own[run * runs];
-    keys.load(share, own);
+mark(share, masks, own);
+}
+/// Also gives the share's keys.
+template <int run, int runs>
+HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs], Key (&own)[run * runs]) const {
+keys.load(share, own);
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
       const Index index = share.index(r * run);
@@ -99,6 +104,20 @@ struct KeyHeads {
   }
 };
 
+/// Stores only the items in [first, last).
+template <class Output>
+struct Window {
+  const Output& output;
+  Index first;
+  Index last;
+
+  HIPJIT_INLINE bool covers(Index from, Index to) const { return first <= from && to <= last; }
+  template <class From>
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    if (covers(index, index + 1)) output.store(index, value);
+  }
+};
+
 /// Stores only the items that lie in some segment.
 template <class Output, class Offsets>
 struct WithinSegments {
@@ -106,22 +125,9 @@ struct WithinSegments {
   Offsets offsets;
   Index segments;
 
-  HIPJIT_INLINE bool covers(Index first, Index last) const {
-    return static_cast<Index>(offsets.load(0)) <= first &&
-           last <= static_cast<Index>(offsets.load(segments));
-  }
+  HIPJIT_INLINE Window<Output> window() const { return {output, static_cast<Index>(offsets.load(0)), static_cast<Index>(offsets.load(segments))}; }
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const {
-    if (covers(index, index + 1)) output.store(index, value);
-  }
-  template <int run, class From, int size>
-  HIPJIT_INLINE void store(const Share<run>& share, const From (&items)[size]) const {
-    if (covers(share.base, share.base + share.count)) return output.store(share, items);
-#pragma unroll
-    for (int slot = 0; slot < size; ++slot) {
-      if (share.holds(slot)) store(share.index(slot), items[slot]);
-    }
-  }
+  HIPJIT_INLINE void store(Index index, const From& value) const { window().store(index, value); }
 };
 
 /// Sets the bit of each offset that lies among the items.

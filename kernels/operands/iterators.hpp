@@ -49,8 +49,8 @@ struct Transform {
     return op(item);
   }
   HIPJIT_INLINE Value at(Index index) const { return load(index); }
-  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
-    prefetch_from(base, first, count, threads);
+  HIPJIT_INLINE void prefetch(Index first, int count) const {
+    prefetch_from(base, first, count);
   }
 
   template <class Part, int size>
@@ -176,8 +176,8 @@ struct Zip<meta::Indices<parts...>, Bases...> {
     (store_part<parts>(share, items), ...);
   }
 
-  HIPJIT_INLINE void prefetch(Index first, int count, int threads) const {
-    (prefetch_from(get<parts>(bases), first, count, threads), ...);
+  HIPJIT_INLINE void prefetch(Index first, int count) const {
+    (prefetch_from(get<parts>(bases), first, count), ...);
   }
 
  private:

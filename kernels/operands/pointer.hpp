@@ -29,7 +29,7 @@ struct Pointer {
   HIPJIT_INLINE void load(const Share<run, backward>& share, Value (&items)[size]) const {
     using Run = Bundle<run>;
     T* const origin = address + share.base;
-    if constexpr (Run::width <= alignof(T) || is_bulky<T>) {
+    if constexpr (!gains_width<run>) {
 #pragma unroll
       for (int slot = 0; slot < size; ++slot) items[slot] = load(share.index(slot));
     } else {
@@ -66,39 +66,34 @@ struct Pointer {
 
   template <int run, bool backward, class From, int size>
   HIPJIT_INLINE void store(const Share<run, backward>& share, const From (&items)[size]) const {
-    using Run = Bundle<run>;
-    T* const origin = address + share.base;
-    if constexpr (Run::width > alignof(T) && !is_bulky<T>) {
-      if (is_wide(share)) {
-#pragma unroll
-        for (int r = 0; r < size / run; ++r) {
-          Value values[run];
-#pragma unroll
-          for (int i = 0; i < run; ++i)
-            values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
-          Run packed;
-          copy_bytes(&packed, values, sizeof(Run));
-          const int offset = share.offset(r * run);
-          if (offset >= share.count) continue;
-          reinterpret_cast<Run*>(backward ? origin - offset - (run - 1) : origin + offset)
-              ->assign(packed);
-        }
-        return;
-      }
+    if constexpr (gains_width<run>) {
+      if (is_wide(share)) return store_wide(share, items);
     }
+    T* const origin = address + share.base;
 #pragma unroll
     for (int slot = 0; slot < size; ++slot) {
       const int offset = share.offset(slot);
-      if (offset < share.count)
-        origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
+      if (offset < share.count) origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
     }
   }
 
-  /// The block's threads ask for the cache lines of these items.
-  HIPJIT_INLINE void prefetch(Index base, int count, int threads) const {
+  
+  /// Whether a run can move in wider accesses than its items would one by one.
+  template <int run>
+  static constexpr bool gains_width = access_width(sizeof(T) * run) > alignof(T) && !is_bulky<T>;
+
+  /// Whether every run is whole and aligned. The answer is the same for all who share the tile.
+  template <int run, bool backward>
+  HIPJIT_INLINE bool is_wide(const Share<run, backward>& share) const {
+    const auto edge = reinterpret_cast<meta::Size>(address + share.base + (backward ? 1 : 0));
+    return edge % Bundle<run>::width == 0 && share.count % run == 0;
+  }
+
+  /// The wave's lanes ask for the cache lines of these items.
+  HIPJIT_INLINE void prefetch(Index base, int count) const {
     constexpr int line = greater_of<int>(128 / sizeof(T), 1);
 #pragma unroll 1
-    for (int offset = thread_id() * line; offset < count; offset += threads * line)
+    for (int offset = lane_id() * line; offset < count; offset += wave_size * line)
       prefetch_line(address + base + offset);
   }
 
@@ -114,11 +109,20 @@ struct Pointer {
     }
   };
 
-  /// Whether every run is whole and aligned. The answer is the same for all who share the tile.
-  template <int run, bool backward>
-  HIPJIT_INLINE bool is_wide(const Share<run, backward>& share) const {
-    const auto edge = reinterpret_cast<meta::Size>(address + share.base + (backward ? 1 : 0));
-    return edge % Bundle<run>::width == 0 && share.count % run == 0;
+  template <int run, bool backward, class From, int size>
+  HIPJIT_INLINE void store_wide(const Share<run, backward>& share, const From (&items)[size]) const {
+    T* const origin = address + share.base;
+#pragma unroll
+    for (int r = 0; r < size / run; ++r) {
+      Value values[run];
+#pragma unroll
+      for (int i = 0; i < run; ++i) values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
+      Bundle<run> packed;
+      copy_bytes(&packed, values, sizeof(packed));
+      const int offset = share.offset(r * run);
+      if (offset >= share.count) continue;
+      reinterpret_cast<Bundle<run>*>(backward ? origin - offset - (run - 1) : origin + offset)->assign(packed);
+    }
   }
 };
 
@@ -129,9 +133,9 @@ HIPJIT_INLINE Pointer<T> make_pointer(T* address) {
 
 /// Calls `source.prefetch`, if it has one.
 template <class Source>
-HIPJIT_INLINE auto prefetch_from(const Source& source, Index base, int count, int threads)
-    -> decltype(source.prefetch(base, count, threads)) {
-  source.prefetch(base, count, threads);
+HIPJIT_INLINE auto prefetch_from(const Source& source, Index base, int count)
+    -> decltype(source.prefetch(base, count)) {
+  source.prefetch(base, count);
 }
 template <class... Ignored>
 HIPJIT_INLINE void prefetch_from(const Ignored&...) {}

@@ -85,14 +85,12 @@ HIPJIT_INLINE void prefetch_line([[maybe_unused]] const void* address) {
 HIPJIT_INLINE void device_fence() { __threadfence(); }
 
 /// Belongs in every polling loop: early gfx908 hangs without it, and a CPU may be oversubscribed.
-HIPJIT_INLINE void pause([[maybe_unused]] unsigned nanoseconds = 0) {
+HIPJIT_INLINE void pause() {
 #if defined(HIPJIT_PLATFORM_CPU)
   __nanosleep(0);
-#elif defined(__HIP_PLATFORM_NVIDIA__)
-  if (nanoseconds > 0) __nanosleep(nanoseconds);
-#else
+#elif !defined(__HIP_PLATFORM_NVIDIA__)
   __builtin_amdgcn_s_sleep(1);
-  for (unsigned slept = 64; slept < nanoseconds; slept += 64) __builtin_amdgcn_s_sleep(2);
+  
 #endif
 }
 

@@ -3,7 +3,8 @@
 
 #include <hipjit/portable/traits.hpp>
 
-#define HIPJIT_INLINE __device__ inline __attribute__((always_inline))
+#define HIPJIT_ALWAYS_INLINE __attribute__((always_inline))
+#define HIPJIT_INLINE __device__ inline HIPJIT_ALWAYS_INLINE
 
 namespace hipjit::kernels {
 

@@ -12,7 +12,8 @@ inline constexpr int wave_unroll = sizeof(T) <= 32 ? 6 : 1;
 /// Combines this lane's value with those of the `reach` lanes before it; reach < width.
 template <int width = wave_size, class T, class Op>
 HIPJIT_INLINE T wave_inclusive_scan(T value, const Op& op, int reach = lane_id() % width) {
-#pragma unroll wave_unroll < T>
+  constexpr int unroll = wave_unroll<T>;
+#pragma unroll unroll
   for (int step = 1; step < width; step *= 2) {
     const T before = shuffle_up(value, step);
     if (step <= reach) value = static_cast<T>(op(before, value));
@@ -24,7 +25,8 @@ HIPJIT_INLINE T wave_inclusive_scan(T value, const Op& op, int reach = lane_id()
 /// default, the first lane of each group of `width` gets the group's total.
 template <int width = wave_size, class T, class Op>
 HIPJIT_INLINE T wave_reduce(T value, const Op& op, int reach = width - 1 - lane_id() % width) {
-#pragma unroll wave_unroll < T>
+  constexpr int unroll = wave_unroll<T>;
+#pragma unroll unroll
   for (int step = 1; step < width; step *= 2) {
     const T after = shuffle_down(value, step);
     if (step <= reach) value = static_cast<T>(op(value, after));

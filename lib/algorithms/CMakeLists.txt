@@ -16,6 +16,7 @@ hipjit_add_module(
           operands.cpp
           ranges.cpp
           reduce.cpp
+          reduce_by_key.cpp
           reducer.cpp
           scan.cpp
           sort/device_sort.cpp
@@ -28,6 +29,7 @@ hipjit_add_module(
           sort/top_k.cpp
           source.cpp
           specialise.cpp
+          tiling.cpp
           tuning.cpp
           types.cpp
           user_text.cpp

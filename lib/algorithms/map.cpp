@@ -24,6 +24,22 @@ void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Ope
   call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
 }
 
+Operand safe_from(Call& call, const Operand& input, std::int64_t count,
+                  std::initializer_list<const Operand*> outputs) {
+  for (const Operand* output : outputs) {
+    for (const detail::Place& written : output->places()) {
+      const auto is_written = [&](const detail::Place& read) {
+        return read.address && read.address == written.address;
+      };
+      if (std::ranges::none_of(input.places(), is_written)) continue;
+      Operand copy = call.buffer(item_type(input), count);
+      enqueue_map(call, input, count, copy);
+      return copy;
+    }
+  }
+  return input;
+}
+
 void detail::map(const Policy& policy, const Operand& input, std::int64_t count,
                  const Operand& output) {
   Call call(policy, {{input, count}, {output, count}});

@@ -174,7 +174,7 @@ TEST_F(Reduce, FindsExtremesOfRowsAndSegments) {
 }
 
 TEST_F(Reduce, ReducesRunsOfEqualKeys) {
-  for (const int size : {0, 1, 50, 120000}) {
+  for (const int size : {0, 1, 50, 64, 1024, 2049, 120000}) {
     const auto offsets = uneven_offsets(0, size);
     const auto host = generated(size, random_affine);
     std::vector<short> host_keys;
@@ -198,6 +198,26 @@ TEST_F(Reduce, ReducesRunsOfEqualKeys) {
     EXPECT_TRUE(same_items(keys_out.to_host(), expected_keys));
     EXPECT_TRUE(same_items(values_out.to_host(), expected));
   }
+}
+
+template <class Key>
+void check_groups_of(long length) {
+constexpr long size = 50001;
+const auto keys = hipjit::make_transform_iterator(hipjit::make_counting_iterator(0L), hipjit::op<Key>("Key{a / length}").template with_type<Key>("Key").with("length", length));
+device_vector<int> sums(size, -1);
+const auto ends = hipjit::reduce_by_key(keys, keys + size, hipjit::make_constant_iterator(1), hipjit::make_discard_iterator(), sums.begin());
+std::vector<int> expected(size / length, length);
+if (size % length != 0) expected.push_back(size % length);
+EXPECT_EQ(ends.second - sums.begin(), expected.size());
+expected.resize(size, -1);
+EXPECT_TRUE(same_items(sums.to_host(), expected)) << "groups of " << length;
+}
+
+TEST_F(Reduce, CountsGroupsOfAnyLengthAndKeySize) {
+for (const long length : {1, 3, 256, 70000}) {
+check_groups_of<long>(length);
+check_groups_of<hipjit::array<long, 5>>(length);
+}
 }
 
 TEST_F(Reduce, CountsBeyond32Bits) {

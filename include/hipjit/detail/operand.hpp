@@ -181,7 +181,7 @@ decltype(auto) describe(const T& object) {
 }
 
 template <class T>
-struct Describe<T, std::void_t<decltype(std::declval<const T&>().operand())>> {
+struct Describe<T, decltype(void(std::declval<const T&>().operand()))> {
   static decltype(auto) operand(const T& object) { return object.operand(); }
 };
 template <class T>
@@ -195,7 +195,7 @@ struct Describe<device_ptr<T>> {
   }
 };
 template <class T>
-struct Describe<T, std::void_t<decltype(T::builtin_name())>> {
+struct Describe<T, decltype(void(T::builtin_name()))> {
   static Operand operand(const T&) {
     static const char* const name = intern(T::builtin_name());
     return builtin_operand<typename T::Operand>(name);

@@ -1,0 +1,90 @@
+// The frame of a single-pass kernel: a block draws a tile, each wave trades its total for the total
+// of all before it, and the block leaves. Every thread makes each call.
+#pragma once
+
+#include <hipjit/kernels/block/carry.hpp>
+#include <hipjit/kernels/block/look_back.hpp>
+#include <hipjit/kernels/operands/pointer.hpp>
+
+namespace hipjit::kernels {
+
+/// Rows of `length` items, each cut into `tiles` tiles with a look-back of its own.
+struct Tiling {
+  Index length;
+  unsigned tiles;
+  int tile_length;
+  ScanCounters* counters;  ///< Null if no tile needs a prefix.
+  int cells_to_reset;      ///< So many cells of mailboxes are left zero for the next call.
+};
+
+HIPJIT_INLINE Tiling make_tiling(Index length, unsigned tiles, int tile_length, void* memory, int cells_to_reset) {
+  return {length, tiles, tile_length, static_cast<ScanCounters*>(memory), cells_to_reset};
+}
+
+/// `Total` is a Carry.
+template <int threads, class Total>
+struct TileChain {
+  static constexpr int waves = threads / wave_size;
+
+  Tiling tiling;
+  unsigned row = static_cast<unsigned>(block_id()) / tiling.tiles;
+  unsigned place = static_cast<unsigned>(block_id()) % tiling.tiles;  ///< The tile's, in its row.
+  unsigned departed = 0;
+
+  HIPJIT_INLINE Index start() const { return Index{place} * tiling.tile_length; }
+  HIPJIT_INLINE Index base() const { return row * tiling.length + start(); }
+  HIPJIT_INLINE int count() const { return static_cast<int>(lesser<Index>(tiling.length - start(), tiling.tile_length)); }
+
+  /// Hides the wait for a ticket. Blocks start in about the order of their tickets, so whichever
+  /// draws this block's number soon needs these items of that tile.
+  template <class... Sources>
+  HIPJIT_INLINE void prefetch(int first, int length, const Sources&... sources) const {
+    if (tiling.counters) (prefetch_from(sources, base() + first, lesser(length, count() - first)), ...);
+  }
+
+  HIPJIT_INLINE void draw_tile() {
+    __shared__ unsigned ticket;
+    if (!tiling.counters) return;
+    if (thread_id() == 0) {
+      // The stream of items has long since pushed the zeroed mailboxes out of the cache.
+      prefetch_line(mailboxes() + place);
+      ticket = arrive(&tiling.counters->tickets, static_cast<unsigned>(block_count()));
+    }
+    block_barrier();
+    row = ticket / tiling.tiles;
+    place = ticket % tiling.tiles;
+  }
+
+  /// Replaces the wave's total by that of all before it in the row. False if nothing is.
+  template <class Join>
+  HIPJIT_INLINE bool exchange_for_prefix(Total& total, const Join& join) {
+    __shared__ Uninitialized<meta::If<waves == 1, char, Total>, waves> wave_totals;
+    __shared__ LookBack<Total, waves> look_back;
+    Total of_tile = total;
+    bool has_prefix = wave_id() > 0;
+    if constexpr (waves > 1) {
+      if (lane_id() == 0) wave_totals[wave_id()] = total;
+      block_barrier();
+      const Total scanned = wave_inclusive_scan<waves>(wave_totals[lane_id() % waves], join);
+      total = shuffle(scanned, greater_of(wave_id() - 1, 0));
+      of_tile = shuffle(scanned, waves - 1);
+    }
+    if (!tiling.counters) return has_prefix;
+    look_back.gather(mailboxes(), place, tiling.tiles, of_tile, join);
+    block_barrier();
+    if (tiling.cells_to_reset != 0 && thread_id() == 0) departed = arrive(&tiling.counters->departures, static_cast<unsigned>(block_count()));
+    look_back.prepend_to(total, has_prefix, join);
+    return has_prefix;
+  }
+
+  HIPJIT_INLINE void leave() const {
+    if (tiling.cells_to_reset == 0 || wave_id() != 0) return;
+    if (ballot(departed == block_count() - 1) != 0) tiling.counters->reset(tiling.cells_to_reset);
+  }
+
+  HIPJIT_INLINE auto* mailboxes() const {
+    return tiling.counters->template mailboxes<decltype(Total::value)>() + Index{row} * (tiling.tiles + tiling.tiles / 31);
+  }
+};
+
+}  // namespace hipjit::kernels
