@@ -11,7 +11,9 @@ struct Carry {
   T value;
   unsigned has_head;
 
-  static HIPJIT_INLINE Carry of(const T& value, bool has_head) { return {value, has_head ? 1U : 0U}; }
+  static HIPJIT_INLINE Carry of(const T& value, bool has_head) {
+    return {value, has_head ? 1U : 0U};
+  }
 };
 
 template <class T>

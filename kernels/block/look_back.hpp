@@ -19,7 +19,7 @@ namespace hipjit::kernels {
 template <class T>
 struct Mailbox {
   static constexpr int count = Words<T>::count;
-static constexpr int unroll = Words<T>::unroll;
+  static constexpr int unroll = Words<T>::unroll;
   /// Pairs of cells are polled together, which halves the load on their cache line.
   static constexpr int together = count % 2 == 0 ? 2 : 1;
   static constexpr unsigned long posted = 1UL << 32;

@@ -8,12 +8,14 @@ namespace hipjit::kernels {
 template <class Output, int run>
 inline constexpr bool packs_runs = false;
 template <class T, int run>
-inline constexpr bool packs_runs<Pointer<T>, run> = run > 1 && access_width(sizeof(T) * run) == sizeof(T) * run;
+inline constexpr bool packs_runs<Pointer<T>, run> = run > 1 && access_width(sizeof(T) * run) ==
+                                                                   sizeof(T) * run;
 
 /// Unless `is_wide`, each run passes through shared memory, so that consecutive lanes store
 /// consecutive items. Storing runs item by item would write every sector several times over.
 template <int threads, class T, int run, class From, int size, class Output>
-HIPJIT_INLINE void store_packed(T* address, bool is_wide, const Share<run>& share, const From (&items)[size], const Output& one_by_one) {
+HIPJIT_INLINE void store_packed(T* address, bool is_wide, const Share<run>& share,
+                                const From (&items)[size], const Output& one_by_one) {
   using Run = Access<sizeof(T) * run>;
   __shared__ Run buffer[threads];
   Run runs[size / run];
@@ -27,7 +29,8 @@ HIPJIT_INLINE void store_packed(T* address, bool is_wide, const Share<run>& shar
   if (is_wide) {
 #pragma unroll
     for (int r = 0; r < size / run; ++r) {
-      if (share.holds(r * run)) reinterpret_cast<Run*>(address + share.base + share.offset(r * run))->assign(runs[r]);
+      if (share.holds(r * run))
+        reinterpret_cast<Run*>(address + share.base + share.offset(r * run))->assign(runs[r]);
     }
     return;
   }
@@ -39,13 +42,15 @@ HIPJIT_INLINE void store_packed(T* address, bool is_wide, const Share<run>& shar
     const int first = share.offset(r * run) - lane_id() * run;
     const int count = lesser(wave_size * run, share.count - first);
 #pragma unroll 1
-    for (int i = lane_id(); i < count; i += wave_size) one_by_one.store(share.base + first + i, of_wave[i]);
+    for (int i = lane_id(); i < count; i += wave_size)
+      one_by_one.store(share.base + first + i, of_wave[i]);
     wave_barrier();
   }
 }
 
 template <int threads, class Output, int run, class From, int size>
-HIPJIT_INLINE void store_from_wave(const Output& output, const Share<run>& share, const From (&items)[size]) {
+HIPJIT_INLINE void store_from_wave(const Output& output, const Share<run>& share,
+                                   const From (&items)[size]) {
   if constexpr (packs_runs<Output, run>) {
     store_packed<threads>(output.address, output.is_wide(share), share, items, output);
   } else {
@@ -54,11 +59,13 @@ HIPJIT_INLINE void store_from_wave(const Output& output, const Share<run>& share
 }
 
 template <int threads, class Output, class Offsets, int run, class From, int size>
-HIPJIT_INLINE void store_from_wave(const WithinSegments<Output, Offsets>& within, const Share<run>& share, const From (&items)[size]) {
+HIPJIT_INLINE void store_from_wave(const WithinSegments<Output, Offsets>& within,
+                                   const Share<run>& share, const From (&items)[size]) {
   const auto window = within.window();
   const bool is_covered = window.covers(share.base, share.base + share.count);
   if constexpr (packs_runs<Output, run>) {
-    store_packed<threads>(within.output.address, is_covered && within.output.is_wide(share), share, items, window);
+    store_packed<threads>(within.output.address, is_covered && within.output.is_wide(share), share,
+                          items, window);
   } else if (is_covered) {
     within.output.store(share, items);
   } else {

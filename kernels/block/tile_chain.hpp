@@ -17,7 +17,8 @@ struct Tiling {
   int cells_to_reset;      ///< So many cells of mailboxes are left zero for the next call.
 };
 
-HIPJIT_INLINE Tiling make_tiling(Index length, unsigned tiles, int tile_length, void* memory, int cells_to_reset) {
+HIPJIT_INLINE Tiling make_tiling(Index length, unsigned tiles, int tile_length, void* memory,
+                                 int cells_to_reset) {
   return {length, tiles, tile_length, static_cast<ScanCounters*>(memory), cells_to_reset};
 }
 
@@ -33,13 +34,16 @@ struct TileChain {
 
   HIPJIT_INLINE Index start() const { return Index{place} * tiling.tile_length; }
   HIPJIT_INLINE Index base() const { return row * tiling.length + start(); }
-  HIPJIT_INLINE int count() const { return static_cast<int>(lesser<Index>(tiling.length - start(), tiling.tile_length)); }
+  HIPJIT_INLINE int count() const {
+    return static_cast<int>(lesser<Index>(tiling.length - start(), tiling.tile_length));
+  }
 
   /// Hides the wait for a ticket. Blocks start in about the order of their tickets, so whichever
   /// draws this block's number soon needs these items of that tile.
   template <class... Sources>
   HIPJIT_INLINE void prefetch(int first, int length, const Sources&... sources) const {
-    if (tiling.counters) (prefetch_from(sources, base() + first, lesser(length, count() - first)), ...);
+    if (tiling.counters)
+      (prefetch_from(sources, base() + first, lesser(length, count() - first)), ...);
   }
 
   HIPJIT_INLINE void draw_tile() {
@@ -72,7 +76,8 @@ struct TileChain {
     if (!tiling.counters) return has_prefix;
     look_back.gather(mailboxes(), place, tiling.tiles, of_tile, join);
     block_barrier();
-    if (tiling.cells_to_reset != 0 && thread_id() == 0) departed = arrive(&tiling.counters->departures, static_cast<unsigned>(block_count()));
+    if (tiling.cells_to_reset != 0 && thread_id() == 0)
+      departed = arrive(&tiling.counters->departures, static_cast<unsigned>(block_count()));
     look_back.prepend_to(total, has_prefix, join);
     return has_prefix;
   }
@@ -83,7 +88,8 @@ struct TileChain {
   }
 
   HIPJIT_INLINE auto* mailboxes() const {
-    return tiling.counters->template mailboxes<decltype(Total::value)>() + Index{row} * (tiling.tiles + tiling.tiles / 31);
+    return tiling.counters->template mailboxes<decltype(Total::value)>() +
+           Index{row} * (tiling.tiles + tiling.tiles / 31);
   }
 };
 

@@ -25,13 +25,13 @@ HIPJIT_INLINE void advance(const Reducer& fold, const Item& item, bool is_head, 
     before = either(is_head, fold.empty(), running);
     running = fold.append(before, item);
   } else {
-before = running;
-if (is_head) {
-running = fold.lift(item);
-} else {
-running = fold.append(before, item);
-}
-}
+    before = running;
+    if (is_head) {
+      running = fold.lift(item);
+    } else {
+      running = fold.append(before, item);
+    }
+  }
 }
 
 /// A run of items. Narrow ones are held as words, or each would take a register of its own.
@@ -153,7 +153,8 @@ struct WaveScan : HeadBits<run, runs, is_segmented> {
   /// Calls `take(slot, exclusive, inclusive)` for each item. `prefix` covers all that lies before
   /// the wave, unless `has_prefix` is false.
   template <class Take>
-  HIPJIT_INLINE void down(const Reducer& fold, const T& prefix, bool has_prefix, bool is_first, const Take& take) {
+  HIPJIT_INLINE void down(const Reducer& fold, const T& prefix, bool has_prefix, bool is_first,
+                          const Take& take) {
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
       T running = before_run[r];
@@ -166,7 +167,8 @@ struct WaveScan : HeadBits<run, runs, is_segmented> {
       for (int i = 0; i < run; ++i) {
         const int slot = r * run + i;
         T before;
-        advance(fold, held[r][i], this->is_head(slot, !has_prefix && is_first && lane_id() == 0), before, running);
+        advance(fold, held[r][i], this->is_head(slot, !has_prefix && is_first && lane_id() == 0),
+                before, running);
         take(slot, before, running);
       }
     }

@@ -27,7 +27,9 @@ struct GroupNotes {
 /// Notes the groups that end among the wave's items, and returns how many, with the total of the
 /// items since the last one. The first note's total is unset if the wave starts with a head.
 template <class Config, class Heads, class Values, class Reducer, class Notes>
-HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const Reducer& fold, Share<Config::run> share, int batches, const Notes& notes, bool& starts_with_head) {
+HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const Reducer& fold,
+                               Share<Config::run> share, int batches, const Notes& notes,
+                               bool& starts_with_head) {
   constexpr int run = Config::run;
   constexpr int items = run * Config::runs;
   using T = typename Reducer::Value;
@@ -35,7 +37,8 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
   typename Part::Total total{};
   int noted = 0;
 #pragma unroll 1
-  for (int batch = 0; batch < batches && share.first - lane_id() * run < share.count; ++batch, share.first += wave_size * items) {
+  for (int batch = 0; batch < batches && share.first - lane_id() * run < share.count;
+       ++batch, share.first += wave_size * items) {
     typename Heads::Key keys[items];
     typename Values::Value loaded[items];
     unsigned masks[Config::runs];
@@ -58,21 +61,24 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
     Part part;
     part.up(fold, loaded, masks, batch == 0, total);
     T at_end = total.value;
-    part.down(fold, at_end, false, batch == 0, [&](int slot, const T& before, const T& after) HIPJIT_ALWAYS_INLINE {
-      if (share.offset(slot) == share.count - 1) at_end = after;
-      if ((real_heads[slot / run] >> slot % run & 1) == 0) return;
-      const int note = next_note[slot / run]++;
-      notes.keys[note] = keys[slot];
-      notes.totals[note] = before;
-    });
+    part.down(fold, at_end, false, batch == 0,
+              [&](int slot, const T& before, const T& after) HIPJIT_ALWAYS_INLINE {
+                if (share.offset(slot) == share.count - 1) at_end = after;
+                if ((real_heads[slot / run] >> slot % run & 1) == 0) return;
+                const int note = next_note[slot / run]++;
+                notes.keys[note] = keys[slot];
+                notes.totals[note] = before;
+              });
     // The slots beyond the tile's last item hold copies, which must not count.
-    if (share.first - lane_id() * run + wave_size * items > share.count) total.value = shuffle(at_end, (share.count - 1) / run % wave_size);
+    if (share.first - lane_id() * run + wave_size * items > share.count)
+      total.value = shuffle(at_end, (share.count - 1) / run % wave_size);
   }
   return pair<typename Config::Count, T>(noted, total.value);
 }
 
 template <class Config, class Heads, class Values, class Reducer, class Writer>
-HIPJIT_INLINE void reduce_by_key(const Heads& heads, const Values& values, const Reducer& fold, const Writer& out, const Tiling& tiling, int batches) {
+HIPJIT_INLINE void reduce_by_key(const Heads& heads, const Values& values, const Reducer& fold,
+                                 const Writer& out, const Tiling& tiling, int batches) {
   constexpr int wave_items = wave_size * Config::run * Config::runs;
   using T = typename Reducer::Value;
   using Groups = pair<typename Config::Count, T>;
@@ -83,25 +89,29 @@ HIPJIT_INLINE void reduce_by_key(const Heads& heads, const Values& values, const
   TileChain<Config::threads, Carry<Groups>> chain{tiling};
   if constexpr (Config::prefetch != 0) chain.prefetch(wave_start, wave_items, heads, values);
   chain.draw_tile();
-  const Share<Config::run> share{chain.base(), wave_start + lane_id() * Config::run, wave_size * Config::run, chain.count()};
+  const Share<Config::run> share{chain.base(), wave_start + lane_id() * Config::run,
+                                 wave_size * Config::run, chain.count()};
   bool starts_with_head = true;
   Groups own = note_groups<Config>(heads, values, fold, share, batches, notes, starts_with_head);
   // A wave beyond the last item stands in with a real value. Nothing that follows it is used.
   if (wave_start >= share.count) own.second = fold.lift(values.load(share.base));
 
   Carry<Groups> earlier{own};
-  const bool has_earlier = chain.exchange_for_prefix(earlier, JoinCarries<JoinGroups<Reducer>>{join});
+  const bool has_earlier =
+      chain.exchange_for_prefix(earlier, JoinCarries<JoinGroups<Reducer>>{join});
   const Index first_group = has_earlier ? earlier.value.first : 0;
   wave_barrier();
 #pragma unroll 2
   for (int note = lane_id(); note < own.first; note += wave_size) {
     T total = notes.totals[note];
-    if (note == 0) total = starts_with_head ? earlier.value.second : fold(earlier.value.second, total);
+    if (note == 0)
+      total = starts_with_head ? earlier.value.second : fold(earlier.value.second, total);
     out.keys_out.store(first_group + note, notes.keys[note]);
     if (first_group + note > 0) out.values_out.store(first_group + note - 1, total);
   }
 
-  const bool has_last_item = share.base + share.count == tiling.length && (share.count - 1) / (batches * wave_items) == wave_id();
+  const bool has_last_item = share.base + share.count == tiling.length &&
+                             (share.count - 1) / (batches * wave_items) == wave_id();
   if (has_last_item && lane_id() == 0) out.finish(has_earlier ? join(earlier.value, own) : own);
   chain.leave();
 }

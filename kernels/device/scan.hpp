@@ -33,7 +33,8 @@ struct Stash {
 };
 
 template <class Config, class Input, class Reducer, class Heads, class Output>
-HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& heads, const Output& output, const Tiling& tiling, int tile_batches) {
+HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& heads,
+                        const Output& output, const Tiling& tiling, int tile_batches) {
   constexpr int items = Config::run * Config::runs;
   constexpr int wave_items = wave_size * items;
   constexpr bool stashes = Config::stash_bytes > 0;
@@ -50,7 +51,8 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
   chain.draw_tile();
 
   // Each wave takes consecutive items, and within it consecutive lanes take consecutive runs.
-  Share<Config::run> share{chain.base(), wave_start + lane_id() * Config::run, wave_size * Config::run, chain.count()};
+  Share<Config::run> share{chain.base(), wave_start + lane_id() * Config::run,
+                           wave_size * Config::run, chain.count()};
   Part part;
   typename Part::Total total{};
 #pragma unroll 1
@@ -70,13 +72,15 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
 #pragma unroll 1
   for (int batch = batches - 1;; share.first -= wave_items) {
     [[maybe_unused]] T results[items];
-    part.down(fold, total.value, has_prefix, batch == 0, [&](int slot, const T& before, const T& after) HIPJIT_ALWAYS_INLINE {
-      if constexpr (emit == Emit::steps) {
-        if (share.holds(slot)) output.step(share.base + share.offset(slot), before, after);
-      } else {
-        results[slot] = emit == Emit::inclusive ? after : before;
-      }
-    });
+    part.down(fold, total.value, has_prefix, batch == 0,
+              [&](int slot, const T& before, const T& after) HIPJIT_ALWAYS_INLINE {
+                if constexpr (emit == Emit::steps) {
+                  if (share.holds(slot))
+                    output.step(share.base + share.offset(slot), before, after);
+                } else {
+                  results[slot] = emit == Emit::inclusive ? after : before;
+                }
+              });
     if constexpr (emit != Emit::steps) store_from_wave<Config::threads>(output, share, results);
     if (batch == 0) break;
     if constexpr (stashes) Stash<Config, Part>::take(--batch, part);

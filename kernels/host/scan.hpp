@@ -23,8 +23,8 @@ template <class T>
 struct VectorSum {
   static constexpr int lanes = 64 / sizeof(T);
   template <class Lane>
-using VectorOf = Lane __attribute__((ext_vector_type(lanes)));
-using Vector = VectorOf<T>;
+  using VectorOf = Lane __attribute__((ext_vector_type(lanes)));
+  using Vector = VectorOf<T>;
 
   /// Moves every lane up by `distance`, and takes the first ones from `fill`.
   template <int distance, meta::Size... lane>
@@ -47,7 +47,8 @@ using Vector = VectorOf<T>;
       copy_bytes(&loaded, input + at, sizeof(loaded));
       const Vector sums = prefix_sums(__builtin_convertvector(loaded, Vector));
       Vector results = Vector(running) + sums;
-      if (emit == Emit::exclusive) results = shifted<1>(results, Vector(running), meta::IndicesBelow<lanes>{});
+      if (emit == Emit::exclusive)
+        results = shifted<1>(results, Vector(running), meta::IndicesBelow<lanes>{});
       running += sums[lanes - 1];
       const auto stored = __builtin_convertvector(results, VectorOf<To>);
       copy_bytes(output + at, &stored, sizeof(stored));
@@ -61,15 +62,16 @@ inline constexpr bool is_number = meta::is_arithmetic<T> && !meta::same<T, bool>
 template <class Input, class Reducer, class Output>
 inline constexpr bool is_sum_of_arrays = false;
 template <class From, class T, class Init, class To>
-inline constexpr bool is_sum_of_arrays<Pointer<From>, Fold<T, plus<>, Init>, Pointer<To>> = is_number<From> && is_number<T> && is_number<To>;
+inline constexpr bool is_sum_of_arrays<Pointer<From>, Fold<T, plus<>, Init>, Pointer<To>> =
+    is_number<From> && is_number<T> && is_number<To>;
 
 /// Scans [at, last), which holds no head.
 template <Emit emit, class Input, class Reducer, class Output, class T>
 HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Output& output,
                                Index at, Index last, T& running) {
   if constexpr (is_sum_of_arrays<Input, Reducer, Output>) {
-VectorSum<T>::template scan<emit>(input.address, output.address, at, last, running);
-} else if constexpr (meta::is_float<T>) {
+    VectorSum<T>::template scan<emit>(input.address, output.address, at, last, running);
+  } else if constexpr (meta::is_float<T>) {
     // A float operation takes several cycles, so only one in each group waits for the last group.
     constexpr int group = 4;
     for (; at + group <= last; at += group) {

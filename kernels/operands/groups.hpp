@@ -1,5 +1,6 @@
-// Reduce by key as a scan, for CPU cores and for items too large to compact in shared memory. It runs over pairs: how many groups have begun, and the latest one's
-// value so far. Where the count rises, a group has ended and the next begins.
+// Reduce by key as a scan, for CPU cores and for items too large to compact in shared memory. It
+// runs over pairs: how many groups have begun, and the latest one's value so far. Where the count
+// rises, a group has ended and the next begins.
 #pragma once
 
 #include <hipjit/kernels/operands/heads.hpp>
@@ -15,7 +16,6 @@ struct GroupItems {
   Heads heads;
   Values values;
 
-  
   HIPJIT_INLINE Pair load(Index index) const {
     return Pair(heads.is_head(index) ? 1 : 0, static_cast<T>(values.load(index)));
   }
@@ -59,12 +59,12 @@ struct GroupWriter {
       if (index > 0) values_out.store(Index{before.first} - 1, before.second);
     }
     if (index + 1 == items) finish(after);
-}
+  }
 
-template <class Pair>
-HIPJIT_INLINE void finish(const Pair& all) const {
-values_out.store(Index{all.first} - 1, all.second);
-count_out.store(Index{0}, Index{all.first});
+  template <class Pair>
+  HIPJIT_INLINE void finish(const Pair& all) const {
+    values_out.store(Index{all.first} - 1, all.second);
+    count_out.store(Index{0}, Index{all.first});
   }
 };
 

@@ -71,9 +71,7 @@ struct KeyHeads {
   Keys keys;
   Equal equal;
 
-  HIPJIT_INLINE void prefetch(Index first, int count) const {
-    prefetch_from(keys, first, count);
-  }
+  HIPJIT_INLINE void prefetch(Index first, int count) const { prefetch_from(keys, first, count); }
   HIPJIT_INLINE bool differ(const Key& a, const Key& b) const { return !equal(a, b); }
   HIPJIT_INLINE bool is_head(Index index) const {
     return index == 0 || differ(keys.load(index - 1), keys.load(index));
@@ -82,12 +80,13 @@ struct KeyHeads {
   template <int run, int runs>
   HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs]) const {
     Key own[run * runs];
-mark(share, masks, own);
-}
-/// Also gives the share's keys.
-template <int run, int runs>
-HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs], Key (&own)[run * runs]) const {
-keys.load(share, own);
+    mark(share, masks, own);
+  }
+  /// Also gives the share's keys.
+  template <int run, int runs>
+  HIPJIT_INLINE void mark(const Share<run>& share, unsigned (&masks)[runs],
+                          Key (&own)[run * runs]) const {
+    keys.load(share, own);
 #pragma unroll
     for (int r = 0; r < runs; ++r) {
       const Index index = share.index(r * run);
@@ -125,9 +124,14 @@ struct WithinSegments {
   Offsets offsets;
   Index segments;
 
-  HIPJIT_INLINE Window<Output> window() const { return {output, static_cast<Index>(offsets.load(0)), static_cast<Index>(offsets.load(segments))}; }
+  HIPJIT_INLINE Window<Output> window() const {
+    return {output, static_cast<Index>(offsets.load(0)),
+            static_cast<Index>(offsets.load(segments))};
+  }
   template <class From>
-  HIPJIT_INLINE void store(Index index, const From& value) const { window().store(index, value); }
+  HIPJIT_INLINE void store(Index index, const From& value) const {
+    window().store(index, value);
+  }
 };
 
 /// Sets the bit of each offset that lies among the items.

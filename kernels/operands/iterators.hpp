@@ -49,9 +49,7 @@ struct Transform {
     return op(item);
   }
   HIPJIT_INLINE Value at(Index index) const { return load(index); }
-  HIPJIT_INLINE void prefetch(Index first, int count) const {
-    prefetch_from(base, first, count);
-  }
+  HIPJIT_INLINE void prefetch(Index first, int count) const { prefetch_from(base, first, count); }
 
   template <class Part, int size>
   HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {

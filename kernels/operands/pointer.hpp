@@ -73,11 +73,11 @@ struct Pointer {
 #pragma unroll
     for (int slot = 0; slot < size; ++slot) {
       const int offset = share.offset(slot);
-      if (offset < share.count) origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
+      if (offset < share.count)
+        origin[backward ? -offset : offset] = static_cast<Value>(items[slot]);
     }
   }
 
-  
   /// Whether a run can move in wider accesses than its items would one by one.
   template <int run>
   static constexpr bool gains_width = access_width(sizeof(T) * run) > alignof(T) && !is_bulky<T>;
@@ -110,18 +110,21 @@ struct Pointer {
   };
 
   template <int run, bool backward, class From, int size>
-  HIPJIT_INLINE void store_wide(const Share<run, backward>& share, const From (&items)[size]) const {
+  HIPJIT_INLINE void store_wide(const Share<run, backward>& share,
+                                const From (&items)[size]) const {
     T* const origin = address + share.base;
 #pragma unroll
     for (int r = 0; r < size / run; ++r) {
       Value values[run];
 #pragma unroll
-      for (int i = 0; i < run; ++i) values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
+      for (int i = 0; i < run; ++i)
+        values[backward ? run - 1 - i : i] = static_cast<Value>(items[r * run + i]);
       Bundle<run> packed;
       copy_bytes(&packed, values, sizeof(packed));
       const int offset = share.offset(r * run);
       if (offset >= share.count) continue;
-      reinterpret_cast<Bundle<run>*>(backward ? origin - offset - (run - 1) : origin + offset)->assign(packed);
+      reinterpret_cast<Bundle<run>*>(backward ? origin - offset - (run - 1) : origin + offset)
+          ->assign(packed);
     }
   }
 };

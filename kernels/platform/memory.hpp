@@ -90,7 +90,7 @@ HIPJIT_INLINE void pause() {
   __nanosleep(0);
 #elif !defined(__HIP_PLATFORM_NVIDIA__)
   __builtin_amdgcn_s_sleep(1);
-  
+
 #endif
 }
 

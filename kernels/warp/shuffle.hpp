@@ -10,7 +10,7 @@ enum class Shuffle { from, up, down, butterfly };
 template <Shuffle kind, class T>
 HIPJIT_INLINE T shuffle_as(const T& value, int operand) {
   auto moved = Words<T>::of(value);
-constexpr int unroll = Words<T>::unroll;
+  constexpr int unroll = Words<T>::unroll;
 #pragma unroll unroll
   for (int i = 0; i < Words<T>::count; ++i) {
     unsigned& word = moved.words[i];

@@ -8,6 +8,7 @@ namespace hipjit {
 void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Operand& output);
 
 /// `input`, or a copy of it if one of the outputs starts in the same memory.
-Operand safe_from(Call& call, const Operand& input, std::int64_t count, std::initializer_list<const Operand*> outputs);
+Operand safe_from(Call& call, const Operand& input, std::int64_t count,
+                  std::initializer_list<const Operand*> outputs);
 
 }  // namespace hipjit

@@ -94,7 +94,7 @@ class Reduction {
 
   KernelSpec kernel(const KernelTemplate& source, const Tuning& tuning, int run, int runs) const {
     KernelSpec result(source, tuning["threads"]);
-    
+
     result.set("run", run)
         .set("runs", runs)
         .set("is_commutative", m_reducer.is_commutative ? 1 : 0);
@@ -142,7 +142,7 @@ class Reduction {
     void* const partials = m_call.buffer(*m_reducer.type, shared_rows * pieces).contiguous();
     auto* const arrivals = m_call.zeroed<unsigned>(shared_rows * sizeof(unsigned));
     KernelSpec reduce = kernel(k_long_rows, tuning, run(), tuning["runs"]);
-reduce.set("resident_blocks", tuning["resident_blocks"]);
+    reduce.set("resident_blocks", tuning["resident_blocks"]);
     reduce.pass(m_input, m_reducer.operand, m_output, length, static_cast<unsigned>(pieces),
                 tiles_each * tile, partials, arrivals);
     m_call.launch(reduce, m_ranges.count * pieces);

@@ -21,36 +21,53 @@ struct Groups {
   Operand writer;
 };
 
-void reduce_with_notes(Call& call, const Groups& groups, const Type& key, const Operand& values, const Reducer& reducer) {
+void reduce_with_notes(Call& call, const Groups& groups, const Type& key, const Operand& values,
+                       const Reducer& reducer) {
   const std::size_t note = key.size + reducer.type->size;
   const Tuning& tuning = call.tuning("reduce_by_key", std::max(key.size, reducer.type->size));
   const int threads = tuning["threads"];
-  const int run = run_length(std::bit_ceil(std::max({key.size, item_bytes(values).widest, reducer.type->size, std::size_t{2}})));
+  const int run = run_length(std::bit_ceil(
+      std::max({key.size, item_bytes(values).widest, reducer.type->size, std::size_t{2}})));
   const std::int64_t batch = std::int64_t{threads} * run * tuning["runs"];
   const std::int64_t fitting = call.properties().shared_memory_per_block * 7 / 8 / (batch * note);
-  const std::int64_t batches = batches_for(call, groups.items, groups.items, batch, std::clamp<std::int64_t>(fitting, 1, tuning["batches"]));
+  const std::int64_t batches = batches_for(call, groups.items, groups.items, batch,
+                                           std::clamp<std::int64_t>(fitting, 1, tuning["batches"]));
   const Tiling tiling = tile_rows(call, 1, groups.items, batches * batch, &groups.counted);
   KernelSpec kernel(k_reduce_by_key, threads);
-  kernel.set("Count", *groups.counted.fields[0].type).set("run", run).set("runs", tuning["runs"]).set("prefetch", tuning["prefetch"]);
-  kernel.pass(groups.heads, values, reducer.operand, groups.writer, tiling.operand, static_cast<int>(batches));
+  kernel.set("Count", *groups.counted.fields[0].type)
+      .set("run", run)
+      .set("runs", tuning["runs"])
+      .set("prefetch", tuning["prefetch"]);
+  kernel.pass(groups.heads, values, reducer.operand, groups.writer, tiling.operand,
+              static_cast<int>(batches));
   call.launch(kernel, tiling.blocks, batches * batch * note);
 }
 
-void reduce_by_scanning(Call& call, const Groups& groups, const Operand& values, const Operand& op) {
+void reduce_by_scanning(Call& call, const Groups& groups, const Operand& values,
+                        const Operand& op) {
   Operand items = Operand::leaf({"group_items", &groups.counted, Role::apply, 0, 0});
   items.add(Operand::leaf({"kernels/operands/groups.hpp", nullptr, Role::include, 0, 0}));
   items.add(groups.heads).add(values).set_item(&groups.counted);
-  const Reducer join = fold(groups.counted, applied("join_groups", nullptr, op), Operand::leaf({"zero", &groups.counted, Role::apply, 0, 0}));
+  const Reducer join = fold(groups.counted, applied("join_groups", nullptr, op),
+                            Operand::leaf({"zero", &groups.counted, Role::apply, 0, 0}));
   enqueue_scan(call, items, groups.items, join, Emit::steps, groups.writer);
 }
 
 }  // namespace
 
-void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Operand& values, std::int64_t count, const Type& type, const Operand& equal, const Operand& op,
-                           const Operand& keys_out, const Operand& values_out, const Destination& group_count) {
+void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Operand& values,
+                           std::int64_t count, const Type& type, const Operand& equal,
+                           const Operand& op, const Operand& keys_out, const Operand& values_out,
+                           const Destination& group_count) {
   // Only the outputs' first items are sure to be written.
   const std::int64_t some = std::min<std::int64_t>(count, 1);
-  Call call(policy, {{keys, count}, {values, count}, equal, op, {keys_out, some}, {values_out, some}, {group_count.iterator, 1}});
+  Call call(policy, {{keys, count},
+                     {values, count},
+                     equal,
+                     op,
+                     {keys_out, some},
+                     {values_out, some},
+                     {group_count.iterator, 1}});
   const Type& key = item_type(keys);
   check_operator(equal, key);
   const Reducer reducer = fold(type, op, {});
@@ -60,11 +77,19 @@ void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Oper
     return call.finish();
   }
 
-  const Operand own_keys = safe_from(call, keys.is(Role::apply, "pointer") ? keys : converted(keys, key), count, {&keys_out, &values_out});
-  const Groups groups{count, pair_type(count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>(), *reducer.type),
-                      applied("key_heads", nullptr, own_keys, equal), applied("group_writer", nullptr, own_keys, keys_out, values_out, count_out, value_operand(count))};
+  const Operand own_keys =
+      safe_from(call, keys.is(Role::apply, "pointer") ? keys : converted(keys, key), count,
+                {&keys_out, &values_out});
+  const Groups groups{
+      count,
+      pair_type(count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>(),
+                *reducer.type),
+      applied("key_heads", nullptr, own_keys, equal),
+      applied("group_writer", nullptr, own_keys, keys_out, values_out, count_out,
+              value_operand(count))};
   if (call.is_host_shaped() || key.size + reducer.type->size > k_largest_note) {
-    reduce_by_scanning(call, groups, safe_from(call, values, count, {&keys_out, &values_out}), operator_for(op, *reducer.type));
+    reduce_by_scanning(call, groups, safe_from(call, values, count, {&keys_out, &values_out}),
+                       operator_for(op, *reducer.type));
   } else {
     reduce_with_notes(call, groups, key, values, reducer);
   }

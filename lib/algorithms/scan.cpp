@@ -1,6 +1,5 @@
 #include "algorithms/scan.hpp"
 
-
 #include <hipjit/scan.hpp>
 
 #include <algorithm>
@@ -114,7 +113,8 @@ void scan_on_waves(Call& call, const Operand& input, std::int64_t count, const R
   const bool has_long_rows = heads.row_length > shape.batch_length();
   const std::int64_t row_length = has_long_rows ? heads.row_length : count;
   std::int64_t length = shape.batch_length();
-  const std::int64_t batches = has_short_rows ? 1 : batches_for(call, count, row_length, length, shape.most_batches);
+  const std::int64_t batches =
+      has_short_rows ? 1 : batches_for(call, count, row_length, length, shape.most_batches);
   length *= batches;
   if (has_short_rows) {
     // Whole rows need no look-back. A tile of whole runs, too, keeps its wide accesses.
@@ -122,13 +122,15 @@ void scan_on_waves(Call& call, const Operand& input, std::int64_t count, const R
     length -= length % (2 * unit <= length ? unit : heads.row_length);
   }
 
-  const Tiling tiling = tile_rows(call, count / row_length, row_length, length, has_short_rows ? nullptr : fold.type);
+  const Tiling tiling =
+      tile_rows(call, count / row_length, row_length, length, has_short_rows ? nullptr : fold.type);
   const int stash_bytes = has_short_rows ? 0 : shape.stash_bytes;
   KernelSpec kernel(k_scan, shape.threads);
   kernel.set("run", shape.run).set("runs", shape.runs).set("emit", static_cast<int>(emit));
   kernel.set("item_bytes", shape.item_bytes).set("stash_bytes", stash_bytes);
   for (const char* name : {"prefetch", "resident_blocks"}) kernel.set(name, shape.tuning[name]);
-  kernel.pass(input, fold.operand, has_long_rows ? Heads().operand : heads.operand, output, tiling.operand, static_cast<int>(batches));
+  kernel.pass(input, fold.operand, has_long_rows ? Heads().operand : heads.operand, output,
+              tiling.operand, static_cast<int>(batches));
   call.launch(kernel, tiling.blocks, (batches - 1) * shape.threads * stash_bytes);
 }
 
@@ -191,7 +193,7 @@ void detail::scan_by_key(const Policy& policy, const Scan& how, const Operand& k
   check_operator(equal, item_type(keys));
   const Reducer reducer = fold(how.type, how.op, how.init);
   // A tile reads the key before its first, which the tile before may already have overwritten.
-const Heads heads{applied("key_heads", nullptr, safe_from(call, keys, count, {&output}), equal),
+  const Heads heads{applied("key_heads", nullptr, safe_from(call, keys, count, {&output}), equal),
                     0, item_bytes(keys).total};
   scan_between(call, input, count, reducer, heads, emit_of(how), output);
   call.finish();

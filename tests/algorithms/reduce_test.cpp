@@ -202,22 +202,25 @@ TEST_F(Reduce, ReducesRunsOfEqualKeys) {
 
 template <class Key>
 void check_groups_of(long length) {
-constexpr long size = 50001;
-const auto keys = hipjit::make_transform_iterator(hipjit::make_counting_iterator(0L), hipjit::op<Key>("Key{a / length}").template with_type<Key>("Key").with("length", length));
-device_vector<int> sums(size, -1);
-const auto ends = hipjit::reduce_by_key(keys, keys + size, hipjit::make_constant_iterator(1), hipjit::make_discard_iterator(), sums.begin());
-std::vector<int> expected(size / length, length);
-if (size % length != 0) expected.push_back(size % length);
-EXPECT_EQ(ends.second - sums.begin(), expected.size());
-expected.resize(size, -1);
-EXPECT_TRUE(same_items(sums.to_host(), expected)) << "groups of " << length;
+  constexpr long size = 50001;
+  const auto keys = hipjit::make_transform_iterator(
+      hipjit::make_counting_iterator(0L),
+      hipjit::op<Key>("Key{a / length}").template with_type<Key>("Key").with("length", length));
+  device_vector<int> sums(size, -1);
+  const auto ends = hipjit::reduce_by_key(keys, keys + size, hipjit::make_constant_iterator(1),
+                                          hipjit::make_discard_iterator(), sums.begin());
+  std::vector<int> expected(size / length, length);
+  if (size % length != 0) expected.push_back(size % length);
+  EXPECT_EQ(ends.second - sums.begin(), expected.size());
+  expected.resize(size, -1);
+  EXPECT_TRUE(same_items(sums.to_host(), expected)) << "groups of " << length;
 }
 
 TEST_F(Reduce, CountsGroupsOfAnyLengthAndKeySize) {
-for (const long length : {1, 3, 256, 70000}) {
-check_groups_of<long>(length);
-check_groups_of<hipjit::array<long, 5>>(length);
-}
+  for (const long length : {1, 3, 256, 70000}) {
+    check_groups_of<long>(length);
+    check_groups_of<hipjit::array<long, 5>>(length);
+  }
 }
 
 TEST_F(Reduce, CountsBeyond32Bits) {

@@ -41,7 +41,8 @@ void scan(const Policy& policy, const Work& work) {
 
 /// The input serves as its own keys.
 void reduce_runs(const Policy& policy, const Work& work) {
-detail::reduce_by_key(policy, work.input, work.input, work.count, work.type, builtin("equal_to"), sum(work), Operand::apply("discard"), work.output, {});
+  detail::reduce_by_key(policy, work.input, work.input, work.count, work.type, builtin("equal_to"),
+                        sum(work), Operand::apply("discard"), work.output, {});
 }
 
 void copy(const Policy& policy, const Work& work) {
@@ -83,7 +84,7 @@ constexpr Workload k_workloads[] = {
     {"reduce-segments", "reduce_segments", false, true, has_arithmetic, k_small_numbers,
      reduce<uneven>},
     {"reduce-by-key", "reduce_by_key", false, true, has_arithmetic, k_small_numbers, reduce_runs},
-{"scan", "scan", true, true, has_arithmetic, k_small_numbers, scan<whole, false>},
+    {"scan", "scan", true, true, has_arithmetic, k_small_numbers, scan<whole, false>},
     {"exclusive-scan", "scan", true, false, has_arithmetic, k_small_numbers, scan<whole, true>},
     {"scan-rows", "scan", false, false, has_arithmetic, k_small_numbers, scan<rows, false>},
     {"scan-segments", "scan", false, false, has_arithmetic, k_small_numbers, scan<uneven, false>},
