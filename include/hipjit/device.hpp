@@ -23,6 +23,7 @@ struct DeviceProperties {
   std::string id;      ///< As HIPJIT_DEVICE spells it: "amd:0", "nvidia:1", "cpu", "cpu:wave64".
   std::string name;    ///< The product's name.
   std::string target;  ///< What its kernels are compiled for: "gfx90a:xnack-", "sm_90", "cpu".
+  std::string driver;  ///< Such as "HIP 6.3" or "CUDA 13.0"; "built in" for the CPU.
   unsigned wave_size = 0;
   unsigned multiprocessors = 0;  ///< Compute units, or the threads of the CPU's pool.
   unsigned max_threads_per_block = 0;

@@ -8,9 +8,11 @@ hipjit_embed(conformance_files.cpp FUNCTION conformance_files FILES ${conformanc
 
 hipjit_add_test_program(
   runtime_tests
-  SOURCES conformance_test.cpp conformance_files.cpp cpu_test.cpp launch_test.cpp memory_test.cpp
-          module_test.cpp nvidia_test.cpp
+  SOURCES cases_test.cpp conformance_test.cpp conformance_files.cpp cpu_test.cpp launch_test.cpp
+          memory_test.cpp module_test.cpp nvidia_test.cpp
   DEPENDS runtime_test_support)
+set_source_files_properties(cases_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "HIPJIT_CASES=\"${PROJECT_SOURCE_DIR}/tests/compile/cases\"")
 hipjit_add_test(runtime COMMAND runtime_tests --gtest_filter=-Nvidia.*)
 hipjit_add_test(runtime_nvidia COMMAND runtime_tests --gtest_filter=Nvidia.*)
 hipjit_add_test(runtime_hip6 COMMAND runtime_tests --gtest_filter=Cpu.*:*/cpu:*/gfx90a TOOLCHAIN hip6)

@@ -44,6 +44,7 @@ TEST_F(Amd, PropertiesComeFromTheRuntime) {
   EXPECT_EQ(std::tie(gpu.wave_size, gpu.multiprocessors, gpu.max_threads_per_block,
                      gpu.max_threads_per_multiprocessor),
             std::tuple(64U, 104U, 1024U, 2048U));
+  EXPECT_EQ(gpu.driver, "HIP 5." + std::to_string(HIP_VERSION_MINOR));
   EXPECT_THAT(gpu.max_block, ElementsAre(1024, 512, 64));
   EXPECT_THAT(gpu.max_grid, ElementsAre(INT32_MAX, 65536, 65535));
   EXPECT_EQ(std::tie(gpu.shared_memory_per_block, gpu.shared_memory_per_multiprocessor,

@@ -19,6 +19,7 @@ nlohmann::ordered_json as_json(const DeviceProperties& device, bool is_default) 
           {"default", is_default},
           {"name", device.name},
           {"target", device.target},
+          {"driver", device.driver},
           {"wave_size", device.wave_size},
           {"multiprocessors", device.multiprocessors},
           {"max_threads_per_block", device.max_threads_per_block},

@@ -40,7 +40,7 @@ std::string with_usual_places(std::string_view log) {
   std::string result;
   while (!log.empty()) {
     std::string line(take_line(log));
-    std::erase(line, '\0');  // NVRTC leaves these in its quotes of name expressions.
+    std::erase(line, '\0');  // One ends the assembler's part of the log.
     const size_t close = line.starts_with(' ') ? std::string::npos : line.find("): ");
     const size_t open = close == std::string::npos ? close : line.rfind('(', close);
     if (open != std::string::npos && line.find_first_not_of("0123456789", open + 1) == close)

@@ -75,7 +75,7 @@ class HipDriver final : public gpu::Driver {
     library.bind(m_api.function_attribute, "hipFuncGetAttribute");
     library.bind(m_api.occupancy, "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");
     library.bind(m_api.launch, "hipModuleLaunchKernel");
-    library.bind(m_version, "hipRuntimeGetVersion");
+    library.bind(m_read_version, "hipRuntimeGetVersion");
     library.bind(m_error_name, "hipGetErrorName");
     library.bind(m_error_text, "hipGetErrorString");
     library.bind(m_take_error, "hipGetLastError");
@@ -95,10 +95,9 @@ class HipDriver final : public gpu::Driver {
       return false;
     }
     check(status, "start the HIP runtime");
-    int version = 0;
-    check(m_version(&version), "read the HIP runtime's version");
+    check(m_read_version(&m_version), "read the HIP runtime's version");
     constexpr int k_hip_6 = 60'000'000;  // It renumbered the memory types.
-    m_device_memory = version >= k_hip_6 ? 2 : 1;
+    m_device_memory = m_version >= k_hip_6 ? 2 : 1;
     return m_count > 0;
   }
 
@@ -118,6 +117,7 @@ class HipDriver final : public gpu::Driver {
             .id = text("amd:{}", device),
             .name = hip.name,
             .target = hip.target,
+            .driver = text("HIP {}.{}", m_version / 10'000'000, m_version / 100'000 % 100),
             .wave_size = hip.warp_size,
             .multiprocessors = hip.multiprocessors,
             .max_threads_per_block = hip.max_threads_per_block,
@@ -162,7 +162,7 @@ class HipDriver final : public gpu::Driver {
   }
 
  private:
-  Status (*m_version)(int* version);
+  Status (*m_read_version)(int* version);
   const char* (*m_error_name)(Status);
   const char* (*m_error_text)(Status);
   Status (*m_take_error)();
@@ -173,6 +173,7 @@ class HipDriver final : public gpu::Driver {
   Status (*m_pointer_attributes)(PointerAttributes*, const void* pointer);
   Status (*m_copy)(void* to, const void* from, std::size_t bytes, int direction, NativeStream);
 
+  int m_version = 0;
   int m_count = 0;
   int m_device_memory = 0;
 };

@@ -88,6 +88,7 @@ DeviceProperties describe(const char* id, const std::string& name, unsigned wave
           .id = id,
           .name = name,
           .target = id,
+          .driver = "built in",
           .wave_size = wave_size,
           .multiprocessors = pool_size(),
           .max_threads_per_block = k_max_block_threads,

@@ -64,6 +64,7 @@ class CudaDriver final : public gpu::Driver {
     library.bind(m_api.occupancy, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
     library.bind(m_api.launch, "cuLaunchKernel");
     library.bind(m_init, "cuInit");
+    library.bind(m_read_version, "cuDriverGetVersion");
     library.bind(m_error_name, "cuGetErrorName");
     library.bind(m_error_text, "cuGetErrorString");
     library.bind(m_device_count, "cuDeviceGetCount");
@@ -115,10 +116,13 @@ class CudaDriver final : public gpu::Driver {
     std::size_t memory = 0;
     check(m_device_name(name.data(), int(name.size()) - 1, device), k_action);
     check(m_device_memory(&memory, device), k_action);
+    int version = 0;
+    check(m_read_version(&version), k_action);
     return {.kind = DeviceKind::nvidia,
             .id = text("nvidia:{}", device),
             .name = name.data(),
             .target = text("sm_{}{}", read(capability_major), read(capability_minor)),
+            .driver = text("CUDA {}.{}", version / 1000, version % 1000 / 10),
             .wave_size = read(warp_size),
             .multiprocessors = read(multiprocessors),
             .max_threads_per_block = read(max_threads_per_block),
@@ -183,6 +187,7 @@ class CudaDriver final : public gpu::Driver {
 
  private:
   Status (*m_init)(unsigned flags);
+  Status (*m_read_version)(int* version);
   Status (*m_error_name)(Status, const char** name);
   Status (*m_error_text)(Status, const char** text);
   Status (*m_device_count)(int* count);
