@@ -47,16 +47,16 @@ using Common = meta::Plain<decltype(true ? meta::declval<A>() : meta::declval<B>
 }  // namespace detail
 
 // `Result` is T where the functor returns its operands' type, and bool for a predicate.
-#define HIPJIT_FUNCTOR(name, Result, ...)                                     \
-  template <class T = void>                                                   \
-  struct name {                                                               \
-    using Operand = T;                                                        \
-    static constexpr const char* builtin_name() { return #name; }             \
-    template <class... Xs>                                                    \
-    HIPJIT_PORTABLE constexpr auto operator()(const Xs&... xs) const {        \
-      return detail::operand_as<Result>(apply(detail::operand_as<T>(xs)...)); \
-    }                                                                         \
-    __VA_ARGS__                                                               \
+#define HIPJIT_FUNCTOR(name, Result, ...)                                         \
+  template <class T = void>                                                       \
+  struct name {                                                                   \
+    using Operand = T;                                                            \
+    static HIPJIT_PORTABLE constexpr const char* builtin_name() { return #name; } \
+    template <class... Xs>                                                        \
+    HIPJIT_PORTABLE constexpr auto operator()(const Xs&... xs) const {            \
+      return detail::operand_as<Result>(apply(detail::operand_as<T>(xs)...));     \
+    }                                                                             \
+    __VA_ARGS__                                                                   \
   }
 #define HIPJIT_UNARY_FUNCTOR(name, Result, ...)                                                  \
   HIPJIT_FUNCTOR(                                                                                \

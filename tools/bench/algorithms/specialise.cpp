@@ -62,7 +62,8 @@ bool compile_with_hipcc(const Algorithm& algorithm) {
       "w");
   if (!input) return false;
   fmt::print(input,
-             "#include <rocprim/device/device_{}.hpp>\n{}void run(void* scratch, size_t bytes, "
+             "#include <iostream>\n#include <rocprim/device/device_{}.hpp>\n{}void run(void* "
+             "scratch, size_t bytes, "
              "Hit* items, size_t count) {{ (void)rocprim::{}; }}\n",
              algorithm.name, k_peer_types, algorithm.rocprim_call);
   return pclose(input) == 0;
