@@ -12,6 +12,16 @@ namespace hipjit {
 template <class T>
 class device_reference;
 
+namespace detail {
+
+/// The addresses that a pointer may reach.
+struct Extent {
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = UINTPTR_MAX;
+};
+
+}  // namespace detail
+
 /// A random-access iterator over device memory. Kernels receive it as a T*.
 template <class T>
 class device_ptr {
@@ -27,14 +37,21 @@ class device_ptr {
   device_ptr(std::nullptr_t) {}
   explicit device_ptr(T* raw) : m_raw(raw) {}
   device_ptr(T* raw, Device device) : m_raw(raw), m_backend(&device.backend()) {}
+  /// Algorithms refuse to go beyond the `bytes` that start at `raw`.
+  device_ptr(T* raw, Device device, std::size_t bytes) : device_ptr(raw, device) {
+    m_extent.begin = reinterpret_cast<std::uintptr_t>(raw);
+    m_extent.end = m_extent.begin + bytes;
+  }
   template <class U, class = std::enable_if_t<std::is_convertible_v<U*, T*>>>
-  device_ptr(const device_ptr<U>& other) : m_raw(other.get()), m_backend(other.known_backend()) {}
+  device_ptr(const device_ptr<U>& other)
+      : m_raw(other.get()), m_backend(other.known_backend()), m_extent(other.extent()) {}
 
   T* get() const { return m_raw; }
   Device device() const { return m_backend ? Device(*m_backend) : Device::owning(m_raw); }
 
   /// Null if the pointer was made without naming its device, which device() then looks up.
   Backend* known_backend() const { return m_backend; }
+  detail::Extent extent() const { return m_extent; }
 
   explicit operator bool() const { return m_raw != nullptr; }
   reference operator*() const { return reference(*this); }
@@ -64,6 +81,7 @@ class device_ptr {
  private:
   T* m_raw = nullptr;
   Backend* m_backend = nullptr;
+  detail::Extent m_extent;
 };
 
 /// One element in device memory. Each read or write is a copy that waits for the device.

@@ -9,6 +9,13 @@
 
 namespace hipjit {
 
+namespace detail {
+
+/// The base of the iterators whose items a kernel has to compute.
+struct ComputedIterator {};
+
+}  // namespace detail
+
 /// Asks a device_vector to leave new elements uninitialised.
 inline constexpr struct no_init_t {
 } no_init;
@@ -60,6 +67,9 @@ class device_vector {
   }
   device_vector(const device_vector& other)
       : device_vector(other.begin(), other.end(), other.m_device) {}
+  template <class U>
+  explicit device_vector(const device_vector<U>& other)
+      : device_vector(other.begin(), other.end(), other.device()) {}
   device_vector(device_vector&& other) noexcept : m_device(other.m_device) { swap(other); }
   ~device_vector() { m_device.free(m_data); }
 
@@ -88,8 +98,8 @@ class device_vector {
   bool empty() const { return m_size == 0; }
   static constexpr size_type max_size() { return PTRDIFF_MAX / sizeof(T); }
 
-  pointer data() { return {m_data, m_device}; }
-  const_pointer data() const { return {m_data, m_device}; }
+  pointer data() { return {m_data, m_device, m_size * sizeof(T)}; }
+  const_pointer data() const { return {m_data, m_device, m_size * sizeof(T)}; }
   iterator begin() { return data(); }
   iterator end() { return data() + m_size; }
   const_iterator begin() const { return data(); }
@@ -126,6 +136,10 @@ class device_vector {
     } else if constexpr (k_is_device_ptr<Iterator>) {
       const auto values = read(first, last - first);
       assign(values.begin(), values.end());
+    } else if constexpr (std::is_base_of_v<detail::ComputedIterator, Iterator>) {
+      device_vector fresh(last - first, no_init, m_device);  // The iterator may read this vector.
+      first.copy_to(fresh.begin(), last - first);
+      swap(fresh);
     } else {
       std::vector<Stored<T>> values;
       for (; first != last; ++first) values.push_back(static_cast<T>(*first));

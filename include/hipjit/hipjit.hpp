@@ -2,17 +2,26 @@
 #pragma once
 
 #include <hipjit/version.h>
+#include <hipjit/copy.hpp>
 #include <hipjit/device.hpp>
 #include <hipjit/device_ptr.hpp>
 #include <hipjit/device_vector.hpp>
+#include <hipjit/elementwise.hpp>
 #include <hipjit/error.hpp>
 #include <hipjit/execution.hpp>
 #include <hipjit/inspect.hpp>
 #include <hipjit/iterators.hpp>
+#include <hipjit/memory.hpp>
+#include <hipjit/merge.hpp>
 #include <hipjit/module.hpp>
+#include <hipjit/numeric.hpp>
 #include <hipjit/operators.hpp>
+#include <hipjit/placeholders.hpp>
+#include <hipjit/random.hpp>
 #include <hipjit/reduce.hpp>
 #include <hipjit/scan.hpp>
+#include <hipjit/search.hpp>
+#include <hipjit/select.hpp>
 #include <hipjit/sort.hpp>
 #include <hipjit/template_name.hpp>
 #include <hipjit/transform.hpp>

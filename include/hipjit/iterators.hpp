@@ -1,6 +1,8 @@
 // Iterators that compute or redirect. They nest freely, and a chain becomes one kernel.
 #pragma once
 
+#include <hipjit/device_vector.hpp>
+#include <hipjit/execution.hpp>
 #include <hipjit/operators.hpp>
 
 namespace hipjit {
@@ -8,6 +10,9 @@ namespace detail {
 
 /// Runs a kernel that copies item 0 of `iterator`, as `type`, to the host.
 HIPJIT_API void read_item(const Operand& iterator, const Type& type, void* result);
+/// output[i] = input[i], where either side may be host memory.
+HIPJIT_API void copy(const Policy& policy, const Operand& input, std::int64_t count,
+                     const Operand& output);
 
 /// Room for a T that the library fills in; T need not have a default constructor.
 template <class T>
@@ -18,7 +23,7 @@ union Received {
 
 /// Random access, from `Self::advance(count)` and `Self::position()`, which subtracts.
 template <class Self, class Value>
-class IteratorFacade {
+class IteratorFacade : public ComputedIterator {
  public:
   using value_type = Value;
   using difference_type = std::ptrdiff_t;
@@ -26,14 +31,19 @@ class IteratorFacade {
   using pointer = void;
   using iterator_category = std::random_access_iterator_tag;
 
-  /// On the host, this launches a kernel and waits for it.
-  Value operator*() const {
+  /// On the host, this launches a kernel and waits for it. The result is a copy, and is constant
+  /// so that assigning to it does not compile.
+  const Value operator*() const {  // NOLINT(readability-const-return-type)
     Received<Value> item;
     read_item(static_cast<const Self&>(*this).operand(), type_of<Value>(), &item);
     return item.value;
   }
-  Value operator[](difference_type index) const {
+  const Value operator[](difference_type index) const {  // NOLINT(readability-const-return-type)
     return *(static_cast<const Self&>(*this) + index);
+  }
+  template <class T>
+  void copy_to(const device_ptr<T>& result, difference_type count) const {
+    detail::copy(par, static_cast<const Self&>(*this).operand(), count, describe(result));
   }
 
   Self& operator+=(difference_type count) {

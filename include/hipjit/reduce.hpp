@@ -25,6 +25,11 @@ HIPJIT_API void reduce_by_key(const Policy& policy, const Operand& keys, const O
                               const Operand& op, const Operand& keys_out, const Operand& values_out,
                               const Destination& group_count);
 
+/// Throws if there are more runs of equal keys than `outputs` has room for.
+HIPJIT_API void require_room_for_groups(const Policy& policy, const Operand& keys,
+                                        std::int64_t count, const Operand& equal,
+                                        const Operand& outputs);
+
 template <class Input, class Output, class T, class Op>
 Output reduce_each(const Policy& policy, const Input& first, const Ranges& ranges, Output result,
                    const T& init, const Op& op) {
@@ -93,6 +98,9 @@ template <class Keys, class Values, class KeysOut, class ValuesOut, class Equal 
 pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys last, Values values,
                                        KeysOut keys_out, ValuesOut values_out,
                                        const Equal& equal = {}, const Op& op = {}) {
+  detail::require_room_for_groups(policy, detail::describe(first), last - first,
+                                  detail::describe(equal),
+                                  detail::compose<void>("zip", keys_out, values_out));
   std::int64_t groups = 0;
   detail::reduce_by_key(policy, detail::describe(first), detail::describe(values), last - first,
                         type_of<detail::Accumulator<Op, Values>>(), detail::describe(equal),

@@ -174,4 +174,17 @@ const Type& type_of() {
   return type;
 }
 
+using std::tuple_element, std::tuple_size;
+
 }  // namespace hipjit
+
+// These allow `auto [a, b] = tuple`.
+template <class... Ts>
+struct std::tuple_size<hipjit::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {
+};
+template <std::size_t index, class... Ts>
+struct std::tuple_element<index, hipjit::tuple<Ts...>> {
+  template <class T>
+  static T part(const hipjit::detail::TupleSlot<index, T>&);
+  using type = decltype(part(std::declval<hipjit::tuple<Ts...>>()));
+};

@@ -1,12 +1,14 @@
 // The first header of every generated source: the operands, and what the user's text can name.
 #pragma once
 
+#include <hipjit/kernels/atomic.hpp>
 #include <hipjit/kernels/operands/iterators.hpp>
 #include <hipjit/kernels/operands/operators.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/platform/pragmas.hpp>
 #include <hipjit/kernels/warp/scan.hpp>
 #include <hipjit/portable/complex.hpp>
+#include <hipjit/portable/random.hpp>
 
 /// The head of a call operator for up to four operands, which returns the given type.
 #define HIPJIT_USER_OPERATOR(...)                                                         \
@@ -84,8 +86,13 @@ HIPJIT_INLINE T abs(T value) {
 
 }  // namespace std
 
+using hipjit::atomic_difference, hipjit::atomic_fold, hipjit::atomic_max, hipjit::atomic_min;
+using hipjit::atomic_product, hipjit::atomic_quotient, hipjit::atomic_sum;
 using hipjit::bfloat16, hipjit::float8_e4m3, hipjit::float8_e5m2, hipjit::half;
 using hipjit::bit_cast, hipjit::int128, hipjit::uint128;
+using hipjit::default_random_engine, hipjit::minstd_rand, hipjit::minstd_rand0;
+using hipjit::normal_distribution, hipjit::uniform_int_distribution,
+    hipjit::uniform_real_distribution;
 using std::abs, std::clamp, std::max, std::min;
 using std::array, std::complex, std::pair, std::tuple;
 using std::get, std::make_pair, std::make_tuple, std::tie;

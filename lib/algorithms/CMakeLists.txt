@@ -11,14 +11,19 @@ hipjit_add_module(
           c/sort.cpp
           c/types.cpp
           call.cpp
+          copy.cpp
           diagnostics.cpp
+          histogram.cpp
           map.cpp
+          merge.cpp
           operands.cpp
           ranges.cpp
           reduce.cpp
           reduce_by_key.cpp
           reducer.cpp
           scan.cpp
+          search.cpp
+          select.cpp
           sort/device_sort.cpp
           sort/entry_points.cpp
           sort/host_sort.cpp

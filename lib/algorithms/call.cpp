@@ -61,10 +61,8 @@ class Whereabouts {
     }
     // The pointer of an empty range, or of a reversed one, may lie just past its memory.
     if (address == 0 || (place.direction != 0 && count == 0 && !place.backend)) return;
-    Backend* const owner =
-        place.backend
-            ? place.backend
-            : owner_of(static_cast<const char*>(place.address) - (place.direction < 0 ? 1 : 0));
+    Backend* const owner = place.backend ? place.backend : owner_of(first_byte(place));
+    m_has_device_memory = m_has_device_memory || (owner && has_own_memory(*owner));
     if (!owner) {
       m_host_pointer = place.address;
     } else if (!m_backend) {
@@ -77,7 +75,7 @@ class Whereabouts {
 
   Backend& backend() const {
     if (!m_backend) return m_host_pointer ? host_backend() : default_backend();
-    if (m_host_pointer && m_backend->is_gpu()) {
+    if (m_host_pointer && (m_backend->is_gpu() || m_has_device_memory)) {
       fail(ErrorKind::invalid_argument,
            "{} is a host pointer, but a call on {} needs device memory", m_host_pointer,
            m_backend->properties().id);
@@ -88,16 +86,26 @@ class Whereabouts {
  private:
   Backend* m_backend;
   const void* m_host_pointer = nullptr;
+  bool m_has_device_memory = false;
 };
 
 }  // namespace
 
+void detail::require_range(const Operand& iterator, std::int64_t count) {
+  if (count < 0)
+    fail(ErrorKind::invalid_argument, "the range ends {} items before it begins",
+         -static_cast<std::uint64_t>(count));
+  if (const std::int64_t room = room_in(iterator); room < count) {
+    fail(ErrorKind::invalid_argument,
+         "mismatched lengths: the call needs {} items, but one of its ranges has only {}", count,
+         room);
+  }
+}
+
 Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(policy) {
   Whereabouts whereabouts(policy.backend);
   for (const Use& use : uses) {
-    if (use.count < 0)
-      fail(ErrorKind::invalid_argument, "the range ends {} items before it begins",
-           -static_cast<std::uint64_t>(use.count));
+    detail::require_range(*use.operand, use.count);
     if (policy.target) continue;
     for (const detail::Place& place : use.operand->places()) {
       if (place.address || place.backend || runs()) whereabouts.add(place, use.count);

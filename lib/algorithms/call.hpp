@@ -6,6 +6,7 @@
 
 #include <hipjit/execution.hpp>
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 
 #include "algorithms/kernel.hpp"
@@ -17,6 +18,10 @@ namespace hipjit {
 /// An operand of the caller's, and how many of its items the call uses.
 struct Use {
   Use(const Operand& used, std::int64_t items = 0) : operand(&used), count(items) {}
+  /// For an output whose length is not known yet, and which the caller checks later.
+  static Use at_most(const Operand& used, std::int64_t items) {
+    return {used, std::min({items, room_in(used), std::int64_t{1}})};
+  }
 
   const Operand* operand;
   std::int64_t count;
@@ -27,10 +32,14 @@ constexpr std::int64_t divide_up(std::int64_t amount, std::int64_t step) {
   return (amount + step - 1) / step;
 }
 
+/// Whether the device keeps its memory apart from the host's. cpu:wave* do, as the GPUs that they
+/// stand in for.
+inline bool has_own_memory(const Backend& backend) { return backend.properties().target != "cpu"; }
+
 class Call {
  public:
   /// Finds the device from the policy and the data. Throws if they disagree, or a count is
-  /// negative.
+  /// negative or more than its range has.
   Call(const Policy& policy, std::initializer_list<Use> uses);
 
   /// Typical ones, if the call only compiles.

@@ -3,6 +3,7 @@
 #include <hipjit/transform.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace hipjit {
 namespace {
@@ -10,6 +11,16 @@ namespace {
 constexpr KernelTemplate k_map{"kernels/device/map.hpp", "map"};
 constexpr KernelTemplate k_host_map{"kernels/host/map.hpp", "host_map"};
 constexpr KernelTemplate k_for_each{"kernels/device/map.hpp", "for_each"};
+
+constexpr int k_slow_items_per_core = 1024;
+
+/// Runs that wide stores cannot write would each touch a memory sector several times.
+bool takes_whole_runs(const Operand& output, int run) {
+  return std::ranges::all_of(output.places(), [run](const detail::Place& place) {
+    const std::size_t width = std::gcd<std::size_t>(run * place.type->size, 16);
+    return place.direction != 0 && reinterpret_cast<std::uintptr_t>(place.address) % width == 0;
+  });
+}
 
 }  // namespace
 
@@ -20,7 +31,16 @@ void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Ope
   const int run = run_length(size);
   const int items = run * tuning["runs"];
   KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
-  kernel.set("run", run).set("items", items).pass(input, output, count);
+  kernel.set("run", call.is_host_shaped() || takes_whole_runs(output, run) ? run : 1);
+  kernel.set("items", items).pass(input, output, count);
+  call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
+}
+
+void enqueue_slow_map(Call& call, const Operand& input, std::int64_t count, const Operand& output) {
+  const int threads = call.tuning("map", item_bytes(input).widest)["threads"];
+  const int items = call.is_host_shaped() ? k_slow_items_per_core : 1;
+  KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
+  kernel.set("run", 1).set("items", items).pass(input, output, count);
   call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
 }
 

@@ -44,10 +44,11 @@ Operand Operand::address(const Type& type, const void* pointer, bool is_const, B
   return result;
 }
 
-Operand Operand::pointer(const Type& type, const void* pointer, Backend* backend) {
+Operand Operand::pointer(const Type& type, const void* pointer, Backend* backend, Extent extent) {
   Operand result = apply("pointer", &type);
   result.add(address(type, pointer, false, backend));
   result.m_places.begin()->direction = 1;
+  result.m_places.begin()->extent = extent;
   return result;
 }
 
@@ -136,6 +137,19 @@ const Type& item_type(const Operand& iterator) {
   if (!iterator.item())
     fail(ErrorKind::invalid_argument, "this iterator can be written but not read");
   return *iterator.item();
+}
+
+std::int64_t room_in(const Operand& iterator) {
+  std::uint64_t room = INT64_MAX;
+  for (const detail::Place& place : iterator.places()) {
+    const auto [begin, end] = place.extent;
+    if (place.direction == 0 || end == UINTPTR_MAX) continue;
+    const auto address = reinterpret_cast<std::uintptr_t>(place.address);
+    if (address < begin || address > end) return 0;
+    room =
+        std::min(room, (place.direction > 0 ? end - address : address - begin) / place.type->size);
+  }
+  return static_cast<std::int64_t>(room);
 }
 
 ItemBytes item_bytes(const Operand& iterator) {

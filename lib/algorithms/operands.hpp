@@ -22,6 +22,10 @@ Operand applied(const char* name, const Type* item, const Children&... children)
 inline Operand builtin(const char* name) {
   return Operand::leaf({name, nullptr, Role::builtin, 0, 0});
 }
+/// A child that makes the kernel include a header beneath hipjit/, which is a literal.
+inline Operand included(const char* header) {
+  return Operand::leaf({header, nullptr, Role::include, 0, 0});
+}
 /// Arrives as kernels::None.
 inline Operand none() { return Operand::apply("none"); }
 inline Operand or_none(const Operand& operand) { return operand.empty() ? none() : operand; }
@@ -39,6 +43,14 @@ std::uint32_t word_count(const Node& node);
 
 /// The type that an input iterator yields. Throws for one that only stores.
 const Type& item_type(const Operand& iterator);
+
+/// A byte of the place's first item. A reversed range starts just before its pointer.
+inline const void* first_byte(const detail::Place& place) {
+  return static_cast<const char*>(place.address) - (place.direction < 0 ? 1 : 0);
+}
+
+/// How many items the iterator's arrays are known to have, or else more than any range has.
+std::int64_t room_in(const Operand& iterator);
 
 /// The bytes that loading or storing one item moves in the iterator's widest and narrowest arrays.
 /// All are the item's own size, or 1, if it has no array.

@@ -48,6 +48,7 @@ struct Place {
   const Type* type;
   /// 1 if item i is address[i], -1 if address[-1 - i], 0 if it could be anywhere.
   std::ptrdiff_t direction;
+  Extent extent;
 };
 
 /// A vector of trivial values that allocates only when it outgrows `inline_count`.
@@ -106,7 +107,8 @@ class HIPJIT_API Operand {
   static Operand address(const Type& type, const void* pointer, bool is_const,
                          Backend* backend = nullptr);
   /// The iterator over memory.
-  static Operand pointer(const Type& type, const void* pointer, Backend* backend = nullptr);
+  static Operand pointer(const Type& type, const void* pointer, Backend* backend = nullptr,
+                         Extent extent = {});
   /// kernels::make_<name>(children...), to which add() appends the children. `item` is the type
   /// that it yields if it is an iterator.
   static Operand apply(const char* name, const Type* item = nullptr);
@@ -140,6 +142,9 @@ class HIPJIT_API Operand {
   SmallList<Place, 4> m_places;
   const Type* m_item = nullptr;
 };
+
+/// Throws if the iterator is known not to have `count` items.
+HIPJIT_API void require_range(const Operand& iterator, std::int64_t count);
 
 /// A plain value; a pointer or device_ptr arrives as a raw pointer.
 template <class T>
@@ -191,9 +196,25 @@ struct Describe<T*> {
 template <class T>
 struct Describe<device_ptr<T>> {
   static Operand operand(const device_ptr<T>& pointer) {
-    return Operand::pointer(type_of<T>(), pointer.get(), pointer.known_backend());
+    return Operand::pointer(type_of<T>(), pointer.get(), pointer.known_backend(), pointer.extent());
   }
 };
+
+// The iterators of std::vector and host_vector.
+#if defined(__GLIBCXX__)
+template <class T, class Container>
+struct Describe<__gnu_cxx::__normal_iterator<T*, Container>> {
+  static Operand operand(__gnu_cxx::__normal_iterator<T*, Container> at) {
+    return describe(at.base());
+  }
+};
+#elif defined(_LIBCPP_VERSION)
+template <class T>
+struct Describe<std::__wrap_iter<T*>> {
+  static Operand operand(std::__wrap_iter<T*> at) { return describe(at.base()); }
+};
+#endif
+
 template <class T>
 struct Describe<T, decltype(void(T::builtin_name()))> {
   static Operand operand(const T&) {

@@ -94,6 +94,10 @@ template <meta::Size index, class T>
 HIPJIT_PORTABLE constexpr const T& get(const detail::TupleSlot<index, T>& slot) {
   return slot.value;
 }
+template <meta::Size index, class T>
+HIPJIT_PORTABLE constexpr T&& get(detail::TupleSlot<index, T>&& slot) {
+  return static_cast<T&&>(slot.value);
+}
 
 template <meta::Size index, class A, class B>
 HIPJIT_PORTABLE constexpr auto& get(pair<A, B>& both) {

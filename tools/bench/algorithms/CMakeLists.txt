@@ -22,7 +22,8 @@ add_dependencies(benchmarks hipjit-bench-specialise)
 find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(TBB QUIET)
 if(OpenMP_CXX_FOUND AND TBB_FOUND)
-  add_library(bench_host_peers STATIC peers/host_reduce.cpp peers/host_sort.cpp)
+  add_library(bench_host_peers STATIC peers/host_reduce.cpp peers/host_sort.cpp
+                                      peers/host_stream.cpp)
   target_include_directories(bench_host_peers PRIVATE .)
   target_include_directories(bench_host_peers SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}
                              "${CUDAToolkit_BIN_DIR}/../include/cccl")
@@ -34,7 +35,8 @@ if(OpenMP_CXX_FOUND AND TBB_FOUND)
   add_executable(hipjit-bench-cpu
     cpu/main.cpp
     cpu/reduce_rows.cpp
-    cpu/sort_rows.cpp)
+    cpu/sort_rows.cpp
+    cpu/stream_rows.cpp)
   target_link_libraries(hipjit-bench-cpu PRIVATE bench_harness bench_host_peers hipjit::hipjit)
   add_dependencies(benchmarks hipjit-bench-cpu)
 else()
@@ -69,6 +71,7 @@ add_executable(hipjit-bench-gpu
   gpu/main.cpp
   gpu/sort_rows.cpp
   gpu/reduce_rows.cpp
+  gpu/thrust_rows.cpp
   gpu/torch_peer.cpp)
 target_include_directories(hipjit-bench-gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(hipjit-bench-gpu PRIVATE bench_harness hipjit::hipjit Boost::headers
@@ -80,3 +83,4 @@ bench_add_peer(reduce reduce.hpp caching_allocator.hpp)
 bench_add_peer(merge_sort sort.hpp)
 bench_add_peer(radix_sort sort.hpp caching_allocator.hpp)
 bench_add_peer(segmented_sort sort.hpp)
+bench_add_peer(thrust caching_allocator.hpp ../surface.hpp ../surface_calls.hpp)

@@ -22,6 +22,7 @@ void describe(Suite& suite) {
   suite.copy_bandwidth = copy_bandwidth();
   add_sort_rows(suite);
   add_reduce_rows(suite);
+  add_thrust_rows(suite);
 }
 
 }  // namespace

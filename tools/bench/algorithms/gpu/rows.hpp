@@ -12,6 +12,7 @@ namespace bench {
 
 void add_reduce_rows(Suite& suite);
 void add_sort_rows(Suite& suite);
+void add_thrust_rows(Suite& suite);
 
 /// Enqueues on the benchmark's stream, with any tunings that HIPJIT_BENCH_TUNING overrides.
 inline const hipjit::Policy& policy() {

@@ -1,0 +1,114 @@
+// Filling, generating and replacing, on the indexed map.
+#pragma once
+
+#include <hipjit/copy.hpp>
+
+namespace hipjit {
+namespace detail {
+
+/// A value to be stored or compared. An element of a device_vector is read first.
+template <class T>
+auto plain(const T& value) {
+  return placeholders::term_of(value).value;
+}
+
+}  // namespace detail
+
+template <class Output, class T>
+Output fill_n(const Policy& policy, Output first, std::ptrdiff_t count, const T& value) {
+  detail::map(policy, make_constant_iterator(detail::plain(value)).operand(), count,
+              detail::describe(first));
+  return first + count;
+}
+HIPJIT_POLICY_IS_OPTIONAL(fill_n);
+
+template <class Output, class T>
+void fill(const Policy& policy, Output first, Output last, const T& value) {
+  hipjit::fill_n(policy, first, last - first, value);
+}
+HIPJIT_POLICY_IS_OPTIONAL(fill);
+
+/// Item i becomes op(i).
+template <class Output, class Op>
+void tabulate(const Policy& policy, Output first, Output last, const Op& op) {
+  detail::map(policy, detail::compose<void>("transform", counting_iterator<std::ptrdiff_t>(0), op),
+              last - first, detail::describe(first));
+}
+HIPJIT_POLICY_IS_OPTIONAL(tabulate);
+
+/// Item i becomes init + step * i.
+template <class Output, class T = detail::ValueOf<Output>, class Step = T>
+void sequence(const Policy& policy, Output first, Output last, T init = T(0), Step step = Step(1)) {
+  // Thrust's callers write `sequence(f, l, 0)` for 64-bit items too.
+  using Common = decltype(init + step);
+  using Index = std::conditional_t<std::is_integral_v<Common>, std::ptrdiff_t, Common>;
+  const placeholders::Expression<identity<Index>> index{};
+  hipjit::tabulate(policy, first, last, init + step * index);
+}
+HIPJIT_POLICY_IS_OPTIONAL(sequence);
+
+/// Calls an operator without operands once for each item. For random numbers, copy from a
+/// random_iterator.
+template <class Output, class Generator>
+void generate(const Policy& policy, Output first, Output last, const Generator& generator) {
+  hipjit::tabulate(policy, first, last, detail::adapt<void>("nullary", generator));
+}
+HIPJIT_POLICY_IS_OPTIONAL(generate);
+
+template <class Output, class Generator>
+Output generate_n(const Policy& policy, Output first, std::ptrdiff_t count,
+                  const Generator& generator) {
+  hipjit::generate(policy, first, first + count, generator);
+  return first + count;
+}
+HIPJIT_POLICY_IS_OPTIONAL(generate_n);
+
+template <class Items, class Op>
+Items for_each_n(const Policy& policy, Items first, std::ptrdiff_t count, const Op& op) {
+  return hipjit::for_each(policy, first, first + count, op);
+}
+HIPJIT_POLICY_IS_OPTIONAL(for_each_n);
+
+/// Leaves the other items of the result alone.
+template <class Input, class Stencil, class Output, class Op, class Predicate>
+Output transform_if(const Policy& policy, Input first, Input last, Stencil stencil, Output result,
+                    const Op& op, const Predicate& predicate) {
+  detail::map_if(policy, detail::mapped(first, op), detail::flags(stencil, predicate), last - first,
+                 detail::describe(result));
+  return result + (last - first);
+}
+template <class Input, class Output, class Op, class Predicate>
+Output transform_if(const Policy& policy, Input first, Input last, Output result, const Op& op,
+                    const Predicate& predicate) {
+  return hipjit::transform_if(policy, first, last, first, result, op, predicate);
+}
+template <class Input, class Second, class Stencil, class Output, class Op, class Predicate>
+Output transform_if(const Policy& policy, Input first, Input last, Second second, Stencil stencil,
+                    Output result, const Op& op, const Predicate& predicate) {
+  const auto pairs = make_zip_iterator(first, second);
+  return hipjit::transform_if(policy, pairs, pairs + (last - first), stencil, result,
+                              zip_function<Op>(op), predicate);
+}
+HIPJIT_POLICY_IS_OPTIONAL(transform_if);
+
+template <class Items, class Stencil, class Predicate, class T>
+void replace_if(const Policy& policy, Items first, Items last, Stencil stencil,
+                const Predicate& predicate, const T& new_value) {
+  detail::map_if(policy, make_constant_iterator(detail::plain(new_value)).operand(),
+                 detail::flags(stencil, predicate), last - first, detail::describe(first));
+}
+template <class Items, class Predicate, class T>
+void replace_if(const Policy& policy, Items first, Items last, const Predicate& predicate,
+                const T& new_value) {
+  hipjit::replace_if(policy, first, last, first, predicate, new_value);
+}
+HIPJIT_POLICY_IS_OPTIONAL(replace_if);
+
+template <class Items, class Old, class New>
+void replace(const Policy& policy, Items first, Items last, const Old& old_value,
+             const New& new_value) {
+  hipjit::replace_if(policy, first, last, placeholders::_1 == old_value, new_value);
+}
+HIPJIT_POLICY_IS_OPTIONAL(replace);
+
+}  // namespace hipjit

@@ -1,0 +1,55 @@
+// Counts how often each bin's number occurs.
+#pragma once
+
+#include <hipjit/kernels/operands/pointer.hpp>
+
+namespace hipjit::kernels {
+
+/// Each block takes `length` items, and counts in shared memory if the bins fit there. It adds to
+/// `totals`, which start at zero; if that is null, it is the only block, and stores to `counts`.
+template <class Config, class Numbers, class Counts>
+HIPJIT_INLINE void histogram(const Numbers& numbers, const Counts& counts, Index count,
+                             Index length, Index bins, unsigned long* totals) {
+  using Number = typename Numbers::Value;
+  constexpr int tile = Config::threads * Config::items;
+  extern __shared__ unsigned histogram_bins[];
+  const auto tally = [&](const Number& number) {
+    if constexpr (meta::is_float<Number>) {
+      if (!(number >= 0 && number < static_cast<double>(bins))) return;
+    }
+    const auto bin = static_cast<meta::Size>(static_cast<Index>(number));
+    if (bin >= static_cast<meta::Size>(bins)) return;
+    if constexpr (Config::is_shared == 0) {
+      fetch_add(&totals[bin], 1UL);
+    } else if constexpr (Config::threads == 1) {
+      ++histogram_bins[bin];
+    } else {
+      fetch_add(&histogram_bins[bin], 1U);
+    }
+  };
+
+  if constexpr (Config::is_shared != 0) {
+    for (int bin = thread_id(); bin < bins; bin += Config::threads) histogram_bins[bin] = 0;
+    if constexpr (Config::threads > 1) block_barrier();
+  }
+  Index base = block_id() * length;
+  const Index last = lesser(base + length, count);
+  for (; base + tile <= last; base += tile) {
+    Number own[Config::items];
+    numbers.load(striped_share<Config::run, Config::threads>(base, tile), own);
+#pragma unroll
+    for (int slot = 0; slot < Config::items; ++slot) tally(own[slot]);
+  }
+  for (Index i = base + thread_id(); i < last; i += Config::threads) tally(numbers.load(i));
+
+  if constexpr (Config::is_shared != 0) {
+    if constexpr (Config::threads > 1) block_barrier();
+    for (int bin = thread_id(); bin < bins; bin += Config::threads) {
+      const unsigned long found = histogram_bins[bin];
+      if (!totals) counts.store(Index{bin}, found);
+      if (totals && found != 0) fetch_add(&totals[bin], found);
+    }
+  }
+}
+
+}  // namespace hipjit::kernels

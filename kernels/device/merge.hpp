@@ -1,0 +1,187 @@
+// Merges two sorted ranges, A and B. The output is cut into tiles; a tile's split is how many of
+// the items before it come from A.
+//
+// If the ranges are not sorted, neighbouring splits may contradict each other. Then the items
+// concerned are copied, A before B, so that none is lost.
+#pragma once
+
+#include <hipjit/kernels/block/merge.hpp>
+#include <hipjit/kernels/operands/adaptors.hpp>
+#include <hipjit/kernels/platform/sorting.hpp>
+
+namespace hipjit::kernels {
+
+/// The items of A from a_first, followed by those of B from b_first.
+struct MergeTile {
+  Index a_first;
+  Index b_first;
+  int a_count;
+  int count;
+
+  template <class A, class B>
+  HIPJIT_INLINE auto load(const A& a, const B& b, int index) const {
+    using Item = hipjit::detail::Common<typename A::Value, typename B::Value>;
+    if (index < a_count) return static_cast<Item>(a.load(a_first + index));
+    return static_cast<Item>(b.load(b_first + (index - a_count)));
+  }
+};
+
+template <class A, class B, class Less>
+struct MergeInput {
+  A a;
+  B b;
+  Less less;
+  Index a_count;
+  Index b_count;
+  int tile_length;
+
+  HIPJIT_INLINE Index start(Index tile) const {
+    return lesser(tile * tile_length, a_count + b_count);
+  }
+  HIPJIT_INLINE Index split(Index tile) const {
+    return merge_path(a_count, b_count, start(tile),
+                      [&](Index i, Index j) { return sorts_before(less, b.load(j), a.load(i)); });
+  }
+  HIPJIT_INLINE bool agree(Index tile, Index own, Index next) const {
+    return own <= next && next - own <= start(tile + 1) - start(tile);
+  }
+  HIPJIT_INLINE MergeTile between(Index tile, Index own, Index next, bool is_sound) const {
+    if (!is_sound) {
+      own = lesser(start(tile), a_count);
+      next = lesser(start(tile + 1), a_count);
+    }
+    return {own, start(tile) - own, static_cast<int>(next - own),
+            static_cast<int>(start(tile + 1) - start(tile))};
+  }
+};
+
+template <class A, class B, class Less>
+HIPJIT_INLINE MergeInput<A, B, Less> make_merge_input(const A& a, const B& b, const Less& less,
+                                                      Index a_count, Index b_count,
+                                                      int tile_length) {
+  return {a, b, less, a_count, b_count, tile_length};
+}
+
+/// Fills splits[1] to splits[tiles], and sets splits[0], which was zero, if any two disagree.
+/// Waves overlap by one lane, so that each lane can check its neighbour.
+template <class Config, class Input>
+HIPJIT_INLINE void find_splits(const Input& input, Index tiles, Index* splits) {
+  constexpr int per_wave = greater_of(wave_size - 1, 1);
+  const Index tile =
+      (block_id() * (Config::threads / wave_size) + wave_id()) * per_wave + lane_id();
+  const Index own = input.split(tile);
+  const Index next = wave_size == 1 ? input.split(tile + 1) : shuffle_down(own, 1);
+  if (lane_id() >= per_wave || tile >= tiles) return;
+  splits[tile + 1] = next;
+  if (!input.agree(tile, own, next)) splits[0] = 1;
+}
+
+template <class Input>
+HIPJIT_INLINE MergeTile tile_from(const Input& input, const Index* splits) {
+  const Index tile = block_id();
+  return input.between(tile, splits[tile], splits[tile + 1], splits[0] == 0);
+}
+
+/// With fewer tiles than lanes, `splits` is null and every wave finds them for itself.
+template <class Config, class Input, class AValues, class BValues, class Keys, class Values>
+HIPJIT_INLINE void merge(const Input& input, const AValues& a_values, const BValues& b_values,
+                         const Keys& keys_out, const Values& values_out, const Index* splits) {
+  constexpr int items = Config::items;
+  constexpr int threads = Config::threads;
+  using Key = decltype(MergeTile().load(input.a, input.b, 0));
+  __shared__ Uninitialized<Key, threads * items> keys;
+  __shared__ unsigned short order[threads * items];
+  __shared__ unsigned short starts[threads];
+  const auto less = [&](const Key& x, const Key& y) { return sorts_before(input.less, x, y); };
+
+  MergeTile tile;
+  if (splits) {
+    tile = tile_from(input, splits);
+  } else {
+    const Index own = input.split(lane_id());
+    const bool is_sound = ballot(!input.agree(lane_id(), own, shuffle_down(own, 1))) == 0;
+    const auto lane = static_cast<int>(block_id());
+    tile = input.between(lane, shuffle(own, lane), shuffle(own, lane + 1), is_sound);
+  }
+  const auto striped = [&](int slot) {
+    return lesser(thread_id() + slot * threads, tile.count - 1);
+  };
+
+  Key own[items];
+#pragma unroll
+  for (int slot = 0; slot < items; ++slot) own[slot] = tile.load(input.a, input.b, striped(slot));
+#pragma unroll
+  for (int slot = 0; slot < items; ++slot) keys[thread_id() + slot * threads] = own[slot];
+  block_barrier();
+
+  const int first = thread_id() * items;
+  const bool has_b = tile.a_count < tile.count;
+  MergeCursor at = {};
+  if (has_b && first < tile.count) {
+    const int taken = merge_path(tile.a_count, tile.count - tile.a_count, first, [&](int a, int b) {
+      return less(keys[tile.a_count + b], keys[a]);
+    });
+    at = {taken, tile.a_count, tile.a_count + first - taken, tile.count};
+    starts[thread_id()] = static_cast<unsigned short>(taken);
+    int sources[items];
+    serial_merge(keys.data(), at, less, own, sources);
+#pragma unroll
+    for (int i = 0; i < items; ++i) order[first + i] = static_cast<unsigned short>(sources[i]);
+  }
+  block_barrier();
+  const bool copies =
+      any_in_block(!has_b || (first + items < tile.count && at.a != starts[thread_id() + 1]));
+
+  const auto source = [&](int slot) -> int {
+    return copies ? striped(slot) : order[striped(slot)];
+  };
+  const auto share = striped_share<1, threads>(block_id() * threads * items, tile.count);
+#pragma unroll
+  for (int slot = 0; slot < items; ++slot) own[slot] = keys[source(slot)];
+  keys_out.store(share, own);
+  if constexpr (!is_none<Values>) {
+    using Value = decltype(tile.load(a_values, b_values, 0));
+    if constexpr (sizeof(Value) <= 16) {
+      Value values[items];
+#pragma unroll
+      for (int slot = 0; slot < items; ++slot)
+        values[slot] = tile.load(a_values, b_values, source(slot));
+      values_out.store(share, values);
+    } else {
+#pragma unroll 1
+      for (int slot = 0; slot < items && share.holds(slot); ++slot)
+        values_out.store(share.index(slot), tile.load(a_values, b_values, source(slot)));
+    }
+  }
+}
+
+/// One thread merges a whole tile: for CPU cores, and for keys too large for shared memory.
+/// `splits` is null if there is one tile.
+template <class Config, class Input, class AValues, class BValues, class Keys, class Values>
+HIPJIT_INLINE void merge_alone(const Input& input, const AValues& a_values, const BValues& b_values,
+                               const Keys& keys_out, const Values& values_out,
+                               const Index* splits) {
+  const MergeTile tile = splits ? tile_from(input, splits) : input.between(0, 0, 0, false);
+  using Key = decltype(tile.load(input.a, input.b, 0));
+  Index a = tile.a_first;
+  Index b = tile.b_first;
+  const Index a_end = a + tile.a_count;
+  const Index b_end = b + (tile.count - tile.a_count);
+  const auto emit = [&](const Key& key, bool is_from_b) {
+    keys_out.store(a + b, key);
+    if constexpr (!is_none<Values>)
+      values_out.store(a + b, MergeTile{a, b, is_from_b ? 0 : 1, 1}.load(a_values, b_values, 0));
+    a += is_from_b ? 0 : 1;
+    b += is_from_b ? 1 : 0;
+  };
+  while (a < a_end && b < b_end) {
+    const auto a_key = static_cast<Key>(input.a.load(a));
+    const auto b_key = static_cast<Key>(input.b.load(b));
+    const bool is_from_b = sorts_before(input.less, b_key, a_key);
+    emit(either(is_from_b, b_key, a_key), is_from_b);
+  }
+  while (a < a_end) emit(static_cast<Key>(input.a.load(a)), false);
+  while (b < b_end) emit(static_cast<Key>(input.b.load(b)), true);
+}
+
+}  // namespace hipjit::kernels

@@ -1,0 +1,97 @@
+// Searches: two as reducers, and the binary one as an operator.
+#pragma once
+
+#include <hipjit/kernels/operands/adaptors.hpp>
+#include <hipjit/kernels/operands/reducers.hpp>
+
+namespace hipjit::kernels {
+
+/// The position of the first flag that is set, or all ones.
+struct FirstSet {
+  using Value = unsigned;
+
+  HIPJIT_INLINE Value lift(bool flag, Index position) const {
+    return flag ? static_cast<Value>(position) : empty();
+  }
+  HIPJIT_INLINE Value append(Value value, bool flag, Index position) const {
+    return lesser(value, lift(flag, position));
+  }
+  HIPJIT_INLINE Value operator()(Value a, Value b) const { return lesser(a, b); }
+  HIPJIT_INLINE Value finish(Value value) const { return value; }
+  HIPJIT_INLINE Value empty() const { return ~0U; }
+};
+
+/// Two reductions of the same items.
+template <class A, class B>
+struct Both {
+  using Value = pair<typename A::Value, typename B::Value>;
+  static constexpr bool has_init = false;
+
+  A a;
+  B b;
+
+  template <class Item>
+  HIPJIT_INLINE Value lift(const Item& item, Index position) const {
+    return {a.lift(item, position), b.lift(item, position)};
+  }
+  template <class Item>
+  HIPJIT_INLINE Value append(const Value& value, const Item& item, Index position) const {
+    return {a.append(value.first, item, position), b.append(value.second, item, position)};
+  }
+  HIPJIT_INLINE Value operator()(const Value& x, const Value& y) const {
+    return {a(x.first, y.first), b(x.second, y.second)};
+  }
+  HIPJIT_INLINE Value finish(const Value& value) const { return value; }
+  HIPJIT_INLINE Value empty() const { return {a.empty(), b.empty()}; }
+};
+
+enum class Bound { lower, upper, presence };
+
+template <Bound bound, class Sorted, class Less>
+struct BinarySearch {
+  Sorted sorted;
+  Index length;
+  Less less;
+
+  template <class T>
+  HIPJIT_INLINE bool is_passed(Index index, const T& value) const {
+    const auto item = sorted.load(index);
+    if constexpr (bound == Bound::upper) {
+      return !sorts_before(less, value, item);
+    } else {
+      return sorts_before(less, item, value);
+    }
+  }
+
+  /// The number of steps depends on the length alone, so no lane waits and no branch is guessed.
+  template <class T>
+  HIPJIT_INLINE Index operator()(const T& value) const {
+    Index first = 0;
+#pragma unroll 1
+    for (Index places = length + 1; places > 1; places -= places >> 1) {
+      const Index middle = first + (places >> 1);
+      first = is_passed(middle - 1, value) ? middle : first;
+    }
+    if constexpr (bound == Bound::presence) {
+      return first < length && !sorts_before(less, value, sorted.load(first)) ? 1 : 0;
+    } else {
+      return first;
+    }
+  }
+};
+
+HIPJIT_INLINE FirstSet make_first_set() { return {}; }
+
+template <class Pair, class Less>
+HIPJIT_INLINE auto make_extrema(const Less& less) {
+  using Extrema = Both<Extreme<Pair, Less, false>, Extreme<Pair, Less, true>>;
+  return FitToSize<Extrema>{Extrema{{less}, {less}}};
+}
+
+template <int bound, class Sorted, class Less>
+HIPJIT_INLINE BinarySearch<static_cast<Bound>(bound), Sorted, Less> make_binary_search(
+    const Sorted& sorted, Index length, const Less& less) {
+  return {sorted, length, less};
+}
+
+}  // namespace hipjit::kernels

@@ -1,0 +1,74 @@
+#include <hipjit/search.hpp>
+
+#include <algorithm>
+
+#include "algorithms/adaptors.hpp"
+#include "algorithms/map.hpp"
+#include "algorithms/reduce.hpp"
+
+namespace hipjit {
+namespace {
+
+/// A search looks at ever longer stretches, and so ends soon after an early match. The first is
+/// about as much as the device reads in the time that a call takes anyway.
+constexpr std::int64_t k_first_host_stretch = 1 << 16;
+constexpr std::int64_t k_first_gpu_stretch = 1 << 22;
+constexpr std::int64_t k_growth = 16;
+constexpr std::int64_t k_longest_stretch = 1 << 30;
+
+Operand searches() { return included("kernels/operands/searches.hpp"); }
+
+}  // namespace
+
+std::int64_t detail::find(const Policy& policy, const Operand& flags, std::int64_t count) {
+  Call call(policy, {{flags, count}});
+  const Reducer first_set{applied("first_set", nullptr, searches()), &type_of<unsigned>(), true};
+  std::int64_t stretch =
+      call.properties().kind == DeviceKind::cpu ? k_first_host_stretch : k_first_gpu_stretch;
+  for (std::int64_t done = 0; done < count;) {
+    const std::int64_t length = std::min(stretch, count - done);
+    unsigned position = 0;
+    enqueue_reduce(call, shifted(flags, done), Ranges::whole(length), first_set,
+                   call.result(*first_set.type, &position));
+    call.finish();
+    if (call.runs() && position < length) return done + position;
+    done += length;
+    stretch = std::min(stretch * k_growth, k_longest_stretch);
+  }
+  return count;
+}
+
+pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, const Operand& input,
+                                                      std::int64_t count, const Operand& less) {
+  Call call(policy, {{input, count}, less});
+  check_operator(less, item_type(input));
+  pair<std::int64_t, std::int64_t> found{-1, -1};
+  if (count == 0) return found;
+  const Type& one = pair_type(
+      item_type(input), count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
+  Operand extrema = Operand::leaf({"extrema", &one, Role::apply, 0, 0});
+  const auto position_to = [&](std::int64_t* position) {
+    return applied("zip", nullptr, Operand::apply("discard"),
+                   call.result(type_of<std::int64_t>(), position));
+  };
+  enqueue_reduce(call, input, Ranges::whole(count),
+                 {extrema.add(searches()).add(less), &pair_type(one, one), true},
+                 applied("zip", nullptr, position_to(&found.first), position_to(&found.second)));
+  call.finish();
+  return found;
+}
+
+void detail::find_bounds(const Policy& policy, Bound bound, const Operand& sorted,
+                         std::int64_t length, const Operand& values, std::int64_t count,
+                         const Operand& less, const Destination& output) {
+  Call call(policy, {{sorted, length}, {values, count}, less, {output.iterator, count}});
+  check_operator(less, item_type(sorted));
+  constexpr std::array k_names{"binary_search<0>", "binary_search<1>", "binary_search<2>"};
+  const Operand search = applied(k_names[static_cast<int>(bound)], nullptr, searches(), sorted,
+                                 value_operand(length), less);
+  enqueue_slow_map(call, applied("transform", &type_of<std::int64_t>(), values, search), count,
+                   output_for(call, output));
+  call.finish();
+}
+
+}  // namespace hipjit
