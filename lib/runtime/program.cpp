@@ -36,7 +36,8 @@ std::vector<Export> read_exports(const Artifact& artifact, const Strings& names)
   std::vector<Export> exports;
   for (std::size_t index = 0; index < names.size(); ++index) {
     const ElfFile::Symbol* signature = symbols[signature_symbol(index)];
-    const auto bytes = signature != nullptr ? code.contents_of(*signature) : "";
+    std::string_view bytes;
+    if (signature != nullptr) bytes = code.contents_of(*signature);
     if (bytes.size() < sizeof(detail::TypeCode)) {
       fail(ErrorKind::compilation, "the compiler dropped the description of '{}'", names[index]);
     }
