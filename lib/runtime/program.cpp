@@ -35,9 +35,9 @@ std::vector<Export> read_exports(const Artifact& artifact, const Strings& names)
   const std::size_t first_entry = artifact.lowered_names.size() - names.size();
   std::vector<Export> exports;
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const ElfFile::Symbol* signature = symbols[signature_symbol(index)];
+    const auto signature = symbols.find(signature_symbol(index));
     std::string_view bytes;
-    if (signature != nullptr) bytes = code.contents_of(*signature);
+    if (signature != symbols.end()) bytes = code.contents_of(*signature->second);
     if (bytes.size() < sizeof(detail::TypeCode)) {
       fail(ErrorKind::compilation, "the compiler dropped the description of '{}'", names[index]);
     }
