@@ -19,34 +19,37 @@ HIPJIT_INLINE void sort_runs(const Data& data, int count, unsigned* claims) {
   sorter.sort(data, tile, OneSegment{tile.count});
 }
 
-/// How many items of `batch` runs, from `first` on, go before the item at `index`.
-template <int run, int batch, class Data>
-HIPJIT_INLINE int count_before(const Data& data, int count, int index,
-                               const typename Data::Key& key, int first) {
-  int found[batch];
-  int ends[batch];
-#pragma unroll
-  for (int i = 0; i < batch; ++i) {
-    found[i] = (first + i) * run;
-    ends[i] = first + i == index / run ? 0 : lesser(found[i] + run, count);
-  }
+/// This wave's share of counting, in the runs from `first` up to `last`, the items for which
+/// `goes_before` holds. It searches a few runs at once, since each step waits for a load.
+template <class Config, class Keys, class GoesBefore>
+HIPJIT_INLINE int count_before(const Keys& keys, int count, int first, int last,
+                               const GoesBefore& goes_before) {
+  constexpr int run = Config::run;
+  constexpr int waves = Config::threads / wave_size;
+  constexpr int batch = sizeof(typename Keys::Value) <= 16 ? 3 : 1;
+  int total = 0;
 #pragma unroll 1
-  for (int step = 1 << (bits_for(run + 1) - 1); step > 0; step /= 2) {
+  for (int own = first + wave_id() * batch; own < last; own += waves * batch) {
+    // Each search is for the last item that goes before, and takes the run as padded with its end.
+    unsigned found[batch];
+    unsigned ends[batch];
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
-      const bool exists = found[i] + step <= ends[i];
-      const auto other =
-          data.keys.scratch.load(static_cast<unsigned>(exists ? found[i] + step - 1 : index));
-      // Of equal items, those of earlier runs go first.
-      const bool is_earlier = found[i] < index;
-      const bool goes_before =
-          data.order(chosen(is_earlier, key, other), chosen(is_earlier, other, key)) != is_earlier;
-      found[i] += exists & goes_before ? step : 0;
+      found[i] = lesser(own + i, last - 1) * run - 1;
+      ends[i] = lesser<unsigned>(found[i] + run, count - 1);
     }
-  }
-  int total = 0;
+#pragma unroll 1
+    for (unsigned step = 1U << (bits_for(run + 1) - 1); step > 0; step /= 2) {
 #pragma unroll
-  for (int i = 0; i < batch; ++i) total += found[i] - (first + i) * run;
+      for (int i = 0; i < batch; ++i) {
+        const unsigned probe = lesser(found[i] + step, ends[i]);
+        found[i] = goes_before(keys.load(probe)) ? probe : found[i];
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < batch; ++i)
+      total += own + i < last ? static_cast<int>(found[i] + 1) - (own + i) * run : 0;
+  }
   return total;
 }
 
@@ -65,19 +68,17 @@ HIPJIT_INLINE int claim(unsigned* claims, int count, int rank) {
 template <class Config, class Data>
 HIPJIT_INLINE void merge_runs(const Data& data, int count, unsigned* claims) {
   constexpr int waves = Config::threads / wave_size;
-  constexpr int batch = sizeof(typename Data::Key) <= 8    ? 6
-                        : sizeof(typename Data::Key) <= 16 ? 3
-                                                           : 1;
   __shared__ int partial_ranks[waves][wave_size];
   const int own = static_cast<int>(block_id()) * wave_size + lane_id();
   const int index = lesser(own, count - 1);
   const auto key = data.keys.scratch.load(index);
 
-  int rank = 0;
-#pragma unroll 1
-  for (int first = wave_id() * batch; first * Config::run < count; first += waves * batch) {
-    rank += count_before<Config::run, batch>(data, count, index, key, first);
-  }
+  // Of equal items, those of earlier runs go first. Runs hold whole waves.
+  const int run = index / Config::run;
+  int rank = count_before<Config>(data.keys.scratch, count, 0, run,
+                                  [&](const auto& other) { return !data.order(key, other); });
+  rank += count_before<Config>(data.keys.scratch, count, run + 1, divide_up(count, Config::run),
+                               [&](const auto& other) { return data.order(other, key); });
   partial_ranks[wave_id()][lane_id()] = rank;
   block_barrier();
   if (wave_id() != 0 || own >= count) return;

@@ -10,11 +10,11 @@ using hipjit::device_vector;
 
 const auto k_opaque_less = hipjit::op("a < b");
 
-/// Around the bounds of a wave, a leaf, a tile, and one and two levels.
+/// Around the bounds of waves, leaves, runs and tiles, and for up to three levels.
 Numbers tiny_sizes() {
   Numbers sizes{0, 1, 2, 3, 4, 5, 1000, 5003, 30011};
   for (const std::int64_t bound :
-       Numbers{32, 64, k_tiny_leaf, k_tiny_tile, 2 * k_tiny_leaf, 2 * k_tiny_tile}) {
+       Numbers{32, 64, k_tiny_leaf, k_tiny_tile, 4 * k_tiny_leaf, 4 * k_tiny_tile}) {
     sizes.insert(sizes.end(), {bound - 1, bound, bound + 1});
   }
   return sizes;
@@ -59,7 +59,7 @@ TEST_F(Shapes, LeavesThatOverflow) {
 
 TEST_F(Shapes, DefaultTunings) {
   // Each size class.
-  Numbers sizes{1536, 1537, 5121, 20011, 131073};
+  Numbers sizes{1536, 1537, 5121, 20011, 80001};
   if (hipjit::Device().is_gpu()) sizes.insert(sizes.end(), {1'700'003});
   for_each_input(sizes, [](const auto& keys) {
     EXPECT_TRUE(sorts(hipjit::par, keys, hipjit::less<>{}, NanLast()));

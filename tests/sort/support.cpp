@@ -13,7 +13,7 @@ const hipjit::Policy& tiny_tiles() {
       for (const char* setting :
            {"small_threads=64", "row_threads=64", "row_items=3", "leaf_threads=64", "leaf_items=3",
             "wide_threads=64", "wide_items=3", "tile_threads=128", "tile_items=2", "max_buckets=16",
-            "run_items=3", "most_runs=3", "oversampling=8"}) {
+            "run_items=3", "most_runs=2", "oversampling=8"}) {
         settings += family + setting;
       }
     }

@@ -43,7 +43,8 @@ Levels::Levels(const Problem& problem, const Shapes& all_shapes)
   }
   const bool may_widen = count > 1 || !is_rows(problem.ranges);
   const int buckets = fanout.buckets_for(longest(problem.ranges), count);
-  sampler = all_shapes.sampler(shapes, (may_widen ? 2 * buckets : buckets) * oversampling);
+  sampler = all_shapes.sampler(shapes, (may_widen ? 2 * buckets : buckets) * oversampling,
+                               !may_widen && problem.ranges.count == 1);
 }
 
 void Levels::choose_fanout(const Problem& problem, const Shapes& all_shapes, int max_buckets) {
@@ -52,7 +53,10 @@ void Levels::choose_fanout(const Problem& problem, const Shapes& all_shapes, int
   const int full = capacity * all_shapes.tuning()["leaf_percent"] / 100;
   fanout = {full, capacity, max_buckets};
   // A small sort takes small leaves, to use the whole chip. They need no careful sampling.
-  const int wanted_leaves = std::min(all_shapes.resident_blocks(shapes.leaf), fanout.widest());
+  // Counting finishes a leaf so quickly that more buckets cost more than they save.
+  const int resident = all_shapes.resident_blocks(shapes.leaf);
+  const int wanted_leaves =
+      std::min(all_shapes.has_prefix() ? resident * 2 / 3 : resident, fanout.widest());
   fanout.leaf_size = static_cast<int>(std::clamp<std::int64_t>(
       divide_up(items, wanted_leaves), capacity * 3 / 8, std::max(full, capacity * 3 / 8)));
   oversampling = all_shapes.tuning()["oversampling"];

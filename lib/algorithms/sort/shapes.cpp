@@ -11,7 +11,7 @@ constexpr int k_small_fields = 768;
 
 /// Up to this many items leave the chip mostly idle, so a sort takes as long as one block does.
 /// That is shortest with few items for each thread.
-constexpr std::int64_t k_small_sort = 1 << 17;
+constexpr std::int64_t k_small_sort = 80'000;
 constexpr std::int64_t k_long_sort = 1 << 27;
 
 /// Values count one byte more, so that a tuning can tell two halves from one key of their size.
@@ -105,7 +105,7 @@ std::optional<Shape> Shapes::run() const {
   // The comparisons grow with the square of the runs, so longer runs follow when there are many.
   const std::int64_t most_runs = m_tuning["most_runs"];
   const Shape small = small_leaf();
-  if (ranges.items <= most_runs * small.tile() * 3 / 4) return small;
+  if (ranges.items <= std::min<std::int64_t>(most_runs * 2, 20) * small.tile()) return small;
   const Shape wide = tile_sort({m_tuning["wide_threads"], m_tuning["run_items"]});
   if (ranges.items <= most_runs * wide.tile()) return wide;
   return {};
@@ -143,9 +143,13 @@ PartitionShapes Shapes::partition(std::size_t offset_size) const {
   return shapes;
 }
 
-Shape Shapes::sampler(const PartitionShapes& shapes, int samples) const {
+Shape Shapes::sampler(const PartitionShapes& shapes, int samples, bool is_alone) const {
   const Shape small = small_leaf();
-  const Shape& like = samples <= small.tile() ? small : shapes.leaf;
+  // Everything waits for the one block of a single split, which is quickest with the most threads.
+  const Shape wide = {m_tuning["wide_threads"], 5};
+  const Shape& like = samples <= small.tile()              ? small
+                      : is_alone && samples <= wide.tile() ? wide
+                                                           : shapes.leaf;
   const int item = splitter_size() + (splitter_size() > work::k_largest_merged_key ? 2 : 0);
   return fitted(
       {like.threads, like.items, like.threads <= 512 ? std::min(m_tuning["leaf_blocks"], 2) : 1}, 2,

@@ -31,6 +31,8 @@ class Shapes {
   Shapes(const Call& call, const Problem& problem);
 
   const Tuning& tuning() const { return m_tuning; }
+  /// True also for some orders that turn out to have none.
+  bool has_prefix() const { return m_has_prefix; }
   /// An upper bound.
   int splitter_size() const;
 
@@ -39,8 +41,8 @@ class Shapes {
   /// For a single range that a few blocks can sort as runs.
   std::optional<Shape> run() const;
   PartitionShapes partition(std::size_t offset_size) const;
-  /// The smaller of two shapes if it holds that many samples.
-  Shape sampler(const PartitionShapes& shapes, int samples) const;
+  /// For about that many samples. `is_alone` if only one partition is ever sampled.
+  Shape sampler(const PartitionShapes& shapes, int samples, bool is_alone) const;
 
   KernelSpec kernel(const KernelTemplate& source, const Shape& shape) const;
   /// How many such blocks the chip runs at once.
@@ -55,7 +57,7 @@ class Shapes {
 
   const DeviceProperties& m_device;
   const Problem& m_problem;
-  const bool m_has_prefix;  ///< True also for some orders that turn out to have none.
+  const bool m_has_prefix;
   const Tuning& m_tuning;
   const int m_key;
   const int m_value;

@@ -31,6 +31,8 @@ if(OpenMP_CXX_FOUND AND TBB_FOUND)
   # hipjit compiles for the very CPU that it runs on, so its peers do too.
   target_compile_options(bench_host_peers PRIVATE -O3 -march=native)
   target_link_libraries(bench_host_peers PRIVATE OpenMP::OpenMP_CXX TBB::tbb)
+  # clang-tidy cannot read GCC's OpenMP header.
+  set_target_properties(bench_host_peers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
   add_executable(hipjit-bench-cpu
     cpu/main.cpp
