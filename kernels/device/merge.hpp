@@ -24,6 +24,13 @@ struct MergeTile {
     if (index < a_count) return static_cast<Item>(a.load(a_first + index));
     return static_cast<Item>(b.load(b_first + (index - a_count)));
   }
+  /// Choosing between two addresses takes a third of the instructions.
+  template <class T>
+  HIPJIT_INLINE T load(const Pointer<T>& a, const Pointer<T>& b, int index) const {
+    const T* const from_a = opaque_address(a.address + a_first);
+    const T* const from_b = opaque_address(b.address + (b_first - a_count));
+    return (index < a_count ? from_a : from_b)[static_cast<unsigned>(index)];
+  }
 };
 
 template <class A, class B, class Less>

@@ -174,32 +174,22 @@ struct CopyWhere {
   }
 };
 
+/// Keeps the engine where the last item left it, so that consecutive items need no jump.
 template <class Engine, class Distribution>
-struct Random {
-  using Value = typename Distribution::result_type;
-
-  Engine engine;
+struct Random : Computed<Random<Engine, Distribution>, typename Distribution::result_type> {
+  Engine first;
   Distribution distribution;
   Index start;
+  mutable Engine engine = first;
+  mutable Index next = -start;
 
-  HIPJIT_INLINE Engine engine_at(Index index) const {
-    Engine moved = engine;
-    moved.discard((start + index) * distribution.draws(engine));
-    return moved;
-  }
-  HIPJIT_INLINE Value at(Index index) const { return load(index); }
-  HIPJIT_INLINE Value load(Index index) const {
-    Engine own = engine_at(index);
-    return distribution(own);
-  }
-  template <int run, bool backward, int size>
-  HIPJIT_INLINE void load(const Share<run, backward>& share, Value (&items)[size]) const {
-    Engine own = engine;
-#pragma unroll
-    for (int slot = 0; slot < size; ++slot) {
-      if (backward || slot % run == 0) own = engine_at(share.index(slot));
-      items[slot] = distribution(own);
+  HIPJIT_INLINE auto at(Index index) const {
+    if (index != next) {
+      if (index < next) engine = first;
+      engine.discard((index < next ? start + index : index - next) * distribution.draws(engine));
     }
+    next = index + 1;
+    return distribution(engine);
   }
 };
 
@@ -262,7 +252,7 @@ template <class Engine, class Distribution>
 HIPJIT_INLINE Random<Engine, Distribution> make_random(const Engine& engine,
                                                        const Distribution& distribution,
                                                        Index start) {
-  return {engine, distribution, start};
+  return {{}, engine, distribution, start};
 }
 HIPJIT_INLINE EvenBins make_even_bins(double lower, double upper, Index bins) {
   return {lower, upper, bins};

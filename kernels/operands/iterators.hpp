@@ -46,7 +46,7 @@ struct Transform {
 
   HIPJIT_INLINE Value load(Index index) const {
     const auto item = base.load(index);
-    return op(item);
+    return settled<Value>(op(item));
   }
   HIPJIT_INLINE Value at(Index index) const { return load(index); }
   HIPJIT_INLINE void prefetch(Index first, int count) const { prefetch_from(base, first, count); }
@@ -57,7 +57,7 @@ struct Transform {
     base.load(share, inputs);
 #pragma unroll
     for (int slot = 0; slot < size; ++slot)
-      items[slot] = op(static_cast<const typename Base::Value&>(inputs[slot]));
+      items[slot] = settled<Value>(op(static_cast<const typename Base::Value&>(inputs[slot])));
   }
 };
 

@@ -31,6 +31,17 @@ bool is_array_of(const Operand& iterator, const Type& type) {
   return iterator.is(Role::apply, "pointer") && iterator.item() == &type;
 }
 
+/// Ranges that overlap, as when items are shifted within their vector, go through scratch memory.
+void move_bytes(Call& call, void* to, const void* from, std::size_t bytes) {
+  const auto [low, high] =
+      std::minmax({reinterpret_cast<std::uintptr_t>(to), reinterpret_cast<std::uintptr_t>(from)});
+  if (low == high) return;
+  if (high - low >= bytes) return call.copy(to, from, bytes);
+  void* const between = call.scratch(bytes);
+  call.copy(between, from, bytes);
+  call.copy(to, between, bytes);
+}
+
 /// Each side computes its own iterator, and plain items of one type cross between them.
 void transfer(Policy policy, const Operand& input, std::int64_t count, const Operand& output,
               bool is_download) {
@@ -64,8 +75,7 @@ void detail::copy(const Policy& policy, const Operand& input, std::int64_t count
   Call call(policy, {{input, count}, {output, count}});
   const Type& type = item_type(input);
   if (is_array_of(input, type) && is_array_of(output, type)) {
-    if (input.contiguous() != output.contiguous())
-      call.copy(output.contiguous(), input.contiguous(), count * type.size);
+    move_bytes(call, output.contiguous(), input.contiguous(), count * type.size);
   } else {
     enqueue_map(call, input, count, output);
   }

@@ -22,42 +22,46 @@ bool takes_whole_runs(const Operand& output, int run) {
   });
 }
 
+bool share_an_array(const Operand& input, const Operand& output) {
+  return std::ranges::any_of(output.places(), [&](const detail::Place& written) {
+    return written.address &&
+           std::ranges::count(input.places(), written.address, &detail::Place::address) > 0;
+  });
+}
+
+void launch_map(Call& call, const Operand& input, std::int64_t count, const Operand& output,
+                int threads, int run, int items) {
+  KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
+  if (call.is_host_shaped()) {
+    kernel.set("is_in_place", share_an_array(input, output) ? 1 : 0);
+  } else {
+    kernel.set("run", takes_whole_runs(output, run) ? run : 1);
+  }
+  kernel.set("items", items).pass(input, output, count);
+  call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
+}
+
 }  // namespace
 
 void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Operand& output) {
   const std::size_t size = std::max(item_bytes(input).widest, item_bytes(output).widest);
   const Tuning& tuning = call.tuning("map", size);
-  const int threads = tuning["threads"];
   const int run = run_length(size);
-  const int items = run * tuning["runs"];
-  KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
-  kernel.set("run", call.is_host_shaped() || takes_whole_runs(output, run) ? run : 1);
-  kernel.set("items", items).pass(input, output, count);
-  call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
+  launch_map(call, input, count, output, tuning["threads"], run, run * tuning["runs"]);
 }
 
 void enqueue_slow_map(Call& call, const Operand& input, std::int64_t count, const Operand& output) {
-  const int threads = call.tuning("map", item_bytes(input).widest)["threads"];
-  const int items = call.is_host_shaped() ? k_slow_items_per_core : 1;
-  KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
-  kernel.set("run", 1).set("items", items).pass(input, output, count);
-  call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
+  launch_map(call, input, count, output, call.tuning("map", item_bytes(input).widest)["threads"], 1,
+             call.is_host_shaped() ? k_slow_items_per_core : 1);
 }
 
 Operand safe_from(Call& call, const Operand& input, std::int64_t count,
                   std::initializer_list<const Operand*> outputs) {
-  for (const Operand* output : outputs) {
-    for (const detail::Place& written : output->places()) {
-      const auto is_written = [&](const detail::Place& read) {
-        return read.address && read.address == written.address;
-      };
-      if (std::ranges::none_of(input.places(), is_written)) continue;
-      Operand copy = call.buffer(item_type(input), count);
-      enqueue_map(call, input, count, copy);
-      return copy;
-    }
-  }
-  return input;
+  const auto overwrites = [&](const Operand* output) { return share_an_array(input, *output); };
+  if (std::ranges::none_of(outputs, overwrites)) return input;
+  Operand copy = call.buffer(item_type(input), count);
+  enqueue_map(call, input, count, copy);
+  return copy;
 }
 
 void detail::map(const Policy& policy, const Operand& input, std::int64_t count,

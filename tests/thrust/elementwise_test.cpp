@@ -211,6 +211,14 @@ TEST_F(Memory, CopiesBetweenHostAndDevice) {
   EXPECT_THAT(host, ElementsAre(4, 3, 3, 4, 5));
 }
 
+TEST_F(Memory, ShiftsItemsWithinTheirVector) {
+  Ints host = ints_below(1000, 1'000'000);
+  device_vector<int> items(host);
+  hipjit::copy(items.begin() + 3, items.end(), items.begin());
+  std::copy(host.begin() + 3, host.end(), host.begin());
+  EXPECT_TRUE(same_items(items.to_host(), host));
+}
+
 TEST_F(Memory, AllocatesAndCasts) {
   const hipjit::device_ptr<int> items = hipjit::device_malloc<int>(10);
   hipjit::sequence(items, items + 10, 10, -3);

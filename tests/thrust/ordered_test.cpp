@@ -253,6 +253,17 @@ TEST_F(Numeric, ReducesAndScansTransformedItems) {
   EXPECT_EQ(sums.back(), 1 + squares - host.back() * host.back());
 }
 
+TEST_F(Numeric, ExtremaKeepTheirOperandsNegations) {
+  const device_vector<int> items(10'007, 5);
+  EXPECT_EQ(hipjit::transform_reduce(items.begin(), items.end(), -_1, -100, op("a < b ? b : a")),
+            -5);
+  device_vector<int> result(items.size());
+  const auto three = hipjit::make_zip_iterator(items.begin(), items.begin(), items.begin());
+  hipjit::transform(three, three + 10'007, result.begin(),
+                    hipjit::zip_function(op("max(max(-a, -b), -c)")));
+  EXPECT_TRUE(same_items(result.to_host(), Ints(items.size(), -5)));
+}
+
 TEST_F(Numeric, CountsInFewAndManyBins) {
   for (const auto& [size, bins] : {std::pair{0, 3}, {1000, 7}, {200'003, 256}, {50'001, 100'000}}) {
     const Ints host = ints_below(bins + 2, size);
@@ -272,6 +283,25 @@ TEST_F(Numeric, CountsInFewAndManyBins) {
                                        2);
               }),
               HasSubstr("must rise"));
+}
+
+TEST_F(Numeric, CountsBeyond32Bits) {
+  constexpr long k_count = 4'500'000'000;
+  const hipjit::Device device;
+  if (!device.is_gpu() || device.properties().total_memory < 2 * k_count)
+    GTEST_SKIP() << "it takes a GPU with 9 GB";
+  const auto index = hipjit::make_counting_iterator(0L);
+  EXPECT_EQ(*hipjit::find(index, index + k_count, k_count - 7), k_count - 7);
+  EXPECT_EQ(hipjit::count_if(index, index + k_count, _1 >= 5), k_count - 5);
+  device_vector<long> few(2);
+  hipjit::histogram(index, index + k_count, few.begin(), few.end(), _1 >= 5);
+  EXPECT_THAT(few.to_host(), ElementsAre(5, k_count - 5));
+
+  device_vector<std::uint8_t> bytes(k_count, hipjit::no_init);
+  EXPECT_EQ(hipjit::copy_if(index, index + k_count, bytes.begin(), _1 >= 5), bytes.end() - 5);
+  EXPECT_TRUE(hipjit::equal(bytes.begin(), bytes.end() - 5, index, _1 == (_2 + 5) % 256));
+  hipjit::merge(index, index + k_count / 2, index, index + k_count / 2, bytes.begin());
+  EXPECT_TRUE(hipjit::equal(bytes.begin(), bytes.end(), index, _1 == _2 / 2 % 256));
 }
 
 TEST_F(Folds, LoseNoUpdateOfNeighbouringHalves) {

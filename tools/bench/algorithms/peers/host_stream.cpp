@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "surface.hpp"
 
 namespace bench {
@@ -13,9 +15,18 @@ std::vector<StreamCall<T>> openmp_stream() {
     };
   };
   const auto dot = [](const StreamData<T>& d) {
+    constexpr std::int64_t k_stretch = 1 << 14;  // A float sum of more would stall.
+    const T* const a = d.a;
+    const T* const b = d.b;
     T sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-    for (std::int64_t i = 0; i < d.count; ++i) sum += d.a[i] * d.b[i];
+#pragma omp parallel for reduction(+ : sum)
+    for (std::int64_t first = 0; first < d.count; first += k_stretch) {
+      const std::int64_t last = std::min(first + k_stretch, d.count);
+      T part = 0;
+#pragma omp simd reduction(+ : part)
+      for (std::int64_t i = first; i < last; ++i) part += a[i] * b[i];
+      sum += part;
+    }
     return sum;
   };
   return {{"copy", 2, each([](T& a, T&, T& c, T) { c = a; })},
