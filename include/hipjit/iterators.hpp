@@ -23,6 +23,7 @@ union Received {
 
 /// Random access, from `Self::advance(count)` and `Self::position()`, which subtracts.
 template <class Self, class Value>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): adaptors derive from it too.
 class IteratorFacade : public ComputedIterator {
  public:
   using value_type = Value;
@@ -74,13 +75,15 @@ class IteratorFacade : public ComputedIterator {
 template <class Self, class Value, class Base>
 class IteratorAdaptor : public IteratorFacade<Self, Value> {
  public:
-  explicit IteratorAdaptor(Base base) : m_base(std::move(base)) {}
-
   const Base& base() const { return m_base; }
   const Base& position() const { return m_base; }
   void advance(std::ptrdiff_t count) { m_base += count; }
 
  private:
+  friend Self;
+
+  explicit IteratorAdaptor(Base base) : m_base(std::move(base)) {}
+
   Base m_base;
 };
 

@@ -18,6 +18,7 @@
       HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__)))                                   \
       HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): these are captures, not expressions.
 #define HIPJIT_CAPTURES(name, ...) name = name HIPJIT_FOR_EACH(HIPJIT_CAPTURE, , __VA_ARGS__)
 #define HIPJIT_CAPTURE(unused, name) , name = name
 #define HIPJIT_WITH(unused, name) .with(#name, name)
@@ -49,18 +50,19 @@ class UserCode {
 
   const Operand& operand() const { return m_operand; }
 
- protected:
+ private:
+  friend Self;
+
   UserCode(Role role, std::string_view text, const Type* result)
       : m_operand(Operand::leaf({intern(text), result, role, 0, 0})) {}
 
-  Operand m_operand;
-
- private:
   Self adding(const Operand& child) const {
     Self copy = static_cast<const Self&>(*this);
     copy.m_operand.add(child);
     return copy;
   }
+
+  Operand m_operand;
 };
 
 template <class T>

@@ -35,11 +35,14 @@ HIPJIT_INLINE void store_packed(T* address, bool is_wide, const Share<run>& shar
     return;
   }
   const T* const of_wave = reinterpret_cast<const T*>(&buffer[wave_id() * wave_size]);
-#pragma unroll
+// Rolled, to compile faster. Registers cannot be indexed, so the runs move up instead.
+#pragma unroll 1
   for (int r = 0; r < size / run; ++r) {
-    buffer[thread_id()].assign(runs[r]);
+    buffer[thread_id()].assign(runs[0]);
+#pragma unroll
+    for (int later = 1; later < size / run; ++later) runs[later - 1].assign(runs[later]);
     wave_barrier();
-    const int first = share.offset(r * run) - lane_id() * run;
+    const int first = share.first + r * share.stride - lane_id() * run;
     const int count = lesser(wave_size * run, share.count - first);
 #pragma unroll 1
     for (int i = lane_id(); i < count; i += wave_size)

@@ -61,9 +61,10 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
     Part part;
     part.up(fold, loaded, masks, batch == 0, total);
     T at_end = total.value;
+    const int last_offset = share.count - 1 - share.first;
     part.down(fold, at_end, false, batch == 0,
               [&](int slot, const T& before, const T& after) HIPJIT_ALWAYS_INLINE {
-                if (share.offset(slot) == share.count - 1) at_end = after;
+                if (share.offset(slot) - share.first == last_offset) at_end = after;
                 if ((real_heads[slot / run] >> slot % run & 1) == 0) return;
                 const int note = next_note[slot / run]++;
                 notes.keys[note] = keys[slot];

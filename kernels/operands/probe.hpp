@@ -32,6 +32,16 @@ struct ResultCode {
   static constexpr long value = kind_code<T>() + (alignof(T) << 8) + (sizeof(T) << 24);
 };
 
+/// An operator without operands, whose result type is what the iterator yields.
+template <class Iterator>
+struct FirstItem {
+  HIPJIT_INLINE typename Iterator::Value operator()() const { return {}; }
+};
+template <class Iterator>
+HIPJIT_INLINE FirstItem<Iterator> make_first_item(const Iterator&) {
+  return {};
+}
+
 template <class Config, class Op, class... Operands>
 HIPJIT_INLINE auto probe(const Op& op, const Operands*... operands) {
   return ResultCode<meta::Plain<decltype(op(*operands...))>>{};

@@ -136,7 +136,7 @@ class Reduction {
     const std::int64_t tiles_each =
         m_call.is_host_shaped() ? 1
         : tiles <= 2            ? tiles
-                     : divide_up(tiles, std::max<std::int64_t>(wanted / m_ranges.count, 1));
+                     : divide_up(tiles, 4 * m_ranges.count >= wanted ? 1 : wanted / m_ranges.count);
     const std::int64_t pieces = divide_up(tiles, tiles_each);
     const std::int64_t shared_rows = pieces > 1 ? m_ranges.count : 0;
     void* const partials = m_call.buffer(*m_reducer.type, shared_rows * pieces).contiguous();
@@ -177,7 +177,7 @@ void detail::reduce(const Policy& policy, const Operand& input, const Ranges& ra
                      {ranges.offsets, ranges.offset_count()},
                      op,
                      {output.iterator, ranges.count}});
-  const Reducer reducer = fold(type, op, init);
+  const Reducer reducer = fold(implied_by(call, input, type), op, init);
   enqueue_reduce(call, input, ranges, reducer, output_for(call, output));
   call.finish();
 }
@@ -190,7 +190,7 @@ void detail::find_extremum(const Policy& policy, Extremum wanted, const Operand&
                      less,
                      {values.iterator, ranges.count},
                      {positions.iterator, ranges.count}});
-  const Type& item = item_type(input);
+  const Type& item = yielded_type(call, input);
   check_operator(less, item);
   const std::int64_t longest = ranges.offsets.empty() ? ranges.row_length : ranges.items;
   const Type& both =

@@ -26,8 +26,9 @@ void reduce_with_notes(Call& call, const Groups& groups, const Type& key, const 
   const std::size_t note = key.size + reducer.type->size;
   const Tuning& tuning = call.tuning("reduce_by_key", std::max(key.size, reducer.type->size));
   const int threads = tuning["threads"];
-  const int run = run_length(std::bit_ceil(
-      std::max({key.size, item_bytes(values).widest, reducer.type->size, std::size_t{2}})));
+  const int run = tuning["run_factor"] *
+                  run_length(std::bit_ceil(std::max(
+                      {key.size, item_bytes(values).widest, reducer.type->size, std::size_t{2}})));
   const std::int64_t batch = std::int64_t{threads} * run * tuning["runs"];
   const std::int64_t fitting = call.properties().shared_memory_per_block * 7 / 8 / (batch * note);
   const std::int64_t batches = batches_for(call, groups.items, groups.items, batch,
@@ -68,9 +69,9 @@ void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Oper
                      {keys_out, some},
                      {values_out, some},
                      {group_count.iterator, 1}});
-  const Type& key = item_type(keys);
+  const Type& key = yielded_type(call, keys);
   check_operator(equal, key);
-  const Reducer reducer = fold(type, op, {});
+  const Reducer reducer = fold(implied_by(call, values, type), op, {});
   const Operand count_out = output_for(call, group_count);
   if (count == 0) {
     enqueue_map(call, counting(type_of<std::int64_t>()), 1, count_out);

@@ -1,7 +1,7 @@
 // The host's side of kernels/operands/reducers.hpp.
 #pragma once
 
-#include "algorithms/operands.hpp"
+#include "algorithms/call.hpp"
 
 namespace hipjit {
 
@@ -10,6 +10,13 @@ struct Reducer {
   const Type* type;  ///< Of the accumulator.
   bool is_commutative;
 };
+
+/// The type that an iterator really yields. The host can only guess it for text with no result
+/// type, so then the device compiler is asked, once.
+const Type& yielded_type(const Call& call, const Operand& iterator);
+
+/// `type`, unless that is the host's guess at what `input` yields, and would lose part of it.
+const Type& implied_by(const Call& call, const Operand& input, const Type& type);
 
 /// `type`, except that sums and products of floats narrower than `float` accumulate in float.
 const Type& accumulator_for(const Operand& op, const Type& type);

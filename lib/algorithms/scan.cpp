@@ -169,7 +169,7 @@ void detail::scan(const Policy& policy, const Scan& how, const Operand& input, c
                      {ranges.offsets, ranges.offset_count()},
                      how.op,
                      {output, ranges.items}});
-  const Reducer reducer = fold(how.type, how.op, how.init);
+  const Reducer reducer = fold(implied_by(call, input, how.type), how.op, how.init);
   if (ranges.count > 0 && ranges.items > 0) {
     if (ranges.offsets.empty()) {
       scan_between(call, input, ranges.items, reducer,
@@ -190,10 +190,12 @@ void detail::scan_by_key(const Policy& policy, const Scan& how, const Operand& k
                          const Operand& equal, const Operand& input, std::int64_t count,
                          const Operand& output) {
   Call call(policy, {{keys, count}, equal, {input, count}, how.op, {output, count}});
-  check_operator(equal, item_type(keys));
-  const Reducer reducer = fold(how.type, how.op, how.init);
+  const Type& key = yielded_type(call, keys);
+  check_operator(equal, key);
+  const Reducer reducer = fold(implied_by(call, input, how.type), how.op, how.init);
   // A tile reads the key before its first, which the tile before may already have overwritten.
-  const Heads heads{applied("key_heads", nullptr, safe_from(call, keys, count, {&output}), equal),
+  const Heads heads{applied("key_heads", nullptr,
+                            safe_from(call, Operand(keys).set_item(&key), count, {&output}), equal),
                     0, item_bytes(keys).total};
   scan_between(call, input, count, reducer, heads, emit_of(how), output);
   call.finish();

@@ -45,7 +45,8 @@ std::size_t word_length(std::string_view rest) {
     const bool separates = rest[i] == '\'' && i + 1 < rest.size() && is_word_character(rest[i + 1]);
     const bool signs =
         (rest[i] == '+' || rest[i] == '-') && contains("eEpP", rest.substr(i - 1, 1));
-    if (!is_number || !(separates || signs || rest[i] == '.')) break;
+    const bool continues = separates || signs || rest[i] == '.';
+    if (!is_number || !continues) break;
   }
   return i;
 }

@@ -51,6 +51,16 @@ TEST_F(Iterators, NestAsInputAndOutput) {
   EXPECT_EQ(input[1], host[7] * host[size - 2] + 3);
 }
 
+TEST_F(Iterators, TextWithoutAResultTypeLosesNothing) {
+  const device_vector<Affine> maps{{1, 7}, {2, 9}, {3, 8}};
+  const auto shifts = make_transform_iterator(maps.begin(), op("a.shift"));
+  EXPECT_EQ(hipjit::max_element(shifts, shifts + 3) - shifts, 1);
+  const auto halves = make_transform_iterator(make_counting_iterator(1), op("a * 0.5"));
+  device_vector<double> sums(3);
+  hipjit::inclusive_scan(halves, halves + 3, sums.begin());
+  EXPECT_THAT(sums.to_host(), testing::ElementsAre(0.5, 1.5, 3));
+}
+
 TEST_F(Iterators, ForEachWritesThroughAZip) {
   device_vector<int> items(5000, 1);
   const auto both = make_zip_iterator(items.begin(), make_counting_iterator(0));

@@ -243,6 +243,7 @@ Operand compose(const char* name, const Parts&... parts) {
 }
 template <>
 struct Describe<Operand> {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): used within the same expression.
   static const Operand& operand(const Operand& itself) { return itself; }
 };
 

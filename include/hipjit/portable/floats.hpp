@@ -68,7 +68,8 @@ struct SmallFloat {
     } else {
       const auto exact = static_cast<double>(value);
       const auto rounded = static_cast<float>(exact);
-      if (!(rounded < exact || rounded > exact)) return rounded;
+      const bool is_inexact = rounded < exact || rounded > exact;
+      if (!is_inexact) return rounded;
       const bool grew = (rounded > exact) == (exact > 0);
       return bit_cast<float>((bit_cast<unsigned>(rounded) - (grew ? 1 : 0)) | 1);
     }
