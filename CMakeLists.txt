@@ -5,6 +5,7 @@ option(HIPJIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_BUILD_BENCHMARKS "Define the benchmark targets" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_INSTALL "Define the install rules and the .deb" ${PROJECT_IS_TOP_LEVEL})
+set(HIPJIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(HIPJIT_WERROR "Treat warnings in hipjit's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

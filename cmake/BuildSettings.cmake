@@ -14,6 +14,10 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections
                     -fdata-sections $<$<BOOL:${HIPJIT_WERROR}>:-Werror>)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+if(HIPJIT_SANITIZE)
+  add_compile_options(-fsanitize=${HIPJIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HIPJIT_SANITIZE})
+endif()
 
 # Dependencies are header-only or static: a built library works wherever it is copied, and loading
 # it pulls in no others.

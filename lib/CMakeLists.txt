@@ -7,12 +7,7 @@ add_subdirectory(runtime)
 add_subdirectory(algorithms)
 
 # The modules that define the public C++ and C interfaces.
-set(public_modules hipjit_compile)
-foreach(module IN ITEMS hipjit_runtime hipjit_algorithms)
-  if(TARGET ${module})
-    list(APPEND public_modules ${module})
-  endif()
-endforeach()
+set(public_modules hipjit_compile hipjit_runtime hipjit_algorithms)
 add_library(hipjit SHARED version.cpp)
 add_library(hipjit::hipjit ALIAS hipjit)
 target_compile_definitions(hipjit PRIVATE HIPJIT_VERSION="${PROJECT_VERSION}")

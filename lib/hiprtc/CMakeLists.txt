@@ -5,8 +5,11 @@ target_include_directories(hiprtc PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(hiprtc PRIVATE hipjit_compile)
 # With its own C++ runtime it loads a millisecond sooner, and beside any other in the host.
-target_link_options(hiprtc PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined
-                    LINKER:-z,nodelete "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+if(NOT HIPJIT_SANITIZE)
+  target_link_options(hiprtc PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+target_link_options(hiprtc PRIVATE LINKER:--no-undefined LINKER:-z,nodelete
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 # A folder of its own, so that it never hides AMD's library by accident.
 set_target_properties(hiprtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hipjit"
                                         LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "support/elf.hpp"
+#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/process.hpp"
@@ -183,6 +184,11 @@ class AmdProbe {
     Command command{{driver}, {"LD_PRELOAD", "HIPCC_VERBOSE", "HIPCC_COMPILE_FLAGS_APPEND"}};
     append(command.arguments, arguments);
     command.arguments.emplace_back("/dev/null");
+    // hipcc takes an empty variable for a wrong one, and would hand "nvidia" on to nvcc.
+    command.environment.emplace_back("HIP_PLATFORM=amd");
+    for (const char* name : {"HIP_PATH", "ROCM_PATH", "HIP_CLANG_PATH", "HIP_DEVICE_LIB_PATH"}) {
+      if (!environment(name)) command.environment.emplace_back(name);
+    }
     const bool is_hipcc = driver == m_toolchain.location.hipcc;
     if (!is_hipcc) append(command.arguments, {"-nogpulib", "-nogpuinc"});
     // A wrapper's own folder is no HIP installation, and AMD's hipcc would take it for one.

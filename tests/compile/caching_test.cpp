@@ -198,6 +198,16 @@ TEST_F(Preambles, CodeAndLogsAreTheSameWithAndWithout) {
   }
 }
 
+TEST_F(Preambles, TheIncludesAndTheSourceMayBothUseIndices) {
+  const ScratchFolder folder;
+  folder.write("lane.h", "__device__ inline int lane() { return threadIdx.x + blockDim.y; }\n");
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_THAT(compiled(storing("lane() + threadIdx.x", "#include <lane.h>",
+                                 {"-std=c++17", "-I" + folder.path()})),
+                Compiles());
+  }
+}
+
 TEST_F(Preambles, TheBytesDoNotDependOnTheNumberOfThreads) {
   const ScopedVariable off("HIPJIT_CACHE", "off");
   const Request request = annotated_request(HIPJIT_PROGRAMS "/spectral_element.hip");

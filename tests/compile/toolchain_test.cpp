@@ -40,6 +40,14 @@ TEST_F(Discovery, VariablesComeInOrder) {
   EXPECT_EQ(locate(Vendor::amd).root, folder / "other");
 }
 
+TEST_F(Discovery, AnEmptyVariableIsUnset) {
+  const ScratchFolder folder;
+  const std::string report = output_of({{HIPJIT_CLI, "doctor"},
+                                        {"HIPJIT_CACHE_DIR=" + folder.path(),
+                                         "HIP_PLATFORM=", "ROCM_PATH=", "HIP_DEVICE_LIB_PATH="}});
+  EXPECT_THAT(report, HasSubstr("a kernel compiles for gfx90a"));
+}
+
 TEST_F(Discovery, AWrapperScriptIsHonouredAndWatched) {
   const Toolchain real = toolchain_for(Platform::amd);
   if (real.location.hipcc.empty()) GTEST_SKIP() << "this toolchain has no hipcc";

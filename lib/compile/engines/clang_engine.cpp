@@ -10,11 +10,6 @@ namespace {
 
 constexpr int k_most_attempts = 12;
 
-std::string_view first_error(std::string_view log) {
-  log.remove_prefix(std::min(log.find("error: "), log.size()));
-  return take_line(log);
-}
-
 // Users know their files by the names they gave.
 std::string with_plain_paths(std::string log) {
   for (const std::string& folder : {k_supplied_folder, k_builtin_folder, k_prelude_folder}) {

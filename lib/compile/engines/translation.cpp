@@ -179,8 +179,7 @@ void Translation::precompile_includes() {
       m_included_macros = included;
       std::erase_if(m_late_macros, is_relevant);
       m_files.refer(k_includes_pch, includes->pch);
-    } else if (includes->pch.empty() &&
-               m_context.target.mend(m_choice, log, m_context.options) != m_choice) {
+    } else if (calls_for_another_prelude(log)) {
       m_known_failure = {.log = log};  // The whole source would begin with these same errors.
     }
     return;
@@ -218,6 +217,15 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
           disable_records(result.outputs[0], {PchRecord::unused_file_scoped});
         return result;
       });
+}
+
+// Precompiling can cause errors of its own, but not of these kinds.
+bool Translation::calls_for_another_prelude(const std::string& log) const {
+  const std::string_view error = first_error(log);
+  const bool is_about_a_name = contains(error, "redefinition") ||
+                               contains(error, "undeclared identifier") ||
+                               contains(error, "unknown type name");
+  return is_about_a_name && m_context.target.mend(m_choice, log, m_context.options) != m_choice;
 }
 
 bool Translation::is_plain() const {
@@ -294,9 +302,10 @@ ToolResult Translation::compile(OutputKind output) {
 ToolResult Translation::run(OutputKind output) {
   if (m_known_failure) return *m_known_failure;
   ToolResult result = compile(output);
-  // Diagnostics must not depend on whether the includes happened to be precompiled.
-  if (!result.log.empty() && contains(result.log, "<leading includes>") && drop_shortcuts())
-    result = compile(output);
+  // Neither the outcome nor the log may depend on whether the includes happened to be precompiled.
+  const bool is_in_doubt = result.succeeded ? contains(result.log, "<leading includes>")
+                                            : !calls_for_another_prelude(result.log);
+  if (is_in_doubt && drop_shortcuts()) result = compile(output);
   return result;
 }
 

@@ -21,6 +21,11 @@ struct TranslationContext {
   DependencyRecorder& recorder;
 };
 
+inline std::string_view first_error(std::string_view log) {
+  log.remove_prefix(std::min(log.find("error: "), log.size()));
+  return take_line(log);
+}
+
 class Translation {
  public:
   Translation(const TranslationContext& context, const PreludeChoice& choice);
@@ -37,6 +42,7 @@ class Translation {
   std::optional<Preamble> includes_with(const std::vector<Macro>& macros);
   ToolResult compile(OutputKind output);
 
+  bool calls_for_another_prelude(const std::string& log) const;
   bool is_plain() const;
   Strings search_arguments() const;
   Strings opening_arguments() const;
