@@ -124,7 +124,7 @@ class OptionParser {
  private:
   bool take_preprocessor_option() {
     if (const auto definition = m_cursor.value_of({"--define-macro"}, "-D")) {
-      m_options.macros.push_back({std::string(leading_identifier(*definition)), *definition});
+      m_options.macros.push_back({std::string(leading_identifier(*definition)), definition});
     } else if (const auto name = m_cursor.value_of({"--undefine-macro"}, "-U")) {
       m_options.macros.push_back({*name});
     } else if (const auto folder = m_cursor.search_folder()) {

@@ -39,9 +39,9 @@ class BitcodeLink {
     Strings arguments = {"-shared", "--plugin-opt=emit-llvm", "--start-lib"};
     append(arguments, values_after(m_context.flags.arguments, "-mlink-builtin-bitcode"));
     arguments.emplace_back("--end-lib");
-    const ToolResult merged = m_context.tools.run_linker(m_modules, arguments);
+    ToolResult merged = m_context.tools.run_linker(m_modules, arguments);
     if (!merged.succeeded) return merged;
-    const ToolResult object = translate(merged.outputs[0], "linked", {"-emit-obj"});
+    ToolResult object = translate(merged.outputs[0], "linked", {"-emit-obj"});
     if (!object.succeeded) return object;
     ToolResult linked = m_context.target.link(m_context.tools, object.outputs);
     linked.log.insert(0, merged.log + object.log);
