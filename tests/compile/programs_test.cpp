@@ -9,6 +9,8 @@
 namespace hipjit::test {
 namespace {
 
+const std::string k_programs = HIPJIT_PROGRAMS;
+
 std::string hipjit(Strings arguments, const Strings& variables = {}) {
   arguments.insert(arguments.begin(), HIPJIT_CLI);
   return output_of({arguments, variables});
@@ -40,15 +42,14 @@ TEST_F(Programs, TheDropInOpensUnderEachName) {
 TEST_F(Programs, InspectShowsResourcesAndInstructions) {
   const ScratchFolder folder;
   const std::string code = folder / "a b.hsaco";
-  hipjit({"compile", HIPJIT_PROGRAMS "/histogram.hip", "--arch", "gfx90a", "-o", code, "--",
+  hipjit({"compile", k_programs + "/histogram.hip", "--arch", "gfx90a", "-o", code, "--",
           "-DBINS=256"});
   const auto report = nlohmann::json::parse(hipjit({"inspect", "--json", code}));
   EXPECT_EQ(report["target"], "gfx90a");
   EXPECT_EQ(report["kernels"][0]["shared_bytes"], 1024);
   EXPECT_THAT(hipjit({"inspect", "--disassemble", code}),
               AllOf(HasSubstr("histogram"), HasSubstr("ds_add_u32")));
-  EXPECT_THAT(hipjit({"inspect", HIPJIT_PROGRAMS "/histogram.hip"}),
-              HasSubstr("not a well-formed"));
+  EXPECT_THAT(hipjit({"inspect", k_programs + "/histogram.hip"}), HasSubstr("not a well-formed"));
 }
 
 TEST_F(Programs, CacheCommands) {
@@ -59,7 +60,7 @@ TEST_F(Programs, CacheCommands) {
     return nlohmann::json::parse(hipjit(words, variables));
   };
   EXPECT_EQ(report({"stats"})["entries"], 0);
-  hipjit({"compile", HIPJIT_PROGRAMS "/nbody.hip", "--arch", "gfx90a", "-o", folder / "out"},
+  hipjit({"compile", k_programs + "/nbody.hip", "--arch", "gfx90a", "-o", folder / "out"},
          variables);
   EXPECT_GT(report({"stats"})["bytes"], 100 << 10);
   EXPECT_LE(report({"trim", "--size", "100K"})["bytes"], 100 << 10);

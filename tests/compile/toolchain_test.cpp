@@ -116,7 +116,7 @@ TEST_F(Discovery, TheDropInIsNeverTakenForAmdsLibrary) {
 TEST(VendorEngine, CompilesAndSurvivesAmdsCrashes) {
   const auto root = environment("HIPJIT_TEST_HIP6_PATH");
   if (!root) GTEST_SKIP() << "HIP 6.3 is not installed";
-  const ScopedVariable path("HIP_PATH", *root);
+  const ScopedVariable path("HIP_PATH", root);
   const ScopedVariable clang("HIP_CLANG_PATH", std::nullopt);
   ASSERT_EQ(choose_engine(toolchain_for(Platform::amd)), EngineKind::vendor);
   for (const char* name :

@@ -1,5 +1,6 @@
 #include "command.hpp"
 
+#include <cmath>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
@@ -48,10 +49,10 @@ std::string json_text(const nlohmann::ordered_json& report) {
 void print_json(const nlohmann::ordered_json& report) { print(json_text(report)); }
 
 std::string human_size(std::uint64_t bytes) {
-  auto size = static_cast<double>(bytes);
-  const auto* unit = "KMGT";
-  for (size /= 1024; size >= 1024 && unit[1] != '\0'; size /= 1024) ++unit;
-  return text("{:.1f} {}iB", size, *unit);
+  int unit = 0;
+  while (unit < 3 && bytes >> (10 * unit + 20) > 0) ++unit;
+  return text("{:.1f} {}iB", std::ldexp(static_cast<double>(bytes), -10 * (unit + 1)),
+              "KMGT"[unit]);
 }
 
 }  // namespace hipjit::cli
