@@ -6,15 +6,15 @@
 namespace hipjit::kernels {
 
 template <class T>
-HIPJIT_INLINE constexpr T lesser(T a, T b) {
+HIPJIT_PORTABLE constexpr T lesser(T a, T b) {
   return b < a ? b : a;
 }
 template <class T>
-HIPJIT_INLINE constexpr T greater_of(T a, T b) {
+HIPJIT_PORTABLE constexpr T greater_of(T a, T b) {
   return a < b ? b : a;
 }
 template <class T, class U>
-HIPJIT_INLINE constexpr T divide_up(T amount, U step) {
+HIPJIT_PORTABLE constexpr T divide_up(T amount, U step) {
   return (amount + step - 1) / step;
 }
 
@@ -36,7 +36,7 @@ HIPJIT_INLINE void copy_bytes(void* to, const void* from, meta::Size bytes) {
 }
 
 /// The widest access, up to 16 bytes, that divides `bytes`.
-HIPJIT_INLINE constexpr int access_width(meta::Size bytes) {
+HIPJIT_PORTABLE constexpr int access_width(meta::Size bytes) {
   return bytes % 16 == 0 ? 16 : static_cast<int>(bytes & (0 - bytes));
 }
 
