@@ -47,6 +47,17 @@ function(_hipjit_compile_source source)
     endif()
   endforeach()
 
+  # For Make, CMake adds each new depfile to what it already knew, so a deleted header would cause a
+  # rebuild for ever after. Without its notes it reads them all afresh.
+  set(forget_dependencies "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget_dependencies COMMAND "${CMAKE_COMMAND}" -E rm -f)
+    foreach(owner IN ITEMS ${id} ${target})
+      list(APPEND forget_dependencies
+           "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${owner}.dir/compiler_depend.internal")
+    endforeach()
+  endif()
+
   set(groups "${architectures}")
   set(suffix_cpp .hipjit.${extension})
   set(suffix_offload-bundle .hipfb)
@@ -73,6 +84,7 @@ function(_hipjit_compile_source source)
       OUTPUT "${output}"
       COMMAND "$<TARGET_FILE:hipjit::cli>" compile "${path}" --arch "${group}" --emit ${arg_EMIT}
               ${names} ${levels} -o "${output}" --depfile "${output}.d" -- ${options}
+      ${forget_dependencies}
       DEPENDS "${path}" hipjit::cli
       DEPFILE "${output}.d"
       COMMENT "Compiling kernels ${source} for ${group}"

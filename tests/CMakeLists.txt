@@ -3,6 +3,7 @@ target_include_directories(hipjit_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(hipjit_test_support PUBLIC GTest::gmock)
 
 add_subdirectory(compile)
+add_subdirectory(deploy)
 add_subdirectory(runtime)
 add_subdirectory(algorithms)
 add_subdirectory(sort)

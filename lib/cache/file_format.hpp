@@ -34,7 +34,8 @@ struct FileFormat {
 
   std::string_view unseal(std::string_view bytes) const {
     const std::string_view rest = after_magic(bytes);
-    if (Decoder(rest).next<Digest>() != digest_of(rest.substr(sizeof(Digest))))
+    if (rest.size() < sizeof(Digest) ||
+        Decoder(rest).next<Digest>() != digest_of(rest.substr(sizeof(Digest))))
       fail(ErrorKind::invalid_argument, "it is damaged: a checksum does not match");
     return rest.substr(sizeof(Digest));
   }

@@ -8,9 +8,7 @@
 namespace hipjit::cli {
 namespace {
 
-constexpr std::string_view k_examples = R"(
-Examples:
-  hipjit devices
+constexpr std::string_view k_examples = R"(  hipjit devices
   HIPJIT_DEVICE=cpu hipjit devices --json
 )";
 
