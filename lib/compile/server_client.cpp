@@ -59,6 +59,8 @@ std::optional<Answer> ask(Verb verb, const Argument& argument, const std::stop_t
 
 }  // namespace
 
+bool server_answers() { return ask<std::optional<Entry>>(Verb::get, Digest{}).has_value(); }
+
 std::optional<Served> compile_on_server(const Job& job, const std::stop_token& stop) {
   for (const Verb verb : {Verb::compile, Verb::compile_alone}) {
     auto served = ask<Served>(verb, job, stop);

@@ -8,6 +8,7 @@
 
 namespace hipjit {
 
+bool server_answers();
 std::optional<Served> compile_on_server(const Job& job, const std::stop_token& stop);
 
 /// The server's memory, which spares a new process from probing its toolchain.

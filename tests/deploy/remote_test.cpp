@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "cache/redis.hpp"
+#include "compile/toolchains.hpp"
 #include "deploy/sandbox.hpp"
 #include "support/error.hpp"
 
@@ -118,6 +119,24 @@ TEST_F(Remote, HitsAcrossPathsOnlyWhereContentsMatch) {
   EXPECT_EQ(compiles(tree("somewhere/else", "3"), third), 1);
 }
 
+TEST_F(Remote, HitsAcrossInstallationsOfOneToolchain) {
+  namespace fs = std::filesystem;
+  start_redis();
+  write("k.hip", "#include <stddef.h>\n#include <cstdint>\n" + read_file("k.hip"));
+  const fs::path clang = toolchain_for(Platform::amd).clang;
+  for (const std::string name : {"one", "two"}) {
+    fs::create_directories(name + "/bin");
+    for (const fs::path& tool : fs::directory_iterator(clang.parent_path()))
+      fs::create_symlink(tool, name / ("bin" / tool.filename()));
+    fs::remove(name + "/bin/clang");
+    fs::copy_file(clang, name + "/bin/clang");
+    fs::create_directory_symlink(clang.parent_path().parent_path() / "lib", name + "/lib");
+    EXPECT_EQ(
+        compiles(k_application, node() + Strings{text("HIP_CLANG_PATH={}/{}/bin", m_folder, name)}),
+        name == "one" ? 1 : 0);
+  }
+}
+
 TEST_F(Remote, KeepsApartCodeThatSpellsItsPath) {
   start_redis();
   for (const std::string folder : {"/one", "/two"}) {
@@ -153,6 +172,8 @@ TEST_F(Remote, ReadOnlyModeAndAWrongPasswordWriteNothing) {
   EXPECT_EQ(compiles(k_application, node() + read_only), 1);
   EXPECT_EQ(compiles(k_application, node("secretly-wrong")), 1);
   EXPECT_THAT(m_last.err, HasSubstr("refused AUTH"));
+  EXPECT_THAT(run({k_hipjit, "doctor"}, node("secretly-wrong")).out,
+              testing::AllOf(HasSubstr("refused AUTH"), Not(HasSubstr("secret"))));
   EXPECT_EQ(ask({"DBSIZE"}), "0");
   write("key", "secret-key\r\n");
   EXPECT_EQ(

@@ -1,7 +1,9 @@
 add_executable(hipjit_cli cache.cpp command.cpp compile.cpp devices.cpp doctor.cpp inspect.cpp main.cpp)
 target_sources(hipjit_cli PRIVATE precompile.cpp progress.cpp tune.cpp workloads.cpp)
-target_sources(hipjit_cli PRIVATE bundle.cpp bundler.cpp compile_plan.cpp outputs.cpp explain.cpp
-                                  generated_text.cpp restaging.cpp run.cpp serve.cpp server.cpp specialisations.cpp)
+target_sources(
+  hipjit_cli PRIVATE bundle.cpp bundler.cpp compile_plan.cpp doctor_sharing.cpp explain.cpp
+                     generated_text.cpp outputs.cpp restaging.cpp run.cpp serve.cpp server.cpp
+                     specialisations.cpp)
 add_executable(hipjit::cli ALIAS hipjit_cli)
 # Where `hipjit run` finds the drop-in once both are installed.
 file(RELATIVE_PATH installed_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")

@@ -8,6 +8,7 @@
 #include "compile/compiler.hpp"
 #include "compile/toolchains.hpp"
 #include "compile/worker_pool.hpp"
+#include "doctor_sharing.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
 
@@ -106,6 +107,7 @@ int run_doctor(const Arguments& arguments) {
 
   Report report = {{"AMD", examine("gfx90a")}, {"NVIDIA", examine("sm_80")}};
   report["cache"] = examine_cache();
+  examine_sharing(report);
   report["workers"] = {{"at most", std::to_string(worker_limit())}};
   if (parsed->count("json") > 0) {
     print_json(report);

@@ -110,10 +110,20 @@ std::string socket_path(const cxxopts::ParseResult& parsed) {
           text("{}/hipjit-{}.sock", environment("XDG_RUNTIME_DIR").value_or("/tmp"), geteuid()));
 }
 
+/// With no GPU to ask, any target will do to probe the toolchain and start a worker.
+Strings targets_to_warm(const Strings& named) {
+  try {
+    return targets_or_default(named);
+  } catch (const Error&) {
+    if (!named.empty()) throw;
+    return {"gfx90a"};
+  }
+}
+
 /// A target with no toolchain here is no error: clients bring their own.
 void warm_up(Server& server, const Strings& named) {
   try {
-    for (const std::string& target : targets_or_default(named)) {
+    for (const std::string& target : targets_to_warm(named)) {
       // Past the disk cache, so that the probe's answer reaches this server, as a client's does.
       toolchain_for(platform_of(target), {.enabled = false});
       Job job{{.source = "extern \"C\" __global__ void warm(float* p) { p[threadIdx.x] *= 2; }",

@@ -1,0 +1,54 @@
+#include "doctor_sharing.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cache/bundle.hpp"
+#include "cache/redis.hpp"
+#include "compile/embedded.hpp"
+#include "compile/server_client.hpp"
+#include "support/environment.hpp"
+#include "support/error.hpp"
+
+namespace hipjit::cli {
+namespace {
+
+std::string or_its_error(const std::function<std::string()>& examine) {
+  try {
+    return examine();
+  } catch (const Error& error) {
+    return text("not used: {}", error.what());
+  }
+}
+
+std::string examine_bundle(const std::string& path) {
+  const BundleInfo info = Bundle::open(path).info();
+  if (info.kernels != embedded_headers().digest)
+    fail(ErrorKind::invalid_argument, "another build of hipjit made it");
+  return "for " + join(info.targets, ", ");
+}
+
+std::string examine_remote() {
+  Redis::require_support();
+  const RemoteSettings settings = RemoteSettings::from_environment().value();
+  const auto deadline = std::chrono::steady_clock::now() + settings.timeout;
+  const auto answer = Redis(settings.address, deadline).call({"GET", "hipjit:doctor"}, deadline);
+  if (!answer.error.empty()) fail(ErrorKind::system, "it refused GET with {}", answer.error);
+  return settings.read_only ? "answers; read-only" : "answers";
+}
+
+}  // namespace
+
+void examine_sharing(nlohmann::ordered_json& report) {
+  int number = 0;
+  for (const std::string& path : split(environment("HIPJIT_BUNDLES").value_or(""), ":")) {
+    report["sharing"][text("bundle {}", ++number)] =
+        path + ", " + or_its_error([&] { return examine_bundle(path); });
+  }
+  if (environment("HIPJIT_SERVER")) {
+    report["sharing"]["server"] =
+        server_answers() ? "answers" : "not used: it is absent, or of another user or build";
+  }
+  if (environment("HIPJIT_REMOTE")) report["sharing"]["Redis"] = or_its_error(examine_remote);
+}
+
+}  // namespace hipjit::cli
