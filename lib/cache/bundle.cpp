@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <memory>
+#include <mutex>
 
 #include "cache/file_format.hpp"
 #include "support/file.hpp"
+#include "support/per_process.hpp"
 
 namespace hipjit {
 namespace {
@@ -26,6 +28,51 @@ std::uint64_t bucket_of(const Digest& key, std::uint64_t buckets) {
 [[noreturn]] void fail_damaged(std::string_view how) {
   fail(ErrorKind::invalid_argument, "it is damaged: {}", how);
 }
+
+/// Not mapped: on a network file system, a file that is replaced would then raise SIGBUS.
+class OpenFile {
+ public:
+  explicit OpenFile(const std::string& path) {
+    const Descriptor opened(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (!opened || fstat(opened.get(), &m_status) != 0) fail_with_errno("it cannot be opened");
+    if (!S_ISREG(m_status.st_mode)) fail(ErrorKind::system, "it is not a file");
+    m_file = duplicate_high(opened.get());
+  }
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+
+  // The host may have closed the descriptor, and its number may now be another file's.
+  ~OpenFile() {
+    if (!status_if_ours()) m_file.release();
+  }
+
+  std::uint64_t size() const { return m_status.st_size; }
+
+  bool is_unchanged() const {
+    const auto now = status_if_ours();
+    return now && now->st_nlink == m_status.st_nlink && now->st_size == m_status.st_size &&
+           now->st_ctim.tv_sec == m_status.st_ctim.tv_sec &&
+           now->st_ctim.tv_nsec == m_status.st_ctim.tv_nsec;
+  }
+
+  std::string read(std::uint64_t offset, std::uint64_t size) const {
+    std::string bytes(size, '\0');
+    const ssize_t count = TEMP_FAILURE_RETRY(pread(m_file.get(), bytes.data(), size, offset));
+    if (count != static_cast<ssize_t>(size)) fail_damaged("a part cannot be read");
+    return bytes;
+  }
+
+ private:
+  std::optional<struct stat> status_if_ours() const {
+    struct stat now{};
+    const bool is_ours = fstat(m_file.get(), &now) == 0 && now.st_dev == m_status.st_dev &&
+                         now.st_ino == m_status.st_ino;
+    return is_ours ? std::optional(now) : std::nullopt;
+  }
+
+  Descriptor m_file;
+  struct stat m_status{};
+};
 
 }  // namespace
 
@@ -62,21 +109,23 @@ Bundle Bundle::in_memory(std::string_view bytes) {
           bytes.size()};
 }
 
-// Not mapped: on a network file system, a file that is replaced would then raise SIGBUS.
 Bundle Bundle::open(const std::string& path) {
-  const auto file =
-      std::make_shared<Descriptor>(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!*file || fstat(file->get(), &status) != 0) fail_with_errno("it cannot be opened");
-  if (!S_ISREG(status.st_mode)) fail(ErrorKind::system, "it is not a file");
-  return {[file](std::uint64_t offset, std::uint64_t size) {
-            std::string bytes(size, '\0');
-            const ssize_t count =
-                TEMP_FAILURE_RETRY(pread(file->get(), bytes.data(), size, offset));
-            if (count != static_cast<ssize_t>(size)) fail_damaged("a part cannot be read");
-            return bytes;
-          },
-          static_cast<std::uint64_t>(status.st_size)};
+  struct Known {
+    std::mutex mutex;
+    std::map<std::string, std::pair<std::shared_ptr<OpenFile>, Bundle>> by_path;
+  };
+  auto& known = per_process<Known>();
+  const std::lock_guard lock(known.mutex);
+  if (const auto found = known.by_path.find(path); found != known.by_path.end()) {
+    if (found->second.first->is_unchanged()) return found->second.second;
+    known.by_path.erase(found);
+  }
+  const auto file = std::make_shared<OpenFile>(path);
+  Bundle bundle(
+      [file](std::uint64_t offset, std::uint64_t size) { return file->read(offset, size); },
+      file->size());
+  known.by_path.try_emplace(path, file, bundle);
+  return bundle;
 }
 
 std::string Bundle::read(std::uint64_t offset, std::uint64_t size) const {

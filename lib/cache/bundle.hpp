@@ -35,6 +35,8 @@ class Bundle {
  public:
   /// `bytes` must outlive the result.
   static Bundle in_memory(std::string_view bytes);
+
+  /// The file stays open until it changes, which spares a shared file system an open for each hit.
   static Bundle open(const std::string& path);
 
   BundleInfo info() const;

@@ -1,5 +1,9 @@
 // The samples were written by the release that introduced each format. Never write them again:
 // add one for a new version.
+#include <unistd.h>
+
+#include <filesystem>
+
 #include "cache/bundle.hpp"
 #include "cache/remote_store.hpp"
 #include "compile/portable.hpp"
@@ -84,6 +88,24 @@ TEST_F(FormatsInUse, BuildsARecordingOfVersion1) {
                        k_gfx90a},
                       k_bare_machine + Strings{"HIPJIT_BUNDLES=app.hjb"}),
               testing::EndsWith("_Z5scaleIiEvPT_"));
+}
+
+TEST_F(FormatsInUse, AnOpenBundleSurvivesReplacementAndTheLossOfItsDescriptor) {
+  const Digest key = digest_of("key");
+  const std::string path = m_folder + "/open.hjb";
+  for (const char* value : {"old", "new"}) {
+    write(path, write_bundle({}, {{key, value}}));
+    EXPECT_EQ(Bundle::open(path).find(key), value);
+  }
+  const Descriptor other = memory_file("other", "the host's");
+  Descriptor reused;
+  for (const std::string& number : files_in("/proc/self/fd")) {
+    std::error_code ignored;
+    if (std::filesystem::read_symlink("/proc/self/fd/" + number, ignored) == path)
+      reused = Descriptor(dup2(other.get(), std::stoi(number)));
+  }
+  EXPECT_EQ(Bundle::open(path).find(key), "new");
+  EXPECT_EQ(read_file(reused.path()), "the host's");
 }
 
 TEST(Formats, ABundleFindsEachOfManyKeys) {
