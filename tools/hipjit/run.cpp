@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -55,13 +56,26 @@ Strings variables_for(const fs::path& drop_in) {
           in_front("ASAN_OPTIONS", "verify_asan_link_order=0")};
 }
 
+// Not spawn(): the application inherits our streams and ignored signals, as if we were not there.
+pid_t start_application(const Strings& arguments, Strings variables) {
+  const pid_t child = fork();
+  if (child < 0) fail_with_errno("cannot start '{}'", arguments[0]);
+  if (child > 0) return child;
+  for (std::string& variable : variables) putenv(variable.data());
+  std::vector<const char*> words = c_strings(arguments);
+  words.push_back(nullptr);
+  execvp(words[0], const_cast<char* const*>(words.data()));
+  std::perror(("hipjit: cannot start " + arguments[0]).c_str());
+  _exit(k_not_found);
+}
+
 /// Returns the status as a shell gives it.
-int run_application(const Command& command) {
+int run_application(const Strings& arguments, const Strings& variables) {
+  std::signal(SIGCHLD, SIG_DFL);
+  application = start_application(arguments, variables);
   // The terminal interrupts the application by itself, and we stay to report.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGQUIT, SIG_IGN);
-  std::signal(SIGCHLD, SIG_DFL);
-  application = spawn(command);
   for (const int signal : {SIGTERM, SIGHUP, SIGUSR1, SIGUSR2})
     std::signal(signal, [](int number) { kill(application, number); });
   const int status = wait_for(application).value_or(0);
@@ -150,12 +164,10 @@ int run_run(const Arguments& arguments) {
   const std::string record = writable_path(*parsed, "record");
   const std::string report = writable_path(*parsed, "report");
 
-  Command command{arguments.after_dashes,
-                  variables_for(parsed->count("drop-in") > 0
-                                    ? fs::absolute((*parsed)["drop-in"].as<std::string>())
-                                    : find_drop_in()),
-                  {{STDIN_FILENO, STDIN_FILENO}}};
-  std::string& program = command.arguments[0];
+  Strings variables = variables_for(parsed->count("drop-in") > 0
+                                        ? fs::absolute((*parsed)["drop-in"].as<std::string>())
+                                        : find_drop_in());
+  std::string program = arguments.after_dashes[0];
   if (!contains(program, "/")) program = find_program(program).value_or("");
   if (!is_executable(program)) {
     print_error(text("hipjit: there is no program '{}'\n", arguments.after_dashes[0]));
@@ -165,10 +177,9 @@ int run_run(const Arguments& arguments) {
   std::erase(paths, "");
   require_distinct({program}, paths);
   const Descriptor journal = memory_file(record.empty() ? k_counting_journal : k_recording_journal);
-  command.environment.push_back(
-      text("{}=/proc/{}/fd/{}", k_journal_variable, getpid(), journal.get()));
+  variables.push_back(text("{}=/proc/{}/fd/{}", k_journal_variable, getpid(), journal.get()));
 
-  const int status = run_application(command);
+  const int status = run_application(arguments.after_dashes, variables);
   std::vector<JournalEvent> events = read_journal(take_contents(journal.get()));
   std::vector<OutputFile> files;
   const std::string summary = report_of(events, status, parsed->count("json") > 0);
