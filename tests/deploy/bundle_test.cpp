@@ -148,8 +148,8 @@ TEST_F(Bundles, AreFoundWhenEmbeddedInALibrary) {
   const std::string recorded = record(k_application + Strings{k_gfx90a});
   bundle();
   write("embed.c", "#include <hipjit/embed.h>\nHIPJIT_EMBED_BUNDLE(\"app.hjb\");\n");
-  succeed({C_COMPILER, "-shared", "-Wl,--gc-sections", "-s", "-I" TESTS_FOLDER "/../../include",
-           "embed.c", "-o", "embed.so"});
+  succeed({C_COMPILER, "-shared", "-Wl,--gc-sections", "-s",
+           "-I" + k_tests_folder + "/../../include", "embed.c", "-o", "embed.so"});
   fs::remove("app.hjb");
   EXPECT_EQ(
       succeed(k_application + Strings{k_gfx90a}, k_bare_machine + Strings{"LD_PRELOAD=./embed.so"}),

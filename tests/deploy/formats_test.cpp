@@ -16,7 +16,9 @@
 namespace hipjit::test {
 namespace {
 
-std::string sample(const std::string& name) { return read_file(TESTS_FOLDER "/samples/" + name); }
+std::string sample(const std::string& name) {
+  return read_file(k_tests_folder + "/samples/" + name);
+}
 
 std::vector<PortableEntry> entries_of(std::string_view bytes) {
   const Bundle bundle = Bundle::in_memory(bytes);
@@ -82,7 +84,7 @@ TEST(Formats, OpensEmbeddedKernelsOfVersion1) {
 class FormatsInUse : public Sandbox {};
 
 TEST_F(FormatsInUse, BuildsARecordingOfVersion1) {
-  succeed({k_hipjit, "bundle", TESTS_FOLDER "/samples/version-1.hjr", "-o", "app.hjb"});
+  succeed({k_hipjit, "bundle", k_tests_folder + "/samples/version-1.hjr", "-o", "app.hjb"});
   write("scale.hip", read_recording(sample("version-1.hjr")).requests.at(0).request.source);
   EXPECT_THAT(succeed({k_rtc_application, "scale.hip", "name=scale<int>", "-Iinclude", "-DOFFSET=1",
                        k_gfx90a},

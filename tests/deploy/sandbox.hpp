@@ -18,6 +18,7 @@ using testing::Not;
 inline const std::string k_hipjit = BUILD_FOLDER "/bin/hipjit";
 inline const std::string k_rtc_application = BUILD_FOLDER "/tests/bin/rtc_application";
 inline const std::string k_sorting_application = BUILD_FOLDER "/tests/bin/sorting_application";
+inline const std::string k_tests_folder = TESTS_FOLDER;
 inline const std::string k_gfx90a = "--offload-arch=gfx90a";
 
 /// No compiler, and nowhere to write.

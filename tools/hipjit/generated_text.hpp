@@ -8,8 +8,8 @@ namespace hipjit::cli {
 /// `text` with all that cannot be in a C identifier replaced.
 std::string as_identifier(std::string_view text);
 
-/// C or C++ that defines `symbol`, `symbol`_size and `symbol`_lowered_names, and includes nothing of
-/// ours.
+/// C or C++ that defines `symbol`, `symbol`_size and `symbol`_lowered_names, and includes nothing
+/// of ours.
 std::string source_with_kernels(const std::string& symbol, std::string_view image,
                                 const Strings& lowered_names);
 
