@@ -35,6 +35,7 @@ TEST_F(SortTarget, CompilesEveryKernel) {
 
 TEST_F(SortTarget, LoadsWideWithoutSpilling) {
   if (!is_inspected()) GTEST_SKIP() << "its machine code is not inspected";
+  inspect<std::int8_t>();
   inspect<hipjit::half>();
   inspect<double>();
   inspect<hipjit::array<int, 4>>(hipjit::by("a[0]", "a[3]"));
