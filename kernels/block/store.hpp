@@ -24,7 +24,11 @@ HIPJIT_INLINE void store_packed(T* address, bool is_wide, const Share<run>& shar
     T values[run];
 #pragma unroll
     for (int i = 0; i < run; ++i) values[i] = static_cast<T>(items[r * run + i]);
-    copy_bytes(&runs[r], values, sizeof(Run));
+    if constexpr (packs_into_words<T, run>) {
+      pack_words(values, runs[r].parts);
+    } else {
+      copy_bytes(&runs[r], values, sizeof(Run));
+    }
   }
   if (is_wide) {
 #pragma unroll

@@ -37,23 +37,15 @@ HIPJIT_INLINE void advance(const Reducer& fold, const Item& item, bool is_head, 
 /// A run of items. Narrow ones are held as words, or each would take a register of its own.
 template <class Item, int run>
 struct HeldRun {
-  static constexpr bool is_packed = sizeof(Item) <= 2 && sizeof(Item) * run % 4 == 0;
+  static constexpr bool is_packed = packs_into_words<Item, run>;
 
   meta::If<is_packed, unsigned[(sizeof(Item) * run + 3) / 4], Item[run]> storage;
 
   HIPJIT_INLINE void hold(const Item (&items)[run]) {
     if constexpr (is_packed) {
-      constexpr int per_word = 4 / sizeof(Item);
+      pack_words(items, storage);
 #pragma unroll
-      for (int w = 0; w < run / per_word; ++w) {
-        unsigned word = 0;
-#pragma unroll
-        for (int i = 0; i < per_word; ++i)
-          word |= unsigned{bit_cast<meta::Unsigned<sizeof(Item)>>(items[w * per_word + i])}
-                  << (32 / per_word * i);
-        forget(word);
-        storage[w] = word;
-      }
+      for (unsigned& word : storage) forget(word);
     } else {
 #pragma unroll
       for (int i = 0; i < run; ++i) storage[i] = items[i];

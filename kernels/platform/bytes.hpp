@@ -103,6 +103,20 @@ struct Words {
   }
 };
 
+template <class T, int count>
+inline constexpr bool packs_into_words = sizeof(T) <= 2 && sizeof(T) * count % 4 == 0;
+
+/// With shifts, since a copy of narrow items may go through memory.
+template <class T, int count>
+HIPJIT_INLINE void pack_words(const T (&items)[count], unsigned* words) {
+#pragma unroll
+  for (unsigned i = 0; i < count; ++i) {
+    const unsigned byte = i * sizeof(T);
+    const unsigned bits = bit_cast<meta::Unsigned<sizeof(T)>>(items[i]);
+    words[byte / 4] = byte % 4 == 0 ? bits : words[byte / 4] | bits << byte % 4 * 8;
+  }
+}
+
 /// Room for `count` values that runs no constructor, as `__shared__` requires.
 template <class T, int count>
 struct alignas(alignof(T) < 16 ? 16 : alignof(T)) Uninitialized {
