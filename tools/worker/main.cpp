@@ -92,7 +92,7 @@ int run() {
   const pid_t child = fork();
   if (child < 0) fail_with_errno("cannot fork");
   if (child > 0) _exit(0);
-  setsid();
+  setpgid(0, 0);  // Not setsid, which would also leave its scheduling group.
   prctl(PR_SET_NAME, "hipjit-worker");
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
