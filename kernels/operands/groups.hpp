@@ -36,7 +36,7 @@ struct JoinGroups {
   Op op;
 
   template <class Pair>
-  HIPJIT_INLINE Pair operator()(const Pair& a, const Pair& b) const {
+  HIPJIT_INLINE Pair operator()(Pair a, const Pair& b) const {
     Pair result(a.first + b.first, b.second);
     if (b.first == 0)
       result.second = static_cast<typename Pair::second_type>(op(a.second, b.second));

@@ -30,7 +30,8 @@ struct Fold {
   HIPJIT_INLINE T append(const T& value, const Item& item, Index = 0) const {
     return (*this)(value, lift(item));
   }
-  HIPJIT_INLINE T operator()(const T& a, const T& b) const { return static_cast<T>(op(a, b)); }
+  /// `a` is a copy, so that an operator may change it and return it.
+  HIPJIT_INLINE T operator()(T a, const T& b) const { return static_cast<T>(op(a, b)); }
 
   HIPJIT_INLINE T finish(const T& value) const {
     if constexpr (has_init) {

@@ -74,6 +74,38 @@ HIPJIT_INLINE T clamp(T value, T low, T high) {
   return min(max(value, low), high);
 }
 
+template <class T>
+struct numeric_limits {
+  static_assert(hipjit::meta::is_arithmetic<T>);
+
+  static HIPJIT_PORTABLE constexpr T max() {
+    if constexpr (hipjit::meta::is_integer<T>) {
+      return static_cast<T>(~hipjit::uint128{0} >>
+                            (128 - 8 * sizeof(T) + hipjit::meta::is_signed_integer<T>));
+    } else {
+      return sizeof(T) == 4 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
+    }
+  }
+  static HIPJIT_PORTABLE constexpr T lowest() {
+    if constexpr (hipjit::meta::is_integer<T>) {
+      return hipjit::meta::is_signed_integer<T> ? -max() - 1 : 0;
+    } else {
+      return -max();
+    }
+  }
+  static HIPJIT_PORTABLE constexpr T min() { return by_type(lowest(), 0x1p-126, 0x1p-1022); }
+  static HIPJIT_PORTABLE constexpr T epsilon() { return by_type(0, 0x1p-23, 0x1p-52); }
+  static HIPJIT_PORTABLE constexpr T infinity() {
+    constexpr auto value = __builtin_bit_cast(double, 0x7ffUL << 52);
+    return by_type(0, value, value);
+  }
+
+ private:
+  static HIPJIT_PORTABLE constexpr T by_type(T integer, double narrow, double wide) {
+    return hipjit::meta::is_integer<T> ? integer : static_cast<T>(sizeof(T) == 4 ? narrow : wide);
+  }
+};
+
 using hipjit::abs;
 template <class T>
 HIPJIT_INLINE T abs(T value) {

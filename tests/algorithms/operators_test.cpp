@@ -58,6 +58,24 @@ TEST_F(Operators, LambdasWorkInTemplatesWithCaptures) {
   EXPECT_THAT(triad(3), ElementsAre(31, 62));
 }
 
+TEST_F(Operators, KnowTheLimitsOfNumbers) {
+  const auto are_right = HIPJIT_LAMBDA((int a) {
+    using Float = std::numeric_limits<float>;
+    if (a == 1) return std::numeric_limits<short>::min() + std::numeric_limits<std::uint8_t>::max();
+    if (a == 2) return std::numeric_limits<int>::max();
+    return int(Float::max() * Float::min() > 3.9F && 1 / Float::epsilon() == 8388608 &&
+               Float::lowest() > -Float::infinity());
+  });
+  EXPECT_THAT(applied(are_right), ElementsAre(are_right(1), are_right(2), 1));
+}
+
+TEST_F(Operators, MayChangeAndReturnTheirFirstOperand) {
+  const device_vector<Affine> items(5000, Affine{1, 2});
+  EXPECT_EQ(
+      hipjit::reduce(items.begin(), items.end(), Affine{7, 0}, op("a.shift += b.shift; return a;")),
+      (Affine{7, 10000}));
+}
+
 TEST_F(Operators, KeysCompareInTurn) {
   const device_vector<Affine> items{{2, 9}, {1, 4}, {1, 7}, {1, 7}, {3, 0}};
   EXPECT_EQ(hipjit::min_element(items.begin(), items.end(),
