@@ -23,7 +23,7 @@ void stream(const char* type, std::size_t count, int rounds) {
   hipjit::fill(b.begin(), b.end(), right_b);
   hipjit::fill(c.begin(), c.end(), right_c);
 
-  const auto zipped = [](auto& result, auto op, const auto&... inputs) {
+  const auto zipped = [](auto& result, const auto& op, const auto&... inputs) {
     hipjit::transform(hipjit::make_zip_iterator(inputs.begin()...),
                       hipjit::make_zip_iterator(inputs.end()...), result.begin(),
                       hipjit::make_zip_function(op));

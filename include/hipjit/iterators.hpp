@@ -137,8 +137,8 @@ template <class Function, class Base,
 class transform_iterator
     : public detail::IteratorAdaptor<transform_iterator<Function, Base, Value>, Value, Base> {
  public:
-  transform_iterator(Base base, Function function)
-      : transform_iterator::IteratorAdaptor(std::move(base)), m_function(std::move(function)) {}
+  transform_iterator(Base base, const Function& function)
+      : transform_iterator::IteratorAdaptor(std::move(base)), m_function(function) {}
 
   const Function& functor() const { return m_function; }
   detail::Operand operand() const {
@@ -155,9 +155,8 @@ class transform_output_iterator
     : public detail::IteratorAdaptor<transform_output_iterator<Function, Base>, detail::AnyValue,
                                      Base> {
  public:
-  transform_output_iterator(Base base, Function function)
-      : transform_output_iterator::IteratorAdaptor(std::move(base)),
-        m_function(std::move(function)) {}
+  transform_output_iterator(Base base, const Function& function)
+      : transform_output_iterator::IteratorAdaptor(std::move(base)), m_function(function) {}
 
   detail::Operand operand() const {
     return detail::compose<void>("transform_output", this->base(), m_function);
@@ -246,13 +245,13 @@ inline discard_iterator<> make_discard_iterator(std::ptrdiff_t index = 0) {
   return discard_iterator<>(index);
 }
 template <class Base, class Function>
-transform_iterator<Function, Base> make_transform_iterator(Base base, Function function) {
-  return {std::move(base), std::move(function)};
+transform_iterator<Function, Base> make_transform_iterator(Base base, const Function& function) {
+  return {std::move(base), function};
 }
 template <class Base, class Function>
 transform_output_iterator<Function, Base> make_transform_output_iterator(Base base,
                                                                          Function function) {
-  return {std::move(base), std::move(function)};
+  return {std::move(base), function};
 }
 template <class Items, class Indices>
 permutation_iterator<Items, Indices> make_permutation_iterator(Items items, Indices indices) {

@@ -134,7 +134,7 @@ class Lambda : public detail::UserCode<Lambda<Closure>> {
 template <class Function>
 class zip_function {
  public:
-  explicit zip_function(Function function) : m_function(std::move(function)) {}
+  explicit zip_function(const Function& function) : m_function(function) {}
 
   template <class... Ts>
   auto operator()(const tuple<Ts...>& parts) const
@@ -154,8 +154,8 @@ class zip_function {
 };
 
 template <class Function>
-zip_function<Function> make_zip_function(Function function) {
-  return zip_function<Function>(std::move(function));
+zip_function<Function> make_zip_function(const Function& function) {
+  return zip_function<Function>(function);
 }
 
 /// One key of by(), or at the next level all of them.

@@ -86,7 +86,7 @@ HIPJIT_POLICY_IS_OPTIONAL(remove);
 // Each partition is stable under both of its names. `test` is a predicate, or a stencil and one.
 #define HIPJIT_PARTITION(name)                                                                    \
   template <class Items, class... Test>                                                           \
-  Items name(const Policy& policy, Items first, Items last, Test... test) {                       \
+  Items name(const Policy& policy, Items first, Items last, const Test&... test) {                \
     return first + detail::partition(policy, detail::flagged(first, test...), last - first,       \
                                      detail::describe(first));                                    \
   }                                                                                               \

@@ -179,6 +179,7 @@ using std::tuple_element, std::tuple_size;
 }  // namespace hipjit
 
 // These allow `auto [a, b] = tuple`.
+// NOLINTBEGIN(bugprone-std-namespace-modification)
 template <class... Ts>
 struct std::tuple_size<hipjit::tuple<Ts...>> : std::integral_constant<std::size_t, sizeof...(Ts)> {
 };
@@ -188,3 +189,4 @@ struct std::tuple_element<index, hipjit::tuple<Ts...>> {
   static T part(const hipjit::detail::TupleSlot<index, T>&);
   using type = decltype(part(std::declval<hipjit::tuple<Ts...>>()));
 };
+// NOLINTEND(bugprone-std-namespace-modification)

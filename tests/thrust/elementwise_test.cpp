@@ -168,12 +168,12 @@ auto drawn_on_both(const Distribution& distribution) {
   for (auto& item : expected) item = distribution(engine);
   expected.erase(expected.begin(), expected.begin() + 3);
   const device_vector<typename Distribution::result_type> items(random + 3, random + 20'003);
-  EXPECT_TRUE(same_items(items.to_host(), expected, same_bits));
+  EXPECT_TRUE(same_items(items.to_host(), expected));
   std::ranges::sort(expected);
   return expected;
 }
 
-TEST_F(Random, DistributionsGiveTheHostsBits) {
+TEST_F(Random, DistributionsGiveExactlyTheHostsValues) {
   const auto dice = drawn_on_both(hipjit::uniform_int_distribution<long>(-1, 4));
   EXPECT_THAT((std::array{dice[0], dice[9500], dice[10'500], dice.back()}),
               ElementsAre(-1, 1, 2, 4));

@@ -72,6 +72,24 @@ HIPJIT_PORTABLE double draw_fraction(Engine& engine, double offset = 0) {
                offset / engine_range<Engine>);
 }
 
+/// What the uniform distributions have in common.
+template <class T>
+class Interval {
+ public:
+  using result_type = T;
+
+  HIPJIT_PORTABLE Interval(T a, T b) : m_a(a), m_b(b) {}
+
+  HIPJIT_PORTABLE T a() const { return m_a; }
+  HIPJIT_PORTABLE T b() const { return m_b; }
+  HIPJIT_PORTABLE T min() const { return m_a; }
+  HIPJIT_PORTABLE T max() const { return m_b; }
+
+ private:
+  T m_a;
+  T m_b;
+};
+
 }  // namespace detail
 
 /// Gives the same sequence as the standard library's. A modulus of 0 stands for 2^32.
@@ -140,18 +158,12 @@ using default_random_engine = minstd_rand;
 
 /// From `a` to `b`, both included.
 template <class T = int>
-class uniform_int_distribution {
+class uniform_int_distribution : public detail::Interval<T> {
   static_assert(meta::is_integer<T> && sizeof(T) <= 8);
 
  public:
-  using result_type = T;
-
-  HIPJIT_PORTABLE explicit uniform_int_distribution(T a = 0, T b = k_greatest) : m_a(a), m_b(b) {}
-
-  HIPJIT_PORTABLE T a() const { return m_a; }
-  HIPJIT_PORTABLE T b() const { return m_b; }
-  HIPJIT_PORTABLE T min() const { return m_a; }
-  HIPJIT_PORTABLE T max() const { return m_b; }
+  HIPJIT_PORTABLE explicit uniform_int_distribution(T a = 0, T b = k_greatest)
+      : detail::Interval<T>(a, b) {}
 
   /// One, as in Thrust, unless that would make some values more likely by 1 part in 128.
   template <class Engine>
@@ -170,7 +182,7 @@ class uniform_int_distribution {
       offset = offset * range + detail::draw(engine);
       offset = static_cast<unsigned long>((uint128{offset} * width() + offset) >> 64);
     }
-    return static_cast<T>(static_cast<unsigned long>(m_a) + offset);
+    return static_cast<T>(static_cast<unsigned long>(this->a()) + offset);
   }
 
  private:
@@ -178,27 +190,18 @@ class uniform_int_distribution {
       static_cast<T>(~0UL >> (64 - 8 * sizeof(T) + (meta::is_signed_integer<T> ? 1 : 0)));
 
   HIPJIT_PORTABLE unsigned long width() const {
-    return static_cast<unsigned long>(m_b) - static_cast<unsigned long>(m_a);
+    return static_cast<unsigned long>(this->b()) - static_cast<unsigned long>(this->a());
   }
-
-  T m_a;
-  T m_b;
 };
 
 /// From `a` up to `b`, which it never gives.
 template <class T = double>
-class uniform_real_distribution {
+class uniform_real_distribution : public detail::Interval<T> {
   static_assert(meta::one_of<T, float, double>);
 
  public:
-  using result_type = T;
-
-  HIPJIT_PORTABLE explicit uniform_real_distribution(T a = 0, T b = 1) : m_a(a), m_b(b) {}
-
-  HIPJIT_PORTABLE T a() const { return m_a; }
-  HIPJIT_PORTABLE T b() const { return m_b; }
-  HIPJIT_PORTABLE T min() const { return m_a; }
-  HIPJIT_PORTABLE T max() const { return m_b; }
+  HIPJIT_PORTABLE explicit uniform_real_distribution(T a = 0, T b = 1)
+      : detail::Interval<T>(a, b) {}
 
   template <class Engine>
   HIPJIT_PORTABLE int draws(const Engine&) const {
@@ -207,14 +210,11 @@ class uniform_real_distribution {
 
   template <class Engine>
   HIPJIT_PORTABLE T operator()(Engine& engine) const {
-    const auto value =
-        static_cast<T>(detail::fused(detail::draw_fraction(engine), double{m_b} - m_a, m_a));
-    return value < m_b ? value : m_a;  // What rounds up to b makes up for what rounds away from a.
+    const auto value = static_cast<T>(
+        detail::fused(detail::draw_fraction(engine), double{this->b()} - this->a(), this->a()));
+    // What rounds up to b makes up for what rounds away from a.
+    return value < this->b() ? value : this->a();
   }
-
- private:
-  T m_a;
-  T m_b;
 };
 
 template <class T = double>

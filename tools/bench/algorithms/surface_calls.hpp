@@ -62,7 +62,7 @@ std::vector<StreamCall<T>> stream_calls(Policy policy, Wrap at) {
 #define BENCH_WRITE(name, bytes, ...) BENCH_CHANGE(name, bytes, unused, __VA_ARGS__)
 
 template <class Policy, class Wrap, class Seven>
-std::vector<SurfaceCall> surface_calls(Policy policy, Wrap at, Seven seven) {
+std::vector<SurfaceCall> surface_calls(Policy policy, Wrap at, const Seven& seven) {
   using namespace library::placeholders;
   const auto is_low = _1 < 500;
   const auto is_rare = _1 == 1000;  // Never, so that searches read everything.
