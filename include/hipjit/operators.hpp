@@ -20,6 +20,7 @@
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are captures, not expressions.
 #define HIPJIT_CAPTURES(name, ...) name = name HIPJIT_FOR_EACH(HIPJIT_CAPTURE, , __VA_ARGS__)
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HIPJIT_CAPTURE(unused, name) , name = name
 #define HIPJIT_WITH(unused, name) .with(#name, name)
 

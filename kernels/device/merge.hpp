@@ -45,9 +45,21 @@ struct MergeInput {
   HIPJIT_INLINE Index start(Index tile) const {
     return lesser(tile * tile_length, a_count + b_count);
   }
+  /// Looks first at multiples of the tile length. All tiles share those items, so they are cached.
   HIPJIT_INLINE Index split(Index tile) const {
-    return merge_path(a_count, b_count, start(tile),
-                      [&](Index i, Index j) { return sorts_before(less, b.load(j), a.load(i)); });
+    const Index outputs = start(tile);
+    const auto narrowed = [&](Index low, Index high, Index step) {
+      const Index first = divide_up(low, step);
+      const Index places = divide_up(high, step) - first;
+      return step * (first + merge_path(places, places, places, [&](Index place, Index) {
+                       const Index i = (first + place) * step;
+                       return sorts_before(less, b.load(outputs - 1 - i), a.load(i));
+                     }));
+    };
+    const Index low = greater_of<Index>(outputs - b_count, 0);
+    const Index high = lesser(outputs, a_count);
+    const Index bound = narrowed(low, high, tile_length);
+    return narrowed(greater_of(low, bound - tile_length + 1), lesser(high, bound), 1);
   }
   HIPJIT_INLINE bool agree(Index tile, Index own, Index next) const {
     return own <= next && next - own <= start(tile + 1) - start(tile);

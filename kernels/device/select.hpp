@@ -106,7 +106,7 @@ HIPJIT_INLINE void select(const Input& input, const Selected& selected, const Re
   for (int done = 0; done < own; done += batch_items, share.first += batch_items) {
     Flagged items[run * runs];
     input.load(share, items);
-    if constexpr (Config::prefetch == 2) {
+    if constexpr (Config::prefetch != 0) {
       const int next = done + batch_items;
       prefetch_from(input, share.base + wave_start + next, lesser(own - next, +batch_items));
     }
