@@ -17,3 +17,14 @@ for file in "${files[@]}"; do
   fi
 done | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet \
   --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-error
+
+# Device code is in no build, so it is checked as the CPU's wave devices compile it.
+if (($# == 0)) || [[ " ${files[*]}" == *" kernels/"* ]]; then
+  mkdir -p build/lint/hipjit
+  ln -sfn "$PWD/kernels" build/lint/hipjit/kernels
+  git ls-files 'kernels/*.hpp' ':!kernels/platform/*/*' |
+    sed 's|.*|#include <hipjit/&>|' >build/lint/kernels.cpp
+  clang-tidy-22 --quiet --config-file=.clang-tidy build/lint/kernels.cpp -- -std=c++17 -fdeclspec -w \
+    -Ibuild/lint -Iinclude -D__HIPCC_RTC__ -DHIPJIT_PLATFORM_CPU -DHIPJIT_CPU_WAVE_SIZE=32 \
+    -include hipjit/kernels/platform/cpu/prelude.hpp
+fi

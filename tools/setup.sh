@@ -21,7 +21,7 @@ if [[ ${1:-} == --all ]]; then
   shift
   packages+=(
     clang-19 lld-19 llvm-19-dev libclang-19-dev libclang-cpp19-dev liblld-19-dev libclang-rt-19-dev
-    clang-22 lld-22 clang-format-22 clang-tidy-22 libtbb-dev flake8 mypy
+    clang-22 lld-22 clang-format-22 clang-tidy-22 libtbb-dev strace flake8 mypy
   )
 fi
 
