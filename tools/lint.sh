@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs clang-format and clang-tidy on the given files, or on all of the project's. Needs build/.
+# Runs clang-format and clang-tidy on the given files; with none, on all, and flake8 and mypy too.
+# It needs a configured build/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,4 +28,9 @@ if (($# == 0)) || [[ " ${files[*]}" == *" kernels/"* ]]; then
   clang-tidy-22 --quiet --config-file=.clang-tidy build/lint/kernels.cpp -- -std=c++17 -fdeclspec -w \
     -Ibuild/lint -Iinclude -D__HIPCC_RTC__ -DHIPJIT_PLATFORM_CPU -DHIPJIT_CPU_WAVE_SIZE=32 \
     -include hipjit/kernels/platform/cpu/prelude.hpp
+fi
+
+if (($# == 0)); then
+  git ls-files -z '*.py' | xargs -0 flake8 --max-line-length 100
+  git ls-files -z '*.py' | xargs -0 mypy --strict --ignore-missing-imports --cache-dir build/lint/mypy
 fi
