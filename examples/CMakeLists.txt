@@ -18,8 +18,11 @@ hipjit_add_example(babelstream 100003 3)
 
 if(HIPJIT_BUILD_TESTS)
   foreach(name IN ITEMS bucket_sort atomic_folds)
-    hipjit_add_test(example_${name}_wave32 COMMAND example-${name}
-                    ENVIRONMENT HIPJIT_DEVICE=cpu:wave32)
+    set(command example-${name})
+    if(NOT HIPJIT_TEST_HIP_PATH)
+      set(command sh -c "echo 'skipped: the CPU devices need a HIP toolchain' && exit 77")
+    endif()
+    hipjit_add_test(example_${name}_wave32 COMMAND ${command} ENVIRONMENT HIPJIT_DEVICE=cpu:wave32)
   endforeach()
 endif()
 

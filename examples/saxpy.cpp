@@ -29,7 +29,7 @@ std::string unseen_source() { return k_source + ("// " + std::to_string(std::ran
 }  // namespace
 
 int main() try {
-  const hipjit::DeviceProperties& device = hipjit::Device().properties();
+  const hipjit::DeviceProperties device = hipjit::Device().properties();
   std::printf("device %s (%s)\n", device.id.c_str(), device.name.c_str());
 
   const std::string source = unseen_source();

@@ -290,7 +290,9 @@ ToolResult Translation::compile(OutputKind output) {
 
   call.is_plain = is_plain();
   call.needs_fixed_order = !m_leading_includes.empty();
-  call.optimises_twice = job.toolchain.hip_version < HipVersion{5, 3};
+  // hipRTC has none of hipjit's own kernels, so there is no code of its to match.
+  call.optimises_twice = job.toolchain.hip_version < HipVersion{5, 3} &&
+                         !contains(m_leading_includes, "<hipjit/kernels/");
   call.has_thread_loops = job.request.target == "cpu";
   call.is_small =
       m_source.size() < k_small_source_bytes &&

@@ -180,8 +180,9 @@ void print_case(const Suite& suite, const Case& entry) {
   const Figure own = own_seconds(entry);
   if (own) {
     const double bandwidth = static_cast<double>(entry.shape.bytes) / *own;
-    fmt::print(" {:>10.1f} us {:>4.0f}% of copy", *own * 1e6,
-               100 * bandwidth / suite.copy_bandwidth);
+    fmt::print(" {:>10.1f} us", *own * 1e6);
+    if (suite.copy_bandwidth > 0)
+      fmt::print(" {:>4.0f}% of copy", 100 * bandwidth / suite.copy_bandwidth);
   }
   for (const Timing& timing : entry.trial.timings()) {
     if (timing.contender == k_hipjit) continue;
