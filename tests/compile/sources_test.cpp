@@ -69,6 +69,11 @@ TEST_F(Sources, NamesThatHipccPredefinesNeedNoInclude) {
 }
 
 TEST_F(Sources, FunctionsReachedByNameAloneAreDefined) {
+  EXPECT_THAT(compiled(kernel("struct A { __device__ __attribute__((noinline)) A() { *(A* "
+                              "volatile*)8 = this; } __device__ virtual int f() = 0; }; struct B : "
+                              "A { __device__ int f() override { return 1; } };",
+                              "B b; *f = b.f();")),
+              Compiles());
   EXPECT_THAT(compiled(kernel("", "auto* z = (_Complex double*)d; z[0] = z[1] * z[2];")),
               Compiles());
   EXPECT_THAT(compiled(kernel("", "*(void**)d = __builtin_malloc(8);")), Compiles());

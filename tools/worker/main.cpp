@@ -67,6 +67,7 @@ void* serve(void* greeting_pointer) {
     }
     watch_nothing();
     send_message(k_socket, encode(reply));
+    if (engine) engine->tidy_up();
     if (resident_bytes(getpid()) <= k_retire_above_bytes) continue;
     malloc_trim(0);
     if (resident_bytes(getpid()) > k_retire_above_bytes) break;

@@ -3,6 +3,8 @@
 #pragma once
 
 namespace __hipjit_load {
+using ::__cxa_deleted_virtual;
+using ::__cxa_pure_virtual;
 using ::free;
 using ::malloc;
 #ifdef __HIPJIT_STANDARD_LIBRARY

@@ -48,6 +48,8 @@ class ClangEngine : public Engine {
     if (result.succeeded) artifact.code = std::move(result.outputs.at(0));
   }
 
+  void tidy_up() override { m_tools->tidy_up(); }
+
  private:
   const ClangTarget& target_for(const Job& job) {
     const bool is_host = platform_of(job.request.target) == Platform::cpu;

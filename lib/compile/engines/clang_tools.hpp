@@ -50,6 +50,9 @@ class ClangTools {
 
   /// Runs ld.lld on `inputs`, which come before `arguments`. The output goes to "-".
   virtual ToolResult run_linker(const Strings& inputs, const Strings& arguments) = 0;
+
+  /// Frees what the last job left.
+  virtual void tidy_up() {}
 };
 
 /// The result of a tool that wrote to the worker's standard output and error.

@@ -21,6 +21,9 @@ class Engine {
 
   /// Fills in `artifact`, and records in `files` whatever it looked at.
   virtual void compile(const Job& job, Artifact& artifact, DependencyRecorder& files) = 0;
+
+  /// Called once the reply is sent, for work that the caller need not wait for.
+  virtual void tidy_up() {}
 };
 
 /// Defined by each worker program, for the engines that it holds. `greeting` must outlive it.

@@ -146,6 +146,9 @@ void Translation::precompile_prelude() {
         ToolResult result = m_context.tools.run_frontend({arguments, &files}, recorder);
         disable_records(result.outputs[0],
                         {PchRecord::deferred_diagnostics, PchRecord::unused_file_scoped});
+        if (platform_of(m_context.job.request.target) == Platform::amd &&
+            !m_choice.standard_library)
+          disable_records(result.outputs[0], {PchRecord::eager_definitions});
         return result;
       });
   m_prelude.add_dependencies_to(m_context.recorder);

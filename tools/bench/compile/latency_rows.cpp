@@ -52,7 +52,17 @@ void run_latency_rows(const Setting& setting) {
         row, setting.runs, [&] { return time_compile(ours, made_new(request)); },
         [&] { return time_compile(theirs, made_new(request)); });
   };
+  const auto compare_in_a_row = [&](const std::string& row) {
+    const auto each_of = [](int count, const RtcClient& client) {
+      return milliseconds([&] {
+               for (int i = 0; i < count; ++i) time_compile(client, made_new(saxpy()));
+             }) /
+             count;
+    };
+    compare(row, 5, [&] { return each_of(20, ours); }, [&] { return each_of(2, theirs); });
+  };
   compare_new("new saxpy, running process", saxpy());
+  compare_in_a_row("new saxpys with no pause between");
   compare_new("new double-precision math, running process", double_math());
   compare(
       "the same program again", setting.runs,
@@ -85,15 +95,7 @@ void run_latency_rows(const Setting& setting) {
 
   setenv("HIPJIT_ENGINE", "command", 1);
   compare_new("command engine, new saxpy", saxpy());
-  const auto in_a_row = [](const RtcClient& client, int count) {
-    return milliseconds([&] {
-             for (int i = 0; i < count; ++i) time_compile(client, made_new(saxpy()));
-           }) /
-           count;
-  };
-  compare(
-      "command engine, new saxpys with no pause between", 5, [&] { return in_a_row(ours, 10); },
-      [&] { return in_a_row(theirs, 2); });
+  compare_in_a_row("command engine, new saxpys with no pause between");
   unsetenv("HIPJIT_ENGINE");
 }
 

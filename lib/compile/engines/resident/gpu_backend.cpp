@@ -62,22 +62,41 @@ bool has_diagnostics(const llvm::LLVMContext& context) {
   return static_cast<const DiagnosticFlag*>(context.getDiagHandlerPtr())->raised;
 }
 
-// Empty if there are diagnostics.
-std::string emit_object(llvm::Module& module, llvm::TargetMachine& machine) {
-  llvm::SmallString<0> object;
-  llvm::raw_svector_ostream stream(object);
-  llvm::legacy::PassManager passes;
-  passes.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
-  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, k_object_file, /*DisableVerify=*/true)) {
-    fail(ErrorKind::toolchain, "this LLVM cannot write AMD objects");
-  }
-  passes.run(module);
-  return has_diagnostics(module.getContext()) ? "" : std::string(object);
-}
+}  // namespace
 
-void emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts,
-                std::span<std::unique_ptr<llvm::TargetMachine>> machines, Strings& objects) {
+/// The code generator's passes, good for one module.
+class GpuBackend::Emitter {
+ public:
+  explicit Emitter(llvm::TargetMachine& machine) : m_machine(machine) {
+    m_passes.add(llvm::createTargetTransformInfoWrapperPass(machine.getTargetIRAnalysis()));
+    m_passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+    if (machine.addPassesToEmitFile(m_passes, m_stream, nullptr, k_object_file,
+                                    /*DisableVerify=*/true)) {
+      fail(ErrorKind::toolchain, "this LLVM cannot write AMD objects");
+    }
+  }
+
+  bool is_for(const llvm::TargetMachine& machine) const { return &machine == &m_machine; }
+
+  /// Empty if there are diagnostics.
+  std::string emit(llvm::Module& module) {
+    m_passes.run(module);
+    return has_diagnostics(module.getContext()) ? "" : std::string(m_object);
+  }
+
+ private:
+  llvm::TargetMachine& m_machine;
+  llvm::SmallString<0> m_object;
+  llvm::raw_svector_ostream m_stream{m_object};
+  llvm::legacy::PassManager m_passes;
+};
+
+GpuBackend::GpuBackend() = default;
+GpuBackend::~GpuBackend() = default;
+
+void GpuBackend::emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts,
+                            std::span<std::unique_ptr<llvm::TargetMachine>> machines,
+                            Strings& objects) {
   std::vector<size_t> largest_first(parts.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
   std::ranges::sort(largest_first, std::greater(),
@@ -88,8 +107,8 @@ void emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts
       const size_t index = largest_first[turn];
       llvm::LLVMContext context;
       hold_diagnostics(context);
-      objects[index] =
-          emit_object(*load_part(bitcode, parts[index], index == 0, context), *machine);
+      const auto module = load_part(bitcode, parts[index], index == 0, context);
+      objects[index] = Emitter(*machine).emit(*module);
     }
   };
   std::vector<std::jthread> helpers;
@@ -97,15 +116,16 @@ void emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts
   work(machines[0].get());
 }
 
-}  // namespace
-
 void hold_diagnostics(llvm::LLVMContext& context) {
   context.setDiagnosticHandler(std::make_unique<DiagnosticFlag>());
 }
 
 std::span<std::unique_ptr<llvm::TargetMachine>> GpuBackend::machines_for(
     const BackendSettings& settings, size_t threads) {
-  if (m_machines.size() >= k_most_machines) m_machines.clear();
+  if (m_machines.size() >= k_most_machines) {
+    m_ready.reset();
+    m_machines.clear();
+  }
   auto& machines = m_machines[settings];
   while (machines.size() < threads) machines.push_back(make_machine(settings));
   return std::span(machines).first(threads);
@@ -133,6 +153,12 @@ void GpuBackend::optimise(llvm::Module& module, const BackendSettings& settings)
   builder.buildPerModuleDefaultPipeline(levels[settings.level - 1]).run(module, modules);
 }
 
+void GpuBackend::release_module() { m_spent.reset(); }
+
+void GpuBackend::prepare(const BackendSettings& settings) {
+  m_ready = std::make_unique<Emitter>(*machines_for(settings, 1)[0]);
+}
+
 Strings GpuBackend::generate_code(llvm::Module& module, const BackendSettings& settings,
                                   unsigned threads) {
   if (has_diagnostics(module.getContext())) return {};
@@ -140,7 +166,9 @@ Strings GpuBackend::generate_code(llvm::Module& module, const BackendSettings& s
   Strings objects(std::max<size_t>(parts.size(), 1));
   const auto machines = machines_for(settings, std::min<size_t>(threads, objects.size()));
   if (parts.size() < 2) {
-    objects[0] = emit_object(module, *machines[0]);
+    m_spent = m_ready && m_ready->is_for(*machines[0]) ? std::move(m_ready)
+                                                       : std::make_unique<Emitter>(*machines[0]);
+    objects[0] = m_spent->emit(module);
   } else {
     emit_parts(to_bitcode(module, UseLists::keep), parts, machines, objects);
   }

@@ -8,7 +8,7 @@
 #include <map>
 #include <span>
 
-#include "support/text.hpp"
+#include "compile/engines/resident/module_parts.hpp"
 
 namespace hipjit {
 
@@ -34,17 +34,34 @@ void hold_diagnostics(llvm::LLVMContext& context);
 
 class GpuBackend {
  public:
+  GpuBackend();
+  ~GpuBackend();
+
   void optimise(llvm::Module& module, const BackendSettings& settings);
 
   /// The objects to link; none if the back end has warnings or errors, which it does not print.
   Strings generate_code(llvm::Module& module, const BackendSettings& settings, unsigned threads);
 
+  /// Call before destroying a module that code was generated for.
+  void release_module();
+
+  /// Builds ahead the passes that the next module with these settings will need.
+  void prepare(const BackendSettings& settings);
+
  private:
+  class Emitter;
+
+  static void emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts,
+                         std::span<std::unique_ptr<llvm::TargetMachine>> machines,
+                         Strings& objects);
+
   /// One for each of `threads`, since a machine is not thread-safe.
   std::span<std::unique_ptr<llvm::TargetMachine>> machines_for(const BackendSettings& settings,
                                                                size_t threads);
 
   std::map<BackendSettings, std::vector<std::unique_ptr<llvm::TargetMachine>>> m_machines;
+  std::unique_ptr<Emitter> m_ready;
+  std::unique_ptr<Emitter> m_spent;
 };
 
 }  // namespace hipjit

@@ -161,6 +161,14 @@ class ResidentTools : public ClangTools {
     return with_numbered_inputs(collect_result(succeeded), paths);
   }
 
+  void tidy_up() override {
+    if (!m_finished) return;
+    const BackendSettings settings = m_finished->parsed.settings;
+    set_backend_options(m_finished->backend_options);
+    free_finished();
+    m_backend.prepare(settings);
+  }
+
  private:
   enum class Libraries : std::uint8_t { none, work_items, all };
 
@@ -168,6 +176,18 @@ class ResidentTools : public ClangTools {
     std::unique_ptr<llvm::Module> module;  ///< Null after an error.
     BackendSettings settings;
   };
+
+  /// A compile whose memory is freed only after the reply has gone.
+  struct Finished {
+    std::unique_ptr<llvm::LLVMContext> context;
+    Parsed parsed;
+    Strings backend_options;
+  };
+
+  void free_finished() {
+    m_backend.release_module();
+    m_finished.reset();
+  }
 
   static Parsed parse(const FrontendCall& call, const FileSystemPointer& files, Libraries libraries,
                       llvm::LLVMContext& context) {
@@ -191,6 +211,7 @@ class ResidentTools : public ClangTools {
   std::optional<ToolResult> compile_plain(
       const FrontendCall& call,
       const llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem>& files) {
+    free_finished();
     const Strings backend_options = values_after(call.arguments, "-mllvm");
     const Strings libraries = values_after(call.arguments, "-mlink-builtin-bitcode");
     Strings first_options = backend_options;
@@ -231,6 +252,8 @@ class ResidentTools : public ClangTools {
     }
     if (call.needs_fixed_order) sort_definitions(*parsed.module);
     Strings objects = m_backend.generate_code(*parsed.module, parsed.settings, call.threads);
+    m_finished = std::make_unique<Finished>(
+        Finished{std::move(context), std::move(parsed), backend_options});
     ToolResult result = collect_result(true);
     if (objects.empty()) return std::nullopt;
     result.outputs = std::move(objects);
@@ -239,6 +262,7 @@ class ResidentTools : public ClangTools {
 
   FileSystemPointer m_permanent;
   DeviceLibraries m_libraries;
+  std::unique_ptr<Finished> m_finished;
   GpuBackend m_backend;
 };
 
