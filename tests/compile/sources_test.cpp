@@ -161,6 +161,14 @@ TEST_F(Sources, TheRegisterLimitTakesEffect) {
   }
 }
 
+TEST_F(Sources, APragmaThatCannotBeObeyedIsAWarning) {
+  const std::string loop =
+      "\n#pragma unroll\nwhile (*d < f[int(*d)]) { __syncthreads(); *d += 1; }";
+  EXPECT_THAT(compiled(kernel("", loop)).log, HasSubstr("loop not unrolled"));
+  EXPECT_EQ(compiled(kernel("", loop, {"-Wno-pass-failed"})).log, "");
+  EXPECT_THAT(compiled(kernel("", loop, {"-Werror"})), FailsWith("test.hip:"));
+}
+
 TEST_F(Sources, MacrosStayText) {
   EXPECT_THAT(
       compiled(storing("A + B", "", {"-DA=1\n#error", "-DB=2 \\", "-DC=$(false) `false` \"'"})),

@@ -1,4 +1,3 @@
-#include <cxxabi.h>
 #include <unistd.h>
 #include <hipjit/inspect.hpp>
 
@@ -7,19 +6,13 @@
 
 #include "command.hpp"
 #include "compile/toolchains.hpp"
+#include "support/demangle.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/process.hpp"
 
 namespace hipjit::cli {
 namespace {
-
-std::string readable(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
-}
 
 std::string disassembly(const std::string& code, const std::string& target) {
   const bool is_amd = platform_of(target) == Platform::amd;
@@ -44,7 +37,7 @@ std::string disassembly(const std::string& code, const std::string& target) {
 nlohmann::ordered_json to_json(const CodeReport& report) {
   auto kernels = nlohmann::ordered_json::array();
   for (const KernelReport& kernel : report.kernels) {
-    kernels.push_back({{"name", readable(kernel.symbol)},
+    kernels.push_back({{"name", demangled(kernel.symbol)},
                        {"symbol", kernel.symbol},
                        {"vector_registers", kernel.vector_registers},
                        {"scalar_registers", kernel.scalar_registers},
@@ -67,7 +60,7 @@ std::string to_table(const CodeReport& report) {
     table += text("{:>9}  {:>6}  {:>6}  {:>7}  {:>6}  {:>9}  {}\n", kernel.vector_registers,
                   kernel.scalar_registers, kernel.vector_spills + kernel.scalar_spills,
                   kernel.scratch_bytes, kernel.shared_bytes,
-                  text("{}/{}", kernel.waves, kernel.most_waves), readable(kernel.symbol));
+                  text("{}/{}", kernel.waves, kernel.most_waves), demangled(kernel.symbol));
   }
   return table;
 }

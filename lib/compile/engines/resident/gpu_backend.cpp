@@ -13,6 +13,7 @@
 
 #include "compile/engines/resident/module_parts.hpp"
 #include "compile/engines/resident/modules.hpp"
+#include "support/demangle.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -50,8 +51,16 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const BackendSettings& setting
 
 struct DiagnosticFlag : llvm::DiagnosticHandler {
   bool raised = false;
+  Strings* missed_pragmas = nullptr;
 
   bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
+    const auto* missed = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationFailure>(&info);
+    if (missed != nullptr && missed_pragmas != nullptr) {
+      std::string message =
+          text("in '{}': {}", demangled(missed->getFunction().getName().str()), missed->getMsg());
+      if (!has(*missed_pragmas, message)) missed_pragmas->push_back(std::move(message));
+      return true;
+    }
     raised =
         raised || info.getSeverity() == llvm::DS_Error || info.getSeverity() == llvm::DS_Warning;
     return true;
@@ -116,8 +125,10 @@ void GpuBackend::emit_parts(const std::string& bitcode, const std::vector<Module
   work(machines[0].get());
 }
 
-void hold_diagnostics(llvm::LLVMContext& context) {
-  context.setDiagnosticHandler(std::make_unique<DiagnosticFlag>());
+void hold_diagnostics(llvm::LLVMContext& context, Strings* missed_pragmas) {
+  auto handler = std::make_unique<DiagnosticFlag>();
+  handler->missed_pragmas = missed_pragmas;
+  context.setDiagnosticHandler(std::move(handler));
 }
 
 std::span<std::unique_ptr<llvm::TargetMachine>> GpuBackend::machines_for(

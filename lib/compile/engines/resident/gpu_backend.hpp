@@ -30,7 +30,9 @@ struct BackendSettings {
 
 /// Has a context note, rather than print, the back end's warnings and errors; Clang words them
 /// better.
-void hold_diagnostics(llvm::LLVMContext& context);
+/// Loop pragmas that could not be obeyed are too common for that, and go to `missed_pragmas` if
+/// given.
+void hold_diagnostics(llvm::LLVMContext& context, Strings* missed_pragmas = nullptr);
 
 class GpuBackend {
  public:

@@ -3,6 +3,7 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/FrontendDiagnostic.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/FrontendTool/Utils.h>
 #include <clang/Lex/Preprocessor.h>
@@ -175,6 +176,7 @@ class ResidentTools : public ClangTools {
   struct Parsed {
     std::unique_ptr<llvm::Module> module;  ///< Null after an error.
     BackendSettings settings;
+    clang::DiagnosticsEngine::Level missed_pragma_level{};
   };
 
   /// A compile whose memory is freed only after the reply has gone.
@@ -200,9 +202,11 @@ class ResidentTools : public ClangTools {
       if (libraries == Libraries::work_items)
         code.LinkBitcodeFiles[0].Filename = k_work_item_library;
     }
+    const auto missed_pragma_level = compiler->getDiagnostics().getDiagnosticLevel(
+        clang::diag::warn_fe_backend_optimization_failure, {});
     clang::EmitLLVMOnlyAction action(&context);
     if (!compiler->ExecuteAction(action)) return {};
-    Parsed parsed{action.takeModule(), settings_of(*compiler)};
+    Parsed parsed{action.takeModule(), settings_of(*compiler), missed_pragma_level};
     if (parsed.module) erase_unreachable_functions(*parsed.module);
     return parsed;
   }
@@ -238,7 +242,9 @@ class ResidentTools : public ClangTools {
     }
     if (!parsed.module) return collect_result(false);
 
-    hold_diagnostics(*context);
+    Strings missed_pragmas;
+    const auto level = parsed.missed_pragma_level;
+    hold_diagnostics(*context, level < clang::DiagnosticsEngine::Error ? &missed_pragmas : nullptr);
     m_backend.optimise(*parsed.module, parsed.settings);
     if (call.optimises_twice) {
       m_libraries.link_into(*parsed.module, with_math_switches_off(libraries));
@@ -256,6 +262,9 @@ class ResidentTools : public ClangTools {
         Finished{std::move(context), std::move(parsed), backend_options});
     ToolResult result = collect_result(true);
     if (objects.empty()) return std::nullopt;
+    if (level == clang::DiagnosticsEngine::Ignored) missed_pragmas.clear();
+    for (const std::string& message : missed_pragmas)
+      result.log += "warning: " + message + " [-Wpass-failed]\n";
     result.outputs = std::move(objects);
     return result;
   }
