@@ -10,6 +10,7 @@
 #include "compile/options.hpp"
 #include "compile/remote.hpp"
 #include "compile/server_client.hpp"
+#include "compile/toolchains.hpp"
 #include "compile/worker_pool.hpp"
 #include "support/cancellation.hpp"
 #include "support/log.hpp"
@@ -90,9 +91,13 @@ struct Outcome {
 
 Outcome run(Compiler& compiler, Job& job, const std::stop_token& stop) {
   add_environment(job);
-  if (auto served = compile_on_server(job, stop))
-    return {std::move(served->reply), served->was_shared ? Origin::server : Origin::engine};
-  return {compiler.pool.run(job, stop), Origin::engine};
+  auto served = compile_on_server(job, stop);
+  Outcome outcome{served ? std::move(served->reply) : compiler.pool.run(job, stop),
+                  served && served->was_shared ? Origin::server : Origin::engine};
+  // A toolchain that was replaced meanwhile may have made the result from parts of both.
+  const auto now = toolchain_if_any(platform_of(job.request.target));
+  if (!now || now->fingerprint != job.toolchain.fingerprint) outcome.reply.cacheable = false;
+  return outcome;
 }
 
 Outcome fetch_or_run(Compiler& compiler, Job& job, const std::stop_token& stop) {

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <future>
 
 #include "compile/support.hpp"
 #include "compile/worker_pool.hpp"
@@ -82,6 +83,25 @@ TEST_F(Discovery, ChangedDeviceLibrariesAreAMissWhileTheProcessLives) {
   ASSERT_THAT(compiled(request), Compiles());
   folder.write("ocml.bc", "not bitcode");
   EXPECT_THAT(compiled(request), FailsWith("ocml.bc"));
+}
+
+TEST_F(Discovery, AResultIsNotKeptIfTheToolchainChangedMeanwhile) {
+  const ScratchFolder folder;
+  std::filesystem::copy(toolchain_for(Platform::amd).device_libraries, folder.path());
+  const ScopedVariable libraries("HIP_DEVICE_LIB_PATH", folder.path());
+  ASSERT_THAT(compiled(storing("1")), Compiles());
+  Request slow = endless_request();
+  slow.source = replace_all(slow.source, "i < 30000", "i < 40");
+  const std::string library = read_file(folder / "hip.bc");
+
+  auto compile = std::async(std::launch::async, compiled, slow);
+  compile.wait_for(std::chrono::milliseconds(100));
+  write_file_atomically(folder / "hip.bc", library + std::string(4, '\0'));
+  if (compile.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    GTEST_SKIP() << "the compile ended too soon";
+  ASSERT_THAT(compile.get(), Compiles());
+  write_file_atomically(folder / "hip.bc", library);
+  EXPECT_EQ(compile_request(slow).origin, Origin::engine);
 }
 
 TEST_F(Discovery, ANewerClangUsesTheCommandEngine) {

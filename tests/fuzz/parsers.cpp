@@ -8,11 +8,13 @@
 #include "cache/bundle.hpp"
 #include "cache/entry.hpp"
 #include "cache/file_format.hpp"
+#include "cache/remote_settings.hpp"
 #include "compile/channel.hpp"
 #include "compile/engines/name_expressions.hpp"
 #include "compile/engines/pch_pruning.hpp"
 #include "compile/engines/prelude_clashes.hpp"
 #include "compile/engines/source_scan.hpp"
+#include "compile/journal.hpp"
 #include "compile/offload_bundle.hpp"
 #include "compile/recording.hpp"
 #include "compile/server_protocol.hpp"
@@ -174,6 +176,13 @@ const Parser k_parsers[] = {
        return text("a.hip:1:2: error: redefinition of 'f'\n{}:2:6: note: here\n \"clang\" \"-cc1\"",
                    k_prelude_path);
      }},
+    {[](std::string_view bytes) { parse_redis_url(bytes); },
+     [] { return std::string("redis://user:p%40ss@[::1]:6380/2"); }},
+    {[](std::string_view bytes) {
+       read_journal(bytes);
+       decode<JournalEvent>(bytes);
+     },
+     [] { return encode(JournalEvent{Origin::disk, true, 5}); }},
     {precompiled_header,
      [] { return std::string("CPCH\x21\x0c\0\0\2\0\0\0\3\x81\0\0\0\0\0\0", 20); }},
 };
