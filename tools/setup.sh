@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 hip6_prefix=${XDG_DATA_HOME:-$HOME/.local/share}/hipjit/hip-6.3
 packages=(
-  g++ cmake ninja-build make git pkg-config file
+  g++ cmake ninja-build make git pkg-config file dpkg-dev
   libspdlog-dev libfmt-dev libcxxopts-dev nlohmann-json3-dev libssl-dev libboost-dev libhiredis-dev
   libgtest-dev libgmock-dev redis-server libdlpack-dev librocprim-dev librocrand-dev libeigen3-dev
   hipcc lld-15 llvm-15-dev libclang-15-dev libclang-cpp15-dev liblld-15-dev zlib1g-dev libzstd-dev
