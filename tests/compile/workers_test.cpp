@@ -149,6 +149,9 @@ TEST_F(Workers, SurviveTheLibraryBeingClosed) {
 }
 
 TEST_F(Workers, FewDescriptorsGiveAnErrorAndThenRecover) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizers need descriptors of their own";
+#endif
   in_child([] {
     rlimit before{};
     getrlimit(RLIMIT_NOFILE, &before);
