@@ -2,6 +2,7 @@
 # Usage: commands_test.sh HIPJIT ALGORITHMS_TEST. Checks `hipjit precompile`, `hipjit tune`, and how
 # later runs treat the tuning file.
 set -euo pipefail
+[[ -n ${HIP_PATH:-} ]] || { echo "skipped: no HIP toolchain is installed"; exit 77; }
 hipjit=$1 tests=$2
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What the packaging tests share. They work in a temporary folder, outside the checkout.
 set -euo pipefail
+[[ -n ${HIP_PATH:-} ]] || { echo "skipped: no HIP toolchain is installed"; exit 77; }
 
 tests=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 work=$(mktemp -d)
