@@ -139,6 +139,11 @@ TEST(VendorEngine, CompilesAndSurvivesAmdsCrashes) {
   const ScopedVariable path("HIP_PATH", root);
   const ScopedVariable clang("HIP_CLANG_PATH", std::nullopt);
   ASSERT_EQ(choose_engine(toolchain_for(Platform::amd)), EngineKind::vendor);
+  // A worker's first compile is the one during which LLVM's signal handlers are in place.
+  EXPECT_TRUE(succeeds_in_child([] {
+    EXPECT_THAT(compiled(annotated_request(HIPJIT_CASES "/crash_forced_target_feature.hip")),
+                FailsWith("mfma"));
+  }));
   for (const char* name :
        {"arch_unknown", "arch_feature_unsupported", "crash_deep_expression",
         "crash_forced_target_feature", "opt_bad_mllvm", "name_duplicate", "diag_line_number"}) {

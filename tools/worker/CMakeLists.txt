@@ -6,7 +6,7 @@ hipjit_add_module(worker_main SOURCES main.cpp DEPENDS hipjit_engines)
 function(hipjit_add_worker target name)
   add_executable(${target} ${ARGN})
   target_link_libraries(${target} PRIVATE hipjit_worker_main)
-  target_link_options(${target} PRIVATE $<$<CONFIG:Release>:-s>)
+  target_link_options(${target} PRIVATE $<$<CONFIG:Release>:-s> LINKER:--export-dynamic-symbol=abort)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
                                              SKIP_BUILD_RPATH ON)
   set(hipjit_workers ${hipjit_workers} "${name}=$<TARGET_FILE:${target}>" PARENT_SCOPE)

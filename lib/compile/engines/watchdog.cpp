@@ -45,7 +45,7 @@ std::atomic<std::uint64_t> g_memory_limit;
   end_with_tools();
 }
 
-void on_fatal_signal(int signal) {
+[[noreturn]] void on_fatal_signal(int signal) {
   end_with_last_words(signal == SIGABRT ? "error: the compiler crashed (it aborted)\n"
                                         : "error: the compiler crashed (an invalid memory access "
                                           "or instruction, or a stack overflow)\n");
@@ -112,3 +112,9 @@ std::uint64_t resident_bytes(pid_t process) {
 }
 
 }  // namespace hipjit
+
+// Stands in for the C library's, which would end the worker without a word once LLVM has put its
+// own handler for SIGABRT in place of ours.
+extern "C" __attribute__((visibility("default"))) void abort() noexcept {
+  hipjit::on_fatal_signal(SIGABRT);
+}
