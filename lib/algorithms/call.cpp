@@ -193,7 +193,17 @@ void Call::copy(void* to, const void* from, std::size_t bytes) {
   if (runs() && bytes > 0) m_backend->copy(to, from, bytes, m_policy.stream);
 }
 
+void* Call::room_for_arguments(const KernelSpec& kernel) {
+  const std::size_t bytes = kernel.argument_bytes();
+  if (bytes > k_most_argument_bytes && bytes > m_argument_bytes) {
+    m_arguments = scratch(bytes);
+    m_argument_bytes = bytes;
+  }
+  return m_arguments;
+}
+
 void Call::prepare(std::initializer_list<const KernelSpec*> kernels) {
+  for (const KernelSpec* kernel : kernels) room_for_arguments(*kernel);
   if (m_policy.scratch_needed) return;
   std::vector<std::future<void>> compiles;
   for (const KernelSpec* kernel : kernels) {
@@ -210,12 +220,11 @@ void Call::prepare(std::initializer_list<const KernelSpec*> kernels) {
 void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes) {
   if (blocks == 0) return;
   const void* arguments = kernel.tree().words().begin();
-  const std::size_t argument_bytes = 8 * kernel.tree().words().size();
   void* stored = nullptr;
-  if (argument_bytes > k_most_argument_bytes) {
+  if (kernel.argument_bytes() > k_most_argument_bytes) {
     if (runs()) refuse_capture();
-    stored = scratch(argument_bytes);
-    copy(stored, arguments, argument_bytes);
+    stored = room_for_arguments(kernel);
+    copy(stored, arguments, kernel.argument_bytes());
     if (runs()) m_backend->synchronize(m_policy.stream);
     arguments = static_cast<const void*>(&stored);
   }
@@ -231,6 +240,9 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
   if (blocks > most)
     fail(ErrorKind::invalid_argument, "the range needs {} blocks, and {} launches at most {}",
          blocks, m_properties->id, most);
+  if (shared_bytes > m_properties->shared_memory_per_block)
+    fail(ErrorKind::invalid_argument, "the tuning needs {} bytes of shared memory, and {} has {}",
+         shared_bytes, m_properties->id, m_properties->shared_memory_per_block);
   function_for(kernel, *m_backend)
       .launch({blocks, kernel.threads(), shared_bytes}, m_policy.stream, &arguments);
 }

@@ -69,7 +69,8 @@ class Call {
   void zero(void* pointer, std::size_t bytes);
   void copy(void* to, const void* from, std::size_t bytes);
 
-  /// Compiles those of the kernels that are new, in parallel. Optional.
+  /// Compiles those of the kernels that are new, in parallel, and takes the memory that their
+  /// launches need. Needed only if a failure between two launches would lose the caller's items.
   void prepare(std::initializer_list<const KernelSpec*> kernels);
   /// Compiles the kernel if it is new, and enqueues it, unless there are no blocks.
   void launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes = 0);
@@ -89,6 +90,8 @@ class Call {
   };
 
   void* take(std::size_t bytes, ScratchKind kind);
+  /// All launches share it, since they run one after another.
+  void* room_for_arguments(const KernelSpec& kernel);
   void refuse_capture() const;
 
   const Policy m_policy;
@@ -96,6 +99,8 @@ class Call {
   const DeviceProperties* m_properties = nullptr;
   bool m_is_host_shaped = false;
   std::size_t m_scratch_used = 0;
+  void* m_arguments = nullptr;
+  std::size_t m_argument_bytes = 0;
   boost::container::small_vector<Scratch, 4> m_blocks;
   boost::container::small_vector<Result, 2> m_results;
 };

@@ -31,6 +31,7 @@ class KernelSpec {
   }
 
   int threads() const { return m_tree.root().number; }
+  std::size_t argument_bytes() const { return 8 * m_tree.words().size(); }
   /// The root's text is the function; its children are the include, constants and parameters.
   const Operand& tree() const { return m_tree; }
 

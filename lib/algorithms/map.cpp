@@ -29,30 +29,50 @@ bool share_an_array(const Operand& input, const Operand& output) {
   });
 }
 
-void launch_map(Call& call, const Operand& input, std::int64_t count, const Operand& output,
-                int threads, int run, int items) {
-  KernelSpec kernel(call.is_host_shaped() ? k_host_map : k_map, threads);
+struct Map {
+  KernelSpec kernel;
+  std::int64_t blocks;
+};
+
+Map plan_map(const Call& call, const Operand& input, std::int64_t count, const Operand& output,
+             int threads, int run, int items) {
+  Map map{{call.is_host_shaped() ? k_host_map : k_map, threads},
+          divide_up(count, std::int64_t{threads} * items)};
+  KernelSpec& kernel = map.kernel;
   if (call.is_host_shaped()) {
     kernel.set("is_in_place", share_an_array(input, output) ? 1 : 0);
   } else {
     kernel.set("run", takes_whole_runs(output, run) ? run : 1);
   }
   kernel.set("items", items).pass(input, output, count);
-  call.launch(kernel, divide_up(count, std::int64_t{threads} * items));
+  return map;
+}
+
+Map plan_map(const Call& call, const Operand& input, std::int64_t count, const Operand& output) {
+  const std::size_t size = std::max(item_bytes(input).widest, item_bytes(output).widest);
+  const Tuning& tuning = call.tuning("map", size);
+  const int run = run_length(size);
+  return plan_map(call, input, count, output, tuning["threads"], run, run * tuning["runs"]);
 }
 
 }  // namespace
 
 void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Operand& output) {
-  const std::size_t size = std::max(item_bytes(input).widest, item_bytes(output).widest);
-  const Tuning& tuning = call.tuning("map", size);
-  const int run = run_length(size);
-  launch_map(call, input, count, output, tuning["threads"], run, run * tuning["runs"]);
+  if (count == 0) return;
+  const Map map = plan_map(call, input, count, output);
+  call.launch(map.kernel, map.blocks);
+}
+
+void prepare_map(Call& call, const Operand& input, const Operand& output) {
+  const Map map = plan_map(call, input, 0, output);
+  call.prepare({&map.kernel});
 }
 
 void enqueue_slow_map(Call& call, const Operand& input, std::int64_t count, const Operand& output) {
-  launch_map(call, input, count, output, call.tuning("map", item_bytes(input).widest)["threads"], 1,
-             call.is_host_shaped() ? k_slow_items_per_core : 1);
+  const Map map =
+      plan_map(call, input, count, output, call.tuning("map", item_bytes(input).widest)["threads"],
+               1, call.is_host_shaped() ? k_slow_items_per_core : 1);
+  call.launch(map.kernel, map.blocks);
 }
 
 Operand safe_from(Call& call, const Operand& input, std::int64_t count,

@@ -6,6 +6,8 @@ namespace hipjit {
 
 /// Enqueues output[i] = input[i] as one step of a call.
 void enqueue_map(Call& call, const Operand& input, std::int64_t count, const Operand& output);
+/// Call::prepare(), for such a map.
+void prepare_map(Call& call, const Operand& input, const Operand& output);
 /// The same for items that take long to compute: a GPU thread takes only one.
 void enqueue_slow_map(Call& call, const Operand& input, std::int64_t count, const Operand& output);
 

@@ -103,9 +103,11 @@ std::int64_t detail::partition(const Policy& policy, const Operand& flagged, std
                                const Operand& output) {
   Call call(policy, {{flagged, count}, {output, count}});
   const Operand rejected = call.buffer(item_type(output), count);
-  const std::int64_t found = run_selection(call, flagged, count, output, rejected);
   // Where the others start is seldom aligned, so they count as scattered.
-  enqueue_map(call, rejected, count - found, shifted(output, found).redirect(0));
+  const auto after = [&](std::int64_t found) { return shifted(output, found).redirect(0); };
+  if (count > 0) prepare_map(call, rejected, after(0));
+  const std::int64_t found = run_selection(call, flagged, count, output, rejected);
+  enqueue_map(call, rejected, count - found, after(found));
   call.finish();
   return found;
 }

@@ -231,7 +231,7 @@ Request request_for(std::string source, std::string name_expression, const std::
 Request kernel_request(const KernelSpec& kernel, const std::string& target) {
   const Generator generator(kernel, target);
   const std::string name = "hipjit_" + replace_all(kernel.tree().root().text, "::", "_");
-  const bool is_indirect = 8 * kernel.tree().words().size() > k_most_argument_bytes;
+  const bool is_indirect = kernel.argument_bytes() > k_most_argument_bytes;
   return request_for(
       text("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n",
            generator.preamble(), generator.bounds(), name, is_indirect ? "* stored" : " arguments",

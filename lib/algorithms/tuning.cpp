@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -25,6 +26,7 @@ using Json = nlohmann::json;
 //   {"version": 1, "rows": [{"family": F, "target": T, "bytes": N, "values": {NAME:
 //   INTEGER...}}...]}
 constexpr int k_file_version = 1;
+constexpr int k_deepest_value = 16;
 
 Json shipped_table(const std::string& family) {
   for (const EmbeddedFile& file : embedded_tunings().files) {
@@ -33,16 +35,29 @@ Json shipped_table(const std::string& family) {
   fail(ErrorKind::invalid_argument, "there are no tunings for '{}'", family);
 }
 
+/// Stops at the first byte that is wrong, however long the file is.
+Json parse_file(const std::string& path) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "re"), std::fclose);
+  if (!file) fail_with_errno("cannot read it");
+  // Copying and printing a value recurse.
+  return Json::parse(file.get(), [](int depth, Json::parse_event_t, Json&) {
+    if (depth > k_deepest_value) fail(ErrorKind::invalid_argument, "it is nested too deeply");
+    return true;
+  });
+}
+
 /// The file's rows. Only values that are candidates are trusted: the kernels are right for those.
-Json parse_user_rows(const std::string& contents) {
-  const Json file = Json::parse(contents);
+Json checked_rows(const Json& file) {
   if (file.at("version") != k_file_version)
     fail(ErrorKind::invalid_argument, "its version is not {}", k_file_version);
   if (!file.at("rows").is_array()) fail(ErrorKind::invalid_argument, "its rows are no list");
   for (const Json& row : file.at("rows")) {
     const Json candidates = shipped_table(row.at("family")).at("candidates");
-    if (!row.at("target").is_string() || !row.at("bytes").is_number_unsigned())
+    if (!row.at("target").is_string() || !row.at("bytes").is_number_unsigned() ||
+        !row.at("values").is_object())
       fail(ErrorKind::invalid_argument, "a row is malformed");
+    if (row.at("target") == "cpu" && row.at("values").contains("threads"))
+      fail(ErrorKind::invalid_argument, "the cpu device's blocks have one thread");
     for (const auto& [name, value] : row.at("values").items()) {
       if (std::ranges::count(candidates.at(name), value) == 0)
         fail(ErrorKind::invalid_argument, "{} cannot be {}", name, value.dump());
@@ -55,7 +70,7 @@ Json parse_user_rows(const std::string& contents) {
 Json read_user_rows(bool is_strict) {
   const std::string path = tuning_file_path();
   try {
-    if (is_strict || is_file(path)) return parse_user_rows(read_file(path));
+    if (is_strict || is_file(path)) return checked_rows(parse_file(path));
   } catch (const std::exception& error) {
     if (is_strict)
       fail(ErrorKind::invalid_argument, "HIPJIT_TUNING names {}, which is no tuning file: {}", path,

@@ -75,11 +75,16 @@ std::string local_name(std::string_view name) {
 /// Declares the type in a namespace named after its contents, so that equal names never clash.
 const Type& declared(Type type, const std::string& definition) {
   const std::string local = local_name(type.name);
-  const std::string body = text(
+  std::string body = text(
       "{}\nstatic_assert(sizeof({}) == {} && alignof({}) == {}, \"the device's layout of {} "
-      "differs "
-      "from the host's\");\n",
+      "differs from the host's\");\n",
       definition, local, type.size, local, type.alignment, local);
+  for (const Field& field : type.fields) {
+    // Such a name may be a macro or a qualifier, and so declare nothing.
+    if (field.name.starts_with("__") || field.name.starts_with("HIPJIT_"))
+      body +=
+          text("static_assert(sizeof(static_cast<{}*>(nullptr)->{}) > 0);\n", local, field.name);
+  }
   const std::string scope =
       "scope_" + to_hex(digest_of(type.name + type.defect + body)).substr(0, 16);
   type.declaration = text("namespace {} {{\n{}}}\n", scope, body);
@@ -274,6 +279,7 @@ const Type& source_type(std::string_view name, std::size_t size, std::size_t ali
                         std::string_view definition) {
   check_identifier(name, "a type");
   check_shape(name, size, alignment);
+  definition = without_byte_order_mark(definition);
   check_self_contained(definition);
   return declared(
       {TypeKind::opaque, size, alignment, std::string(name)},

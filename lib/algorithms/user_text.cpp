@@ -19,6 +19,12 @@ bool is_any_of(std::string_view token, std::initializer_list<std::string_view> c
   return std::ranges::find(choices, token) != choices.end();
 }
 
+bool is_built_in_type(std::string_view word) {
+  return is_any_of(word,
+                   {"auto", "decltype", "void", "bool", "char", "short", "int", "long", "signed",
+                    "unsigned", "float", "double", "__int128", "wchar_t", "char16_t", "char32_t"});
+}
+
 [[noreturn]] void refuse(std::string_view code, std::size_t at, std::string_view why) {
   const std::string_view before = code.substr(0, at);
   const std::size_t line = std::ranges::count(before, '\n') + 1;
@@ -134,10 +140,6 @@ void match(Tokens tokens, const Type* type, std::vector<Alias>& aliases) {
   while (!tokens.empty() && is_any_of(tokens[0], {"const", "typename", "struct", "::"}))
     tokens = tokens.subspan(1);
   if (!type || tokens.empty() || !is_identifier(tokens[0])) return;
-  if (is_any_of(tokens[0],
-                {"auto", "decltype", "void", "bool", "char", "short", "int", "long", "signed",
-                 "unsigned", "float", "double", "__int128", "wchar_t", "char16_t", "char32_t"}))
-    return;
 
   std::string name(tokens[0]);
   for (tokens = tokens.subspan(1); tokens.size() > 1 && tokens[0] == "::";
@@ -165,7 +167,12 @@ void match(Tokens tokens, const Type* type, std::vector<Alias>& aliases) {
 }  // namespace
 
 bool is_identifier(std::string_view name) {
-  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_word_character);
+  // Other keywords are errors wherever they stand, but `int long;` only declares nothing.
+  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_word_character) &&
+         !is_built_in_type(name) &&
+         !is_any_of(name,
+                    {"const", "volatile", "static", "mutable", "typedef", "inline", "friend",
+                     "constexpr", "extern", "register", "thread_local", "virtual", "explicit"});
 }
 
 void check_identifier(std::string_view name, std::string_view what) {

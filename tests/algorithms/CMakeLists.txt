@@ -14,6 +14,16 @@ hipjit_add_test_program(
 target_precompile_headers(algorithms_test PRIVATE support.hpp)
 hipjit_add_device_tests(algorithms_test)
 
+hipjit_add_test_program(algorithms_faults_test SOURCES faults_test.cpp DEPENDS hipjit::hipjit)
+foreach(device IN ITEMS cpu nvidia)
+  hipjit_add_test(algorithms_faults_${device} COMMAND algorithms_faults_test
+                  ENVIRONMENT HIPJIT_DEVICE=${device})
+endforeach()
+if(EXISTS /dev/nvidiactl)
+  # It takes all of the GPU's memory.
+  set_tests_properties(algorithms_faults_nvidia PROPERTIES RUN_SERIAL ON)
+endif()
+
 hipjit_add_test(algorithms_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands_test.sh"
                 $<TARGET_FILE:hipjit_cli> $<TARGET_FILE:algorithms_test>)
 

@@ -126,6 +126,46 @@ TEST_F(CApi, TakesATypeWithItsOwnOperators) {
               HasSubstr("layout of Digit"));
 }
 
+TEST_F(CApi, NamesAndTextCannotLeaveTheirPlace) {
+  device_vector<Affine> items{{2, 1}};
+  device_vector<int> result(1);
+  const auto read_last = [&](const char* name, const char* field, const char* text = "a.last") {
+    const hipjit_type byte = named("uint8");
+    const hipjit_field fields[] = {
+        {"first", named("uint32"), 0}, {field, byte, 4}, {"last", byte, 5}};
+    hipjit_array input = array_of(items, nullptr);
+    const hipjit_array output = array_of(result, named("int32"));
+    hipjit_op op = nullptr;
+    hipjit_status status = hipjit_type_struct(name, 8, 4, fields, 3, &input.type);
+    if (status == HIPJIT_SUCCESS) status = hipjit_op_text(text, nullptr, &op);
+    if (status == HIPJIT_SUCCESS) status = hipjit_transform(nullptr, &input, 1, &output, op);
+    hipjit_op_destroy(op);
+    return status;
+  };
+  // A struct's name only labels it.
+  for (const char* name : {"S {}; struct T", "\"\n#error", "float"}) {
+    result[0] = 9;
+    EXPECT_OK(read_last(name, "middle"));
+    EXPECT_EQ(result[0], 0);
+  }
+  // A field that the compiler took for part of its type would move all that follow it.
+  for (const char* field : {"x; char y", "x[2]", "volatile", "const"})
+    EXPECT_THAT(refusal(read_last("S", field)), HasSubstr("cannot be the name")) << field;
+  for (const char* field : {"__volatile__", "HIPJIT_USER_CODE_END"})
+    EXPECT_EQ(read_last("S", field), HIPJIT_ERROR_COMPILATION) << field;
+  EXPECT_THAT(
+      refusal(read_last("S", "middle", "0; } int f() { return 0"), HIPJIT_ERROR_COMPILATION),
+      HasSubstr("closes nothing"));
+
+  hipjit_type type = nullptr;
+  EXPECT_THAT(refusal(hipjit_type_from_source("T\"", 4, 4, "struct T { int n; };", &type)),
+              HasSubstr("cannot be the name"));
+  EXPECT_THAT(refusal(hipjit_type_from_source("T", 4, 4, "} namespace x {", &type),
+                      HIPJIT_ERROR_COMPILATION),
+              HasSubstr("closes nothing"));
+  EXPECT_OK(hipjit_type_from_source("T", 4, 4, "\xEF\xBB\xBFstruct T {\r\n int n;\r\n};", &type));
+}
+
 TEST_F(CApi, WorksByKeyAndElementwise) {
   device_vector<unsigned> keys{7, 7, 8, 7}, values{1, 2, 3, 4}, keys_out(4), results(4), groups(1);
   const hipjit_type type = named("uint32");

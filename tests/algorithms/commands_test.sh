@@ -29,10 +29,28 @@ if grep '"problem": "[^"]' <<<"$report"; then exit 1; fi
 if [[ -f $file ]]; then HIPJIT_TUNING=$file scan >/dev/null; fi
 
 # The stored sample is used. A damaged file is ignored, unless the user named it.
-cp "$(dirname "$0")/samples/tuning-v1.json" "$file"
-expect "threads = 128" "$(HIPJIT_LOG=debug scan)"
-for damage in 's/128/100/' 's/"version": 1/"version": 2/' '5,$d' 'd'; do
-  sed "$damage" "$(dirname "$0")/samples/tuning-v1.json" >"$file"
+sample=$(dirname "$0")/samples/tuning-v1.json
+for harmless in '' '1s/^/\xef\xbb\xbf/; s/$/\r/'; do
+  sed "$harmless" "$sample" >"$file"
+  expect "threads = 128" "$(HIPJIT_LOG=debug scan)"
+done
+nest=$(printf '%60000s' '' | tr ' ' '[')
+for damage in 's/128/100/' 's/128/-128/' 's/128/4294967424/' 's/128/1e999/' 's/128/"128"/' \
+  's/"version": 1/"version": 2/' '5,$d' 'd' '7,10c "values": null' 's/cpu:wave32/cpu/' \
+  "s/128/$nest${nest//[/]}/"; do
+  sed "$damage" "$sample" >"$file"
   expect "threads = 256" "$(HIPJIT_LOG=debug scan)"
   expect "which is no tuning file" "$(HIPJIT_TUNING=$file scan)"
+done
+for path in /dev/zero "$folder" "$folder/missing"; do
+  expect "which is no tuning file" "$(HIPJIT_TUNING=$path scan)"
+done
+
+# With any one bit flipped, the file gives a right result or is refused.
+text=$(<"$sample")
+for ((bit = 0; bit < 8 * ${#text}; bit += ${HIPJIT_TEST_FLIP_STEP:-37})); do
+  at=$((bit / 8))
+  printf -v code '\\x%02x' $(($(printf %d "'${text:at:1}") ^ 1 << bit % 8))
+  printf '%s%b%s' "${text:0:at}" "$code" "${text:at+1}" >"$file"
+  output=$(HIPJIT_TUNING=$file scan) || expect "which is no tuning file" "$output"
 done

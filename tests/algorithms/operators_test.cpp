@@ -113,8 +113,10 @@ TEST_F(Operators, TextCannotLeaveItsPlace) {
       EXPECT_THAT(refusal(op("a").with_code(text)), StartsWith("operator:")) << text;
     }
   }
-  EXPECT_THAT(refusal(op("a").with("x; int y", 1), ErrorKind::invalid_argument),
-              HasSubstr("cannot be the name"));
+  for (const char* name : {"x; int y", "x\n#define y", "", "long", "volatile"}) {
+    for (const auto& named : {op("a").with(name, 1), op("a").with_type<int>(name)})
+      EXPECT_THAT(refusal(named, ErrorKind::invalid_argument), HasSubstr("cannot be the name"));
+  }
   EXPECT_THAT(refusal(op("a").with("a", 1), ErrorKind::invalid_argument),
               HasSubstr("name of an operand"));
 }
