@@ -19,11 +19,14 @@ target_link_libraries(hipjit-bench-specialise PRIVATE bench_harness hipjit::hipj
                                                       fmt::fmt-header-only CUDA::nvrtc)
 add_dependencies(benchmarks hipjit-bench-specialise)
 
+add_library(bench_surface STATIC surface/c_calls.cpp surface/rows.cpp)
+target_link_libraries(bench_surface PUBLIC bench_harness hipjit::hipjit)
+
 find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(TBB QUIET)
 if(OpenMP_CXX_FOUND AND TBB_FOUND)
   add_library(bench_host_peers STATIC peers/host_reduce.cpp peers/host_sort.cpp
-                                      peers/host_stream.cpp)
+                                      peers/host_stream.cpp peers/host_surface.cpp)
   target_include_directories(bench_host_peers PRIVATE .)
   target_include_directories(bench_host_peers SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS}
                              "${CUDAToolkit_BIN_DIR}/../include/cccl")
@@ -38,8 +41,8 @@ if(OpenMP_CXX_FOUND AND TBB_FOUND)
     cpu/main.cpp
     cpu/reduce_rows.cpp
     cpu/sort_rows.cpp
-    cpu/stream_rows.cpp)
-  target_link_libraries(hipjit-bench-cpu PRIVATE bench_harness bench_host_peers hipjit::hipjit)
+    cpu/thrust_rows.cpp)
+  target_link_libraries(hipjit-bench-cpu PRIVATE bench_surface bench_host_peers)
   add_dependencies(benchmarks hipjit-bench-cpu)
 else()
   message(STATUS "hipjit-bench-cpu is left out: it needs OpenMP and TBB")
@@ -76,8 +79,8 @@ add_executable(hipjit-bench-gpu
   gpu/thrust_rows.cpp
   gpu/torch_peer.cpp)
 target_include_directories(hipjit-bench-gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(hipjit-bench-gpu PRIVATE bench_harness hipjit::hipjit Boost::headers
-                                               fmt::fmt-header-only CUDA::cudart_static)
+target_link_libraries(hipjit-bench-gpu PRIVATE bench_surface Boost::headers fmt::fmt-header-only
+                                               CUDA::cudart_static)
 add_dependencies(benchmarks hipjit-bench-gpu)
 
 bench_add_peer(device)
@@ -85,4 +88,4 @@ bench_add_peer(reduce reduce.hpp caching_allocator.hpp)
 bench_add_peer(merge_sort sort.hpp)
 bench_add_peer(radix_sort sort.hpp caching_allocator.hpp)
 bench_add_peer(segmented_sort sort.hpp)
-bench_add_peer(thrust caching_allocator.hpp ../surface.hpp ../surface_calls.hpp)
+bench_add_peer(thrust caching_allocator.hpp thrust_surface.hpp ../surface/work.hpp ../surface/calls.hpp)

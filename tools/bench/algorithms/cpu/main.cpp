@@ -27,7 +27,7 @@ void describe(Suite& suite) {
   suite.copy_bandwidth = copy_bandwidth();
   add_reduce_rows(suite);
   add_sort_rows(suite);
-  add_stream_rows(suite);
+  add_thrust_rows(suite);
 }
 
 }  // namespace

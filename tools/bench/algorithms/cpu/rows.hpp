@@ -7,6 +7,6 @@ namespace bench {
 
 void add_reduce_rows(Suite& suite);
 void add_sort_rows(Suite& suite);
-void add_stream_rows(Suite& suite);
+void add_thrust_rows(Suite& suite);
 
 }  // namespace bench

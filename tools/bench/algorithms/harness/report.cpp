@@ -28,7 +28,7 @@ Figure speedup(const Case& entry) {
   if (!own || !entry.trial.failure().empty()) return {};
   Figure least;
   for (const Timing& timing : entry.trial.timings()) {
-    if (timing.contender == k_hipjit) continue;
+    if (timing.contender.starts_with(k_hipjit)) continue;
     least = std::min(least.value_or(HUGE_VAL), timing.seconds / *own);
   }
   return least;
@@ -56,6 +56,10 @@ Figure headline(const Suite& suite) {
 }
 
 std::string ratio_text(Figure ratio) { return ratio ? fmt::format("{:.2f}x", *ratio) : "-"; }
+
+std::string time_text(double seconds) {
+  return fmt::format("{:.{}f} us", seconds * 1e6, seconds < 5e-6 ? 2 : 1);
+}
 
 nlohmann::ordered_json json_of(Figure figure) {
   return figure ? nlohmann::ordered_json(*figure) : nullptr;
@@ -180,13 +184,13 @@ void print_case(const Suite& suite, const Case& entry) {
   const Figure own = own_seconds(entry);
   if (own) {
     const double bandwidth = static_cast<double>(entry.shape.bytes) / *own;
-    fmt::print(" {:>10.1f} us", *own * 1e6);
+    fmt::print(" {:>13}", time_text(*own));
     if (suite.copy_bandwidth > 0)
       fmt::print(" {:>4.0f}% of copy", 100 * bandwidth / suite.copy_bandwidth);
   }
   for (const Timing& timing : entry.trial.timings()) {
     if (timing.contender == k_hipjit) continue;
-    fmt::print(" | {} {:.1f} us", timing.contender, timing.seconds * 1e6);
+    fmt::print(" | {} {}", timing.contender, time_text(timing.seconds));
   }
   const std::string failure = entry.trial.failure();
   fmt::print("{}\n", failure.empty() ? "" : " | FAILED: " + failure);

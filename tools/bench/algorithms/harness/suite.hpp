@@ -14,7 +14,7 @@ using Action = std::function<void()>;
 /// Runs an action to its end and returns the seconds that it took.
 using Stopwatch = std::function<double(const Action&)>;
 
-/// The contender under test. Every other name is a peer.
+/// The contender under test. Every name that does not start with this is a peer.
 inline constexpr const char* k_hipjit = "hipjit";
 
 double wall_clock(const Action& action);

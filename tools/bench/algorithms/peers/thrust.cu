@@ -1,37 +1,10 @@
-#include <thrust/adjacent_difference.h>
-#include <thrust/binary_search.h>
-#include <thrust/copy.h>
-#include <thrust/count.h>
 #include <thrust/device_ptr.h>
-#include <thrust/execution_policy.h>
-#include <thrust/extrema.h>
-#include <thrust/find.h>
-#include <thrust/gather.h>
-#include <thrust/generate.h>
-#include <thrust/inner_product.h>
-#include <thrust/logical.h>
-#include <thrust/merge.h>
-#include <thrust/partition.h>
-#include <thrust/remove.h>
-#include <thrust/replace.h>
-#include <thrust/reverse.h>
-#include <thrust/scatter.h>
-#include <thrust/sequence.h>
-#include <thrust/sort.h>
-#include <thrust/transform_reduce.h>
-#include <thrust/transform_scan.h>
-#include <thrust/unique.h>
-#include <thrust/zip_function.h>
 
 #include <cub/device/device_histogram.cuh>
 
-namespace bench {
-namespace library = thrust;
-}
-
-#include "../surface_calls.hpp"
 #include "caching_allocator.hpp"
 #include "cuda.hpp"
+#include "thrust_surface.hpp"
 
 namespace bench {
 namespace {
@@ -61,14 +34,10 @@ auto policy(bool caches) {
 
 const auto k_wrap = [](auto* raw) { return thrust::device_pointer_cast(raw); };
 
-struct Seven {
-  __host__ __device__ int operator()() const { return 7; }
-};
-
 }  // namespace
 
 std::vector<SurfaceCall> thrust_surface(bool caches) {
-  std::vector<SurfaceCall> calls = surface_calls(policy(caches), k_wrap, Seven{});
+  std::vector<SurfaceCall> calls = thrust_calls(policy(caches), k_wrap);
   // Thrust has no histogram, so CUB's stands in.
   Allocator allocator = policy(caches).get_allocator();
   calls.push_back(

@@ -1,7 +1,7 @@
 // Included where `bench::library` names hipjit or thrust, so both get the very same source.
 #pragma once
 
-#include "surface.hpp"
+#include "work.hpp"
 
 namespace bench {
 
@@ -118,17 +118,12 @@ std::vector<SurfaceCall> surface_calls(Policy policy, Wrap at, const Seven& seve
   BENCH_CHANGE("stable_sort", 8, random, stable_sort(policy, w, w + n));
   BENCH_CHANGE("sort_by_key", 16, shuffled, sort_by_key(policy, w, w + n, o));
   BENCH_CHANGE("stable_sort_by_key", 16, random, stable_sort_by_key(policy, w, w + n, o));
-  BENCH_WRITE("merge", 8, merge(policy, k, k + n / 2, k + 1000, k + 1000 + n / 2, o));
+  BENCH_WRITE("merge", 8, merge(policy, k, k + n / 2, k + 100, k + 100 + n / 2, o));
   BENCH_WRITE("merge_by_key", 16,
-              merge_by_key(policy, k, k + n / 2, k + 1000, k + 1000 + n / 2, x, y, o, o2));
+              merge_by_key(policy, k, k + n / 2, k + 100, k + 100 + n / 2, x, y, o, o2));
   BENCH_WRITE("lower_bound", 12, lower_bound(policy, k, k + n, p, p + n, o));
   BENCH_WRITE("upper_bound", 12, upper_bound(policy, k, k + n, k, k + n, o));
   return calls;
 }
-
-#undef BENCH_WRITE
-#undef BENCH_CHANGE
-#undef BENCH_ASK
-#undef BENCH_CALL
 
 }  // namespace bench

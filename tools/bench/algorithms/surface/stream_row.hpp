@@ -10,7 +10,7 @@ namespace library = hipjit;
 }
 
 #include "harness/suite.hpp"
-#include "surface_calls.hpp"
+#include "surface/calls.hpp"
 
 namespace bench {
 

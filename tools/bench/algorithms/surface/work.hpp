@@ -1,4 +1,4 @@
-// The work that hipjit and Thrust are compared on. surface_calls.hpp spells it once for both.
+// The work that hipjit and Thrust are compared on. calls.hpp spells it once for both.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,7 @@ struct SurfaceData {
   int* work;      ///< Changed in place.
   int* out;
   int* second_out;
+  int* spare;  ///< Not compared.
 };
 
 /// What `work` holds before each call.
@@ -48,6 +49,17 @@ struct StreamCall {
   std::function<T(const StreamData<T>&)> run;
 };
 
+/// A library's versions of some of the calls, which their names identify.
+struct Surface {
+  std::string library;
+  std::vector<SurfaceCall> calls;
+};
+
+/// How many items the calls of top-k keep.
+inline constexpr int k_surface_top = 10;
+
+/// Thrust's serial, OpenMP and TBB back ends, and the parallel standard library.
+std::vector<Surface> host_surfaces();
 /// With `caches`, Thrust's temporary memory is reused; else it comes from cudaMalloc, its default.
 std::vector<SurfaceCall> thrust_surface(bool caches);
 template <class T>
