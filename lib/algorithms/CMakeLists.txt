@@ -39,3 +39,5 @@ hipjit_add_module(
           types.cpp
           user_text.cpp
   DEPENDS hipjit_runtime nlohmann_json::nlohmann_json)
+# Lets the exported members of Operand be inlined into each other, which every call gains from.
+target_compile_options(hipjit_algorithms PRIVATE -fno-semantic-interposition)

@@ -13,7 +13,7 @@ Operand adapted(const char* name, const Type* item, const Children&... children)
 
 /// The iterator `offset` items further on.
 inline Operand shifted(const Operand& iterator, std::int64_t offset) {
-  return adapted("shifted", iterator.item(), iterator, detail::value_operand(offset));
+  return adapted("shifted", iterator.item(), iterator, offset);
 }
 
 }  // namespace hipjit

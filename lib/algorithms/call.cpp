@@ -175,6 +175,8 @@ Operand Call::result(const Type& type, void* destination, std::size_t count) {
     std::memset(destination, 0, bytes);
     return Operand::pointer(type, nullptr);
   }
+  if (m_is_host_shaped && reinterpret_cast<std::uintptr_t>(destination) % type.alignment == 0)
+    return Operand::pointer(type, destination, m_backend);
   if (!m_policy.waits) refuse_capture();
   std::byte* mapped =
       m_blocks

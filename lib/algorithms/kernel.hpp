@@ -16,17 +16,26 @@ struct KernelTemplate {
 class KernelSpec {
  public:
   /// `threads` is the block size, and Config::threads.
-  KernelSpec(const KernelTemplate& source, int threads);
+  KernelSpec(const KernelTemplate& source, int threads)
+      : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})) {
+    m_tree.add({source.header, nullptr, Role::include, 0, 0});
+  }
 
   /// Adds `static constexpr int name` or `using name` to Config. `name` is a literal. The constant
   /// "resident_blocks" also caps registers, so that so many blocks fit a multiprocessor.
-  KernelSpec& set(const char* name, int value);
-  KernelSpec& set(const char* name, const Type& type);
+  KernelSpec& set(const char* name, int value) {
+    m_tree.add({name, nullptr, Role::constant, 0, value});
+    return *this;
+  }
+  KernelSpec& set(const char* name, const Type& type) {
+    m_tree.add({name, &type, Role::constant, 0, 0});
+    return *this;
+  }
 
   /// Appends the function's parameters: Operands, numbers, or pointers, which arrive raw.
   template <class... Arguments>
   KernelSpec& pass(const Arguments&... arguments) {
-    (pass_one(arguments), ...);
+    (add_argument(m_tree, arguments), ...);
     return *this;
   }
 
@@ -36,12 +45,6 @@ class KernelSpec {
   const Operand& tree() const { return m_tree; }
 
  private:
-  void pass_one(const Operand& operand) { m_tree.add(operand); }
-  template <class T>
-  void pass_one(const T& value) {
-    m_tree.add(detail::value_operand(value));
-  }
-
   Operand m_tree;
 };
 

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <numeric>
 
-#include "algorithms/kernel.hpp"
 #include "algorithms/registry.hpp"
 #include "support/error.hpp"
 
@@ -24,7 +23,7 @@ Operand::~Operand() = default;
 
 Operand Operand::leaf(const Node& node) {
   Operand result;
-  *result.m_nodes.grow(1) = node;
+  result.m_nodes.append(&node, 1);
   return result;
 }
 
@@ -32,8 +31,14 @@ Operand Operand::value(const Type& type, const void* bytes) {
   Operand result = leaf({nullptr, &type, Role::value, 0, 0});
   const std::uint32_t count = word_count(result.root());
   std::uint64_t* const words = result.m_words.grow(count);
-  words[count - 1] = 0;
-  std::memcpy(words, bytes, type.size);
+  if (type.size == 4) {
+    std::uint32_t half = 0;
+    std::memcpy(&half, bytes, 4);
+    *words = half;
+  } else {
+    words[count - 1] = 0;
+    std::memcpy(words, bytes, type.size);
+  }
   return result;
 }
 
@@ -46,9 +51,8 @@ Operand Operand::address(const Type& type, const void* pointer, bool is_const, B
 
 Operand Operand::pointer(const Type& type, const void* pointer, Backend* backend, Extent extent) {
   Operand result = apply("pointer", &type);
-  result.add(address(type, pointer, false, backend));
-  result.m_places.begin()->direction = 1;
-  result.m_places.begin()->extent = extent;
+  result.add({nullptr, &type, Role::address, 0, 0}, reinterpret_cast<std::uintptr_t>(pointer));
+  *result.m_places.grow(1) = {pointer, backend, &type, 1, extent};
   return result;
 }
 
@@ -95,21 +99,6 @@ Operand& Operand::set_item(const Type* item) {
 
 void* Operand::contiguous() const {
   return is(Role::apply, "pointer") ? reinterpret_cast<void*>(*m_words.begin()) : nullptr;
-}
-
-KernelSpec::KernelSpec(const KernelTemplate& source, int threads)
-    : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})) {
-  m_tree.add(Operand::leaf({source.header, nullptr, Role::include, 0, 0}));
-}
-
-KernelSpec& KernelSpec::set(const char* name, int value) {
-  m_tree.add(Operand::leaf({name, nullptr, Role::constant, 0, value}));
-  return *this;
-}
-
-KernelSpec& KernelSpec::set(const char* name, const Type& type) {
-  m_tree.add(Operand::leaf({name, &type, Role::constant, 0, 0}));
-  return *this;
 }
 
 const Node* skip(const Node* node) {

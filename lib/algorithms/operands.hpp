@@ -3,6 +3,8 @@
 
 #include <hipjit/detail/operand.hpp>
 
+#include <bit>
+
 #include "algorithms/types.hpp"
 
 namespace hipjit {
@@ -11,11 +13,34 @@ using detail::Node;
 using detail::Operand;
 using detail::Role;
 
+/// Appends a child: an Operand, a number, or a pointer, which arrives raw.
+template <class T>
+void add_argument(Operand& parent, const T& child) {
+  if constexpr (std::is_same_v<T, Operand>) {
+    parent.add(child);
+  } else if constexpr (std::is_pointer_v<T>) {
+    using Pointee = std::remove_pointer_t<T>;
+    static const Node node = detail::value_operand(static_cast<Pointee*>(nullptr)).root();
+    parent.add(node, reinterpret_cast<std::uintptr_t>(child));
+  } else {
+    static_assert(std::is_integral_v<T> && std::endian::native == std::endian::little);
+    parent.add({nullptr, &type_of<T>(), Role::value, 0, 0}, static_cast<std::uint64_t>(child));
+  }
+}
+
 /// kernels::make_<name>(children...). `name` is a literal.
 template <class... Children>
 Operand applied(const char* name, const Type* item, const Children&... children) {
   Operand result = Operand::apply(name, item);
-  (result.add(children), ...);
+  (add_argument(result, children), ...);
+  return result;
+}
+
+/// kernels::make_<name><type>(children...).
+template <class... Children>
+Operand applied_as(const char* name, const Type& type, const Children&... children) {
+  Operand result = Operand::leaf({name, &type, Role::apply, 0, 0});
+  (add_argument(result, children), ...);
   return result;
 }
 

@@ -46,11 +46,11 @@ void reduce_with_notes(Call& call, const Groups& groups, const Type& key, const 
 
 void reduce_by_scanning(Call& call, const Groups& groups, const Operand& values,
                         const Operand& op) {
-  Operand items = Operand::leaf({"group_items", &groups.counted, Role::apply, 0, 0});
-  items.add(Operand::leaf({"kernels/operands/groups.hpp", nullptr, Role::include, 0, 0}));
-  items.add(groups.heads).add(values).set_item(&groups.counted);
-  const Reducer join = fold(groups.counted, applied("join_groups", nullptr, op),
-                            Operand::leaf({"zero", &groups.counted, Role::apply, 0, 0}));
+  Operand items = applied_as("group_items", groups.counted, included("kernels/operands/groups.hpp"),
+                             groups.heads, values);
+  items.set_item(&groups.counted);
+  const Reducer join =
+      fold(groups.counted, applied("join_groups", nullptr, op), applied_as("zero", groups.counted));
   enqueue_scan(call, items, groups.items, join, Emit::steps, groups.writer);
 }
 
@@ -86,8 +86,7 @@ void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Oper
       pair_type(count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>(),
                 *reducer.type),
       applied("key_heads", nullptr, own_keys, equal),
-      applied("group_writer", nullptr, own_keys, keys_out, values_out, count_out,
-              value_operand(count))};
+      applied("group_writer", nullptr, own_keys, keys_out, values_out, count_out, count)};
   if (call.is_host_shaped() || key.size + reducer.type->size > k_largest_note) {
     reduce_by_scanning(call, groups, safe_from(call, values, count, {&keys_out, &values_out}),
                        operator_for(op, *reducer.type));

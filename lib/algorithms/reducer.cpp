@@ -43,9 +43,8 @@ Operand operator_for(const Operand& op, const Type& accumulator) {
 Reducer fold(const Type& type, const Operand& op, const Operand& init) {
   check_operator(op, type);
   const Type& accumulator = accumulator_for(op, type);
-  Operand operand = Operand::leaf({"fold", &accumulator, Role::apply, 0, 0});
-  operand.add(operator_for(op, accumulator)).add(or_none(init));
-  return {operand, &accumulator, is_commutative(op, type)};
+  return {applied_as("fold", accumulator, operator_for(op, accumulator), or_none(init)),
+          &accumulator, is_commutative(op, type)};
 }
 
 int host_lanes(const Reducer& reducer) {

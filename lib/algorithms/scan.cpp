@@ -28,9 +28,7 @@ struct Heads {
 Heads row_heads(std::int64_t length) {
   unsigned pattern = 0;
   for (std::int64_t bit = 0; bit < 32; bit += length) pattern |= 1U << bit;
-  return {
-      applied("row_heads", nullptr, detail::value_operand(length), detail::value_operand(pattern)),
-      length};
+  return {applied("row_heads", nullptr, length, pattern), length};
 }
 
 /// The bytes of the widest array that a scan moves, or of its accumulator if that is large.
@@ -149,7 +147,7 @@ Heads segment_heads(Call& call, const Ranges& ranges) {
   KernelSpec mark(k_mark_heads, tuning["threads"]);
   mark.set("items", tuning["visits"]).pass(ranges.offsets, ranges.count, ranges.items, bits);
   call.launch(mark, divide_up(ranges.count + 1, std::int64_t{mark.threads()} * tuning["visits"]));
-  return {applied("bit_heads", nullptr, detail::value_operand(bits))};
+  return {applied("bit_heads", nullptr, bits)};
 }
 
 Emit emit_of(const detail::Scan& how) {
@@ -176,9 +174,9 @@ void detail::scan(const Policy& policy, const Scan& how, const Operand& input, c
                    ranges.count == 1 ? Heads{} : row_heads(ranges.row_length), emit_of(how),
                    output);
     } else {
-      const Operand within = applied("within_segments", output.item(), output, ranges.offsets,
-                                     value_operand(ranges.count))
-                                 .redirect(0);
+      const Operand within =
+          applied("within_segments", output.item(), output, ranges.offsets, ranges.count)
+              .redirect(0);
       scan_between(call, input, ranges.items, reducer, segment_heads(call, ranges), emit_of(how),
                    within);
     }

@@ -46,13 +46,12 @@ pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, cons
   if (count == 0) return found;
   const Type& one = pair_type(
       item_type(input), count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
-  Operand extrema = Operand::leaf({"extrema", &one, Role::apply, 0, 0});
   const auto position_to = [&](std::int64_t* position) {
     return applied("zip", nullptr, Operand::apply("discard"),
                    call.result(type_of<std::int64_t>(), position));
   };
   enqueue_reduce(call, input, Ranges::whole(count),
-                 {extrema.add(searches()).add(less), &pair_type(one, one), true},
+                 {applied_as("extrema", one, searches(), less), &pair_type(one, one), true},
                  applied("zip", nullptr, position_to(&found.first), position_to(&found.second)));
   call.finish();
   return found;
@@ -64,8 +63,8 @@ void detail::find_bounds(const Policy& policy, Bound bound, const Operand& sorte
   Call call(policy, {{sorted, length}, {values, count}, less, {output.iterator, count}});
   check_operator(less, item_type(sorted));
   constexpr std::array k_names{"binary_search<0>", "binary_search<1>", "binary_search<2>"};
-  const Operand search = applied(k_names[static_cast<int>(bound)], nullptr, searches(), sorted,
-                                 value_operand(length), less);
+  const Operand search =
+      applied(k_names[static_cast<int>(bound)], nullptr, searches(), sorted, length, less);
   enqueue_slow_map(call, applied("transform", &type_of<std::int64_t>(), values, search), count,
                    output_for(call, output));
   call.finish();

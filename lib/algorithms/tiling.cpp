@@ -14,15 +14,13 @@ constexpr std::int64_t k_tiles_to_fill_a_unit = 4;
 
 Tiling tile_rows(Call& call, std::int64_t rows, std::int64_t row_length, std::int64_t tile_length,
                  const Type* carry) {
-  using detail::value_operand;
   const std::int64_t tiles = divide_up(row_length, tile_length);
   const std::int64_t cells =
       tiles > 1 && carry ? rows * (tiles + tiles / 31) * divide_up(carry->size, 4) : 0;
   void* const memory = cells > 0 ? look_back_memory(call, cells) : nullptr;
-  return {applied("tiling", nullptr, value_operand(row_length),
-                  value_operand(static_cast<unsigned>(tiles)),
-                  value_operand(static_cast<int>(tile_length)), value_operand(memory),
-                  value_operand(static_cast<int>(cells <= k_most_cells_to_reset ? cells : 0))),
+  return {applied("tiling", nullptr, row_length, static_cast<unsigned>(tiles),
+                  static_cast<int>(tile_length), memory,
+                  static_cast<int>(cells <= k_most_cells_to_reset ? cells : 0)),
           rows * tiles};
 }
 

@@ -74,20 +74,31 @@ class SmallList {
 
   /// Adds `count` uninitialised values and returns the first.
   T* grow(std::uint32_t count) {
-    if (m_size + count > m_capacity) {
-      m_capacity = 2 * (m_size + count);
-      T* const larger = new T[m_capacity];
-      __builtin_memcpy(larger, begin(), m_size * sizeof(T));
-      delete[] std::exchange(m_heap, larger);
-    }
+    if (__builtin_expect(m_size + count > m_capacity, 0)) reserve(2 * (m_size + count));
     return begin() + std::exchange(m_size, m_size + count);
   }
   void append(const T* values, std::uint32_t count) {
     T* const to = grow(count);
-    for (std::uint32_t i = 0; i < count; ++i) to[i] = values[i];
+    for (std::uint32_t i = 0; i < count; ++i) copy_words(to[i], values[i]);
   }
 
  private:
+  /// What is copied has just been written, and a load that spans two such stores has to wait.
+  static void copy_words(T& to, const T& from) {
+    using Word [[gnu::may_alias]] = std::uint64_t;
+#pragma GCC unroll 8
+    for (std::size_t at = 0; at < sizeof(T); at += 8)
+      *reinterpret_cast<Word*>(reinterpret_cast<char*>(&to) + at) =
+          *reinterpret_cast<const volatile Word*>(reinterpret_cast<const char*>(&from) + at);
+  }
+
+  __attribute__((noinline)) void reserve(std::uint32_t capacity) {
+    T* const larger = new T[capacity];
+    __builtin_memcpy(larger, begin(), m_size * sizeof(T));
+    delete[] std::exchange(m_heap, larger);
+    m_capacity = capacity;
+  }
+
   T* m_heap = nullptr;
   std::uint32_t m_size = 0;
   std::uint32_t m_capacity = inline_count;
@@ -116,6 +127,16 @@ class HIPJIT_API Operand {
 
   /// Appends a child to the root.
   Operand& add(const Operand& child);
+  /// The same for a child that is one node, and for one that is an argument of one word.
+  Operand& add(const Node& leaf) {
+    ++m_nodes.begin()->children;
+    *m_nodes.grow(1) = leaf;
+    return *this;
+  }
+  Operand& add(const Node& argument, std::uint64_t word) {
+    *m_words.grow(1) = word;
+    return add(argument);
+  }
   /// Says that this iterator's items are used in reverse (-1) or in any order (0).
   Operand& redirect(int direction);
 

@@ -24,16 +24,13 @@ std::size_t Column::width() const {
 
 Operand Column::operand(void* scratch) const {
   if (!type) return none();
-  return Operand::leaf({"column", &word_type(width()), Role::apply, 0, 0})
-      .add(or_none(input))
-      .add(output)
-      .add(Operand::address(*type, scratch, false));
+  return applied_as("column", word_type(width()), or_none(input), output,
+                    Operand::address(*type, scratch, false));
 }
 
 Operand segments_operand(const Ranges& ranges) {
-  return applied("sort_segments", nullptr, or_none(ranges.offsets),
-                 detail::value_operand(ranges.count), detail::value_operand(ranges.row_length),
-                 detail::value_operand(ranges.items));
+  return applied("sort_segments", nullptr, or_none(ranges.offsets), ranges.count, ranges.row_length,
+                 ranges.items);
 }
 
 Operand Problem::records(void* key_scratch, void* value_scratch) const {

@@ -113,9 +113,8 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
     if (sorts_on_chip(call, direct)) {
       for (Operand* output : {&direct.keys.output, &direct.values.output}) {
         if (k == ranges.row_length) break;
-        *output =
-            applied("first_of_rows", nullptr, *output, detail::value_operand(static_cast<int>(k)),
-                    detail::value_operand(static_cast<int>(ranges.row_length)));
+        *output = applied("first_of_rows", nullptr, *output, static_cast<int>(k),
+                          static_cast<int>(ranges.row_length));
       }
       enqueue_direct_sort(call, direct);
       return;
