@@ -29,6 +29,18 @@ struct Share {
   HIPJIT_INLINE Share<run, !backward> mirrored() const { return {-1 - base, first, stride, count}; }
 };
 
+struct Stretch {
+  Index first;
+  Index last;
+};
+
+/// This block's part of `count` items, when all blocks take about as many. It may be empty.
+HIPJIT_INLINE Stretch even_part(Index count) {
+  if (block_count() == 1) return {0, count};
+  const Index length = (divide_up(count, block_count()) + 63) & -64;
+  return {block_id() * length, lesser((block_id() + 1) * length, count)};
+}
+
 /// Consecutive threads take consecutive runs.
 template <int run, int threads>
 HIPJIT_INLINE Share<run> striped_share(Index base, int count) {

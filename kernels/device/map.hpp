@@ -25,11 +25,16 @@ HIPJIT_INLINE void map(const Input& input, const Output& output, Index count) {
 /// op(items[i]), with a reference that it may write through.
 template <class Config, class Items, class Op>
 HIPJIT_INLINE void for_each(const Items& items, const Op& op, Index count) {
-  const Index first = block_id() * Config::threads * Config::items + thread_id();
+  if constexpr (Config::threads == 1) {
+    const auto [first, last] = even_part(count);
+    for (Index i = first; i < last; ++i) op(items.at(i));
+  } else {
+    const Index first = block_id() * Config::threads * Config::items + thread_id();
 #pragma unroll 4
-  for (int slot = 0; slot < Config::items; ++slot) {
-    const Index i = first + slot * Config::threads;
-    if (i < count) op(items.at(i));
+    for (int slot = 0; slot < Config::items; ++slot) {
+      const Index i = first + slot * Config::threads;
+      if (i < count) op(items.at(i));
+    }
   }
 }
 

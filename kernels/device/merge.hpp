@@ -174,6 +174,16 @@ HIPJIT_INLINE void merge(const Input& input, const AValues& a_values, const BVal
   }
 }
 
+/// What is left of a merge for one thread. The next item goes to a + b.
+struct MergeRest {
+  Index a;
+  Index a_end;
+  Index b;
+  Index b_end;
+
+  HIPJIT_INLINE Index safe_steps() const { return lesser(a_end - a, b_end - b); }
+};
+
 /// One thread merges a whole tile: for CPU cores, and for keys too large for shared memory.
 /// `splits` is null if there is one tile.
 template <class Config, class Input, class AValues, class BValues, class Keys, class Values>
@@ -182,25 +192,66 @@ HIPJIT_INLINE void merge_alone(const Input& input, const AValues& a_values, cons
                                const Index* splits) {
   const MergeTile tile = splits ? tile_from(input, splits) : input.between(0, 0, 0, false);
   using Key = decltype(tile.load(input.a, input.b, 0));
-  Index a = tile.a_first;
-  Index b = tile.b_first;
-  const Index a_end = a + tile.a_count;
-  const Index b_end = b + (tile.count - tile.a_count);
-  const auto emit = [&](const Key& key, bool is_from_b) {
-    keys_out.store(a + b, key);
-    if constexpr (!is_none<Values>)
-      values_out.store(a + b, MergeTile{a, b, is_from_b ? 0 : 1, 1}.load(a_values, b_values, 0));
-    a += is_from_b ? 0 : 1;
-    b += is_from_b ? 1 : 0;
-  };
-  while (a < a_end && b < b_end) {
-    const auto a_key = static_cast<Key>(input.a.load(a));
-    const auto b_key = static_cast<Key>(input.b.load(b));
+  const auto step = [&](MergeRest& rest) HIPJIT_ALWAYS_INLINE {
+    const auto a_key = static_cast<Key>(input.a.load(rest.a));
+    const auto b_key = static_cast<Key>(input.b.load(rest.b));
     const bool is_from_b = sorts_before(input.less, b_key, a_key);
-    emit(either(is_from_b, b_key, a_key), is_from_b);
+    keys_out.store(rest.a + rest.b, unguessed(is_from_b, b_key, a_key));
+    if constexpr (!is_none<Values>) {
+      using Value = decltype(tile.load(a_values, b_values, 0));
+      values_out.store(rest.a + rest.b,
+                       unguessed(is_from_b, static_cast<Value>(b_values.load(rest.b)),
+                                 static_cast<Value>(a_values.load(rest.a))));
+    }
+    rest.a += 1 + mask_of(is_from_b);
+    rest.b -= mask_of(is_from_b);
+  };
+  const auto copy = [&](const auto& keys, const auto& values, Index first, Index last,
+                        Index shift) {
+    for (Index i = first; i < last; ++i) {
+      keys_out.store(i + shift, static_cast<Key>(keys.load(i)));
+      if constexpr (!is_none<Values>)
+        values_out.store(i + shift,
+                         static_cast<decltype(tile.load(a_values, b_values, 0))>(values.load(i)));
+    }
+  };
+
+  // Each step waits for the one before, so a core merges several parts of the tile at once.
+  constexpr int parts = wave_size == 1 && sizeof(Key) <= 16 ? 4 : 1;
+  MergeRest rests[parts];
+  MergeRest left = {tile.a_first, tile.a_first + tile.a_count, tile.b_first,
+                    tile.b_first + (tile.count - tile.a_count)};
+#pragma unroll 1
+  for (int part = 0; part < parts - 1; ++part) {
+    const Index outputs = tile.count / parts;
+    const Index from_a =
+        merge_path(left.a_end - left.a, left.b_end - left.b, outputs, [&](Index a, Index b) {
+          return sorts_before(input.less, static_cast<Key>(input.b.load(left.b + b)),
+                              static_cast<Key>(input.a.load(left.a + a)));
+        });
+    rests[part] = {left.a, left.a + from_a, left.b, left.b + outputs - from_a};
+    left.a += from_a;
+    left.b += outputs - from_a;
   }
-  while (a < a_end) emit(static_cast<Key>(input.a.load(a)), false);
-  while (b < b_end) emit(static_cast<Key>(input.b.load(b)), true);
+  rests[parts - 1] = left;
+  if constexpr (parts > 1) {
+    for (;;) {
+      Index steps = tile.count;
+      for (const MergeRest& rest : rests) steps = lesser(steps, rest.safe_steps());
+      if (steps == 0) break;
+#pragma unroll 1
+      for (; steps > 0; --steps) {
+#pragma unroll
+        for (MergeRest& rest : rests) step(rest);
+      }
+    }
+  }
+#pragma unroll 1
+  for (MergeRest rest : rests) {
+    while (rest.safe_steps() > 0) step(rest);
+    copy(input.a, a_values, rest.a, rest.a_end, rest.b);
+    copy(input.b, b_values, rest.b, rest.b_end, rest.a_end);
+  }
 }
 
 }  // namespace hipjit::kernels

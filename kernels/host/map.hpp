@@ -1,24 +1,33 @@
 // The indexed map for a CPU core: one plain loop, which the compiler vectorises.
 #pragma once
 
-#include <hipjit/kernels/operands/pointer.hpp>
+#include <hipjit/kernels/operands/iterators.hpp>
 
 namespace hipjit::kernels {
 
 template <class Config, class Input, class Output>
 HIPJIT_INLINE void host_map(const Input& input, const Output& output, Index count) {
-  const Index first = block_id() * Config::items;
-  const Index last = lesser(first + Config::items, count);
+  using Value = typename Input::Value;
+  const auto [first, last] = even_part(count);
   Index i = first;
-  if constexpr (Config::is_in_place != 0 && sizeof(typename Input::Value) <= 16) {
-    // The compiler would find that the arrays overlap, and take one item at a time.
-    constexpr int batch = 256 / sizeof(typename Input::Value);
+  // In place, the compiler would find that the arrays overlap, and take one item at a time.
+  if constexpr ((Config::is_in_place != 0 && sizeof(Value) <= 16) || takes_batches<Input>) {
+    constexpr int batch = takes_batches<Input> ? 16 : lesser<int>(256 / sizeof(Value), 64);
     for (; i + batch <= last; i += batch) {
-      typename Input::Value items[batch];
-      for (int j = 0; j < batch; ++j) items[j] = input.load(i + j);
-      for (int j = 0; j < batch; ++j) output.store(i + j, items[j]);
+      const Share<1> share{i, 0, 1, batch};
+      Value items[batch];
+      input.load(share, items);
+      if constexpr (meta::part_count<Value> != 0) {
+        output.store(share, items);  // One array after another.
+      } else {
+        for (int j = 0; j < batch; ++j) output.store(i + j, items[j]);
+      }
     }
+  } else if (first == 0) {
+    // An iterator that treats its first item apart then has no test in the loop.
+    output.store(Index{0}, input.load(i++));
   }
+  if constexpr (Config::is_in_place == 0 && !takes_batches<Input>) __builtin_assume(i > 0);
   for (; i < last; ++i) output.store(i, input.load(i));
 }
 

@@ -3,8 +3,9 @@
 // number of threads, so neither do the bits of a float.
 #pragma once
 
-#include <hipjit/kernels/block/look_back.hpp>
-#include <hipjit/kernels/block/tile_scan.hpp>
+#include <hipjit/kernels/host/heads.hpp>
+#include <hipjit/kernels/host/relay.hpp>
+#include <hipjit/kernels/host/vector_sum.hpp>
 #include <hipjit/kernels/warp/reduce.hpp>
 
 namespace hipjit::kernels {
@@ -18,59 +19,38 @@ HIPJIT_INLINE void emit_item(const Output& output, Index index, const T& before,
   }
 }
 
-/// Prefix sums of 64 bytes of numbers at a time, in a vector register.
+template <class Iterator>
+inline constexpr bool points_to_numbers = false;
 template <class T>
-struct VectorSum {
-  static constexpr int lanes = 64 / sizeof(T);
-  template <class Lane>
-  using VectorOf = Lane __attribute__((ext_vector_type(lanes)));
-  using Vector = VectorOf<T>;
+inline constexpr bool points_to_numbers<Pointer<T>> = is_number<T>;
 
-  /// Moves every lane up by `distance`, and takes the first ones from `fill`.
-  template <int distance, meta::Size... lane>
-  static HIPJIT_INLINE Vector shifted(Vector values, Vector fill, meta::Indices<lane...>) {
-    return __builtin_shufflevector(fill, values, (lanes + lane - distance)...);
-  }
-
-  template <int distance = 1>
-  static HIPJIT_INLINE Vector prefix_sums(Vector values) {
-    // Adding -0.0 changes no float, not even -0.0.
-    values += shifted<distance>(values, Vector(static_cast<T>(-0.0)), meta::IndicesBelow<lanes>{});
-    if constexpr (2 * distance < lanes) return prefix_sums<2 * distance>(values);
-    return values;
-  }
-
-  template <Emit emit, class From, class To>
-  static HIPJIT_INLINE void scan(const From* input, To* output, Index& at, Index last, T& running) {
-    for (; at + lanes <= last; at += lanes) {
-      VectorOf<From> loaded;
-      copy_bytes(&loaded, input + at, sizeof(loaded));
-      const Vector sums = prefix_sums(__builtin_convertvector(loaded, Vector));
-      Vector results = Vector(running) + sums;
-      if (emit == Emit::exclusive)
-        results = shifted<1>(results, Vector(running), meta::IndicesBelow<lanes>{});
-      running += sums[lanes - 1];
-      const auto stored = __builtin_convertvector(results, VectorOf<To>);
-      copy_bytes(output + at, &stored, sizeof(stored));
-    }
-  }
-};
-
-template <class T>
-inline constexpr bool is_number = meta::is_arithmetic<T> && !meta::same<T, bool> && sizeof(T) <= 8;
-
-template <class Input, class Reducer, class Output>
-inline constexpr bool is_sum_of_arrays = false;
-template <class From, class T, class Init, class To>
-inline constexpr bool is_sum_of_arrays<Pointer<From>, Fold<T, plus<>, Init>, Pointer<To>> =
-    is_number<From> && is_number<T> && is_number<To>;
+/// Lets `scan(items)` work on a chunk in place, and stores as many items as it returns. The loops
+/// around it vectorise, whatever the iterators.
+template <class Input, class Reducer, class Output, class Scan>
+HIPJIT_INLINE int through_buffer(const Input& input, const Reducer& fold, const Output& output,
+                                 Index first, int count, const Scan& scan) {
+  alignas(64) typename Reducer::Value items[k_chunk];
+  prefetch_from(output, first + 2 * k_chunk, k_chunk);
+  for (Index i = 0; i < count; ++i) items[i] = fold.lift(input.load(first + i));
+  count = static_cast<int>(scan(items));
+  for (Index i = 0; i < count; ++i) output.store(first + i, items[i]);
+  return count;
+}
 
 /// Scans [at, last), which holds no head.
 template <Emit emit, class Input, class Reducer, class Output, class T>
 HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Output& output,
                                Index at, Index last, T& running) {
-  if constexpr (is_sum_of_arrays<Input, Reducer, Output>) {
-    VectorSum<T>::template scan<emit>(input.address, output.address, at, last, running);
+  if constexpr (is_sum<Reducer> && points_to_numbers<Input> && points_to_numbers<Output>) {
+    at += VectorSum<T>::template scan<emit>(input.address + at, output.address + at, last - at,
+                                            running);
+  } else if constexpr (is_sum<Reducer>) {
+    while (last - at >= VectorSum<T>::lanes) {
+      const auto count = static_cast<int>(lesser<Index>(last - at, k_chunk));
+      at += through_buffer(input, fold, output, at, count, [&](T* items) {
+        return VectorSum<T>::template scan<emit>(items, items, count, running);
+      });
+    }
   } else if constexpr (meta::is_float<T>) {
     // A float operation takes several cycles, so only one in each group waits for the last group.
     constexpr int group = 4;
@@ -86,7 +66,7 @@ HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Ou
       }
     }
   }
-#pragma unroll sizeof(T) <= 16 ? 4 : 1
+#pragma unroll sizeof(T) <= 16 && !is_sum < Reducer> ? 4 : 1
   for (; at < last; ++at) {
     const T before = running;
     running = fold.append(before, input.load(at));
@@ -94,49 +74,90 @@ HIPJIT_INLINE void scan_onward(const Input& input, const Reducer& fold, const Ou
   }
 }
 
+/// Scans a chunk that has heads. Where they fall is hard to guess, so it avoids branching on them.
+template <Emit emit, bool is_built_in, class Input, class Reducer, class Output, class T>
+HIPJIT_INLINE void scan_chunk(const Input& input, const Reducer& fold, const Output& output,
+                              Index first, int count, const HeadFlags& flags, T& running) {
+  int i = 0;
+  if constexpr (is_sum<Reducer>) {
+    const T start = Reducer::has_init ? fold.empty() : VectorSum<T>::nothing;
+    i = through_buffer(input, fold, output, first, count, [&](T* items) {
+      return VectorSum<T>::template scan<emit>(items, flags, count, start, running);
+    });
+  }
+  for (; i < count; ++i) {
+    const T item = fold.lift(input.load(first + i));
+    T before = running;
+    if constexpr (Reducer::has_init) {
+      before = unguessed(flags[i] != 0, fold.empty(), running);
+      running = fold(before, item);
+    } else if constexpr (is_built_in) {
+      running = unguessed(flags[i] != 0, item, fold(running, item));
+    } else {
+      // The user's operator must not see items of different segments.
+      advance(fold, item, flags[i] != 0, before, running);
+    }
+    emit_item<emit>(output, first + i, before, running);
+  }
+}
+
+/// Scans [first, last), after items whose total is `running`.
+template <Emit emit, bool is_built_in, class Input, class Reducer, class Heads, class Output,
+          class T>
+HIPJIT_INLINE void scan_tile(const Input& input, const Reducer& fold, const Heads& heads,
+                             const Output& output, Index first, Index last, T& running) {
+  if constexpr (meta::same<Heads, SingleHead>) {
+    if (first == 0) {
+      T before = running;
+      advance(fold, input.load(0), true, before, running);
+      emit_item<emit>(output, first++, before, running);
+    }
+    scan_onward<emit>(input, fold, output, first, last, running);
+  } else {
+    for (HeadFlags flags; first < last; first += k_chunk) {
+      const auto count = static_cast<int>(lesser<Index>(last - first, k_chunk));
+      if (flag_heads(heads, first, count, flags)) {
+        scan_chunk<emit, is_built_in>(input, fold, output, first, count, flags, running);
+      } else {
+        scan_onward<emit>(input, fold, output, first, first + count, running);
+      }
+    }
+  }
+}
+
+/// Reads the bounds of the segments once, and not for every store.
+template <class Output, class Offsets>
+HIPJIT_INLINE Window<Output> resolved(const WithinSegments<Output, Offsets>& within) {
+  return within.window();
+}
+template <class Output>
+HIPJIT_INLINE Output resolved(const Output& output) {
+  return output;
+}
+
 /// `memory` is null if every tile starts with a head. It is left zero.
 template <class Config, class Input, class Reducer, class Heads, class Output>
 HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Heads& heads,
                              const Output& output, Index count, int tile_length, void* memory) {
   using T = typename Reducer::Value;
-  constexpr auto emit = static_cast<Emit>(Config::emit);
-  auto* const counters = static_cast<ScanCounters*>(memory);
-  const Index tile =
-      counters ? arrive(&counters->tickets, static_cast<unsigned>(block_count())) : block_id();
-  const Index first = tile * tile_length;
+  constexpr bool is_commutative = Config::is_commutative != 0;
+  const Relay<T> relay(memory);
+  const Index first = relay.tile * tile_length;
   const Index last = lesser(first + tile_length, count);
-  Index head = first == 0 ? 0 : heads.next(first, last);
   T running{};
 
-  if (counters) {
-    const bool is_last = last == count;
-
-    Index from = first;
-    T total{};
-    if (!is_last) {
-      for (Index next = head; next < last; next = heads.next(next + 1, last)) from = next;
-      total = sweep_thread<Sweep<1, Config::run, 1, Config::is_commutative != 0>>(input, fold, 0,
-                                                                                  from, last);
-    }
-    Mailbox<T>* const mailboxes = counters->mailboxes<T>();
-    if (!is_last && head < last) mailboxes[tile].post(fold.finish(total));
-    if (tile > 0) {
-      bool unused = false;
-      running = mailboxes[tile - 1].await(unused);
-      for (unsigned long& cell : mailboxes[tile - 1].cells) store_relaxed(&cell, 0);
-    }
-    if (!is_last && head == last) mailboxes[tile].post(fold(running, total));
+  if (memory && last < count) {
+    const Index head = last_head(heads, first, last);
+    const T total = sweep_thread<Sweep<1, Config::run, 1, is_commutative>>(
+        input, fold, 0, greater_of(head, first), last);
+    if (head >= 0) relay.pass_on(fold.finish(total));
+    if (first > 0) running = relay.take();
+    if (head < 0) relay.pass_on(fold(running, total));
+  } else if (memory) {
+    running = relay.take();
   }
-
-  for (Index at = first; at < last; at = head) {
-    if (at == head) {
-      T before = running;
-      advance(fold, input.load(at), true, before, running);
-      emit_item<emit>(output, at, before, running);
-      head = heads.next(++at, last);
-    }
-    scan_onward<emit>(input, fold, output, at, head, running);
-  }
+  scan_tile<static_cast<Emit>(Config::emit), is_commutative>(input, fold, heads, resolved(output),
+                                                             first, last, running);
 }
 
 }  // namespace hipjit::kernels

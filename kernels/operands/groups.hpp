@@ -1,4 +1,4 @@
-// Reduce by key as a scan, for CPU cores and for items too large to compact in shared memory. It
+// Reduce by key as a scan, for items too large to compact in shared memory. It
 // runs over pairs: how many groups have begun, and the latest one's value so far. Where the count
 // rises, a group has ended and the next begins.
 #pragma once

@@ -1,7 +1,8 @@
 // Where a scan starts afresh. Item 0 always does. Every kind of heads has:
 //
 //   mark(share, masks)   for each of a thread's runs, a bit for each item that is a head
-//   next(from, limit)    the first head in [from, limit), or limit; from > 0
+//
+// host/heads.hpp reads them for a CPU core.
 #pragma once
 
 #include <hipjit/kernels/operands/pointer.hpp>
@@ -16,7 +17,6 @@ struct SingleHead {
 #pragma unroll
     for (unsigned& mask : masks) mask = 0;
   }
-  HIPJIT_INLINE Index next(Index, Index limit) const { return limit; }
 };
 
 struct RowHeads {
@@ -32,9 +32,6 @@ struct RowHeads {
       masks[r] = to_go < run ? (pattern << to_go) & ((1U << run) - 1) : 0;
       to_go += to_go < step ? length - step : -step;
     }
-  }
-  HIPJIT_INLINE Index next(Index from, Index limit) const {
-    return lesser(from + distance_from(from), limit);
   }
   HIPJIT_INLINE Index distance_from(Index index) const {
     const Index past = index % length;
@@ -54,13 +51,6 @@ struct BitHeads {
       const auto index = static_cast<meta::Size>(share.index(r * run));
       masks[r] = (bits[index / 32] >> index % 32) & ((1U << run) - 1);
     }
-  }
-  HIPJIT_INLINE Index next(Index from, Index limit) const {
-    for (; from < limit; from = (from | 31) + 1) {
-      if (const unsigned ahead = bits[from / 32] >> from % 32)
-        return lesser(from + lowest_bit(ahead), limit);
-    }
-    return limit;
   }
 };
 
@@ -96,10 +86,6 @@ struct KeyHeads {
       for (int i = 1; i < run; ++i)
         masks[r] |= differ(own[r * run + i - 1], own[r * run + i]) ? 1U << i : 0;
     }
-  }
-  HIPJIT_INLINE Index next(Index from, Index limit) const {
-    while (from < limit && !is_head(from)) ++from;
-    return from;
   }
 };
 

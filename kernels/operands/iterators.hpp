@@ -36,6 +36,10 @@ struct Discard {
   HIPJIT_INLINE void store(const Where&, const What&) const {}
 };
 
+/// Such an operator also has `each(inputs, results)`, which is faster than one item at a time.
+template <class Op>
+inline constexpr bool takes_batches = false;
+
 template <class Base, class Op>
 struct Transform {
   using Value = meta::Plain<decltype(meta::declval<const Op&>()(
@@ -55,11 +59,18 @@ struct Transform {
   HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
     typename Base::Value inputs[size];
     base.load(share, inputs);
+    if constexpr (takes_batches<Op>) {
+      op.each(inputs, items);
+    } else {
 #pragma unroll
-    for (int slot = 0; slot < size; ++slot)
-      items[slot] = settled<Value>(op(static_cast<const typename Base::Value&>(inputs[slot])));
+      for (int slot = 0; slot < size; ++slot)
+        items[slot] = settled<Value>(op(static_cast<const typename Base::Value&>(inputs[slot])));
+    }
   }
 };
+
+template <class Base, class Op>
+inline constexpr bool takes_batches<Transform<Base, Op>> = takes_batches<Op>;
 
 template <class Base, class Op>
 struct TransformOutput {

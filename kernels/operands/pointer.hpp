@@ -91,7 +91,7 @@ struct Pointer {
 
   /// The wave's lanes ask for the cache lines of these items.
   HIPJIT_INLINE void prefetch(Index base, int count) const {
-    constexpr int line = greater_of<int>(128 / sizeof(T), 1);
+    constexpr int line = greater_of<int>((wave_size == 1 ? 64 : 128) / sizeof(T), 1);
 #pragma unroll 1
     for (int offset = lane_id() * line; offset < count; offset += wave_size * line)
       prefetch_line(address + base + offset);

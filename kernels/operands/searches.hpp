@@ -1,8 +1,8 @@
 // Searches: two as reducers, and the binary one as an operator.
 #pragma once
 
+#include <hipjit/kernels/host/reduce.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
-#include <hipjit/kernels/operands/reducers.hpp>
 
 namespace hipjit::kernels {
 
@@ -45,6 +45,29 @@ struct Both {
   HIPJIT_INLINE Value empty() const { return {a.empty(), b.empty()}; }
 };
 
+template <class Shape, class Input>
+HIPJIT_INLINE unsigned sweep_core(const Input& input, const FirstSet& reducer, Index origin,
+                                  Index first, Index last) {
+  for (; first < last; first += k_search_step) {
+    const Index end = lesser(first + k_search_step, last);
+    unsigned is_found = 0;
+    for (Index at = first; at < end; ++at) is_found |= input.load(origin + at) ? 1 : 0;
+    if (is_found != 0) return sweep_thread<Shape>(input, reducer, origin, first, end);
+  }
+  return reducer.empty();
+}
+
+template <class Shape, class Input, class A, class B>
+HIPJIT_INLINE auto sweep_core(const Input& input, const Both<A, B>& both, Index origin, Index first,
+                              Index last) {
+  if constexpr (has_encoded_order<A>) {
+    return make_pair(sweep_core<Shape>(input, both.a, origin, first, last),
+                     sweep_core<Shape>(input, both.b, origin, first, last));
+  } else {
+    return sweep_thread<Shape>(input, both, origin, first, last);
+  }
+}
+
 enum class Bound { lower, upper, presence };
 
 template <Bound bound, class Sorted, class Less>
@@ -64,21 +87,36 @@ struct BinarySearch {
   }
 
   /// The number of steps depends on the length alone, so no lane waits and no branch is guessed.
-  template <class T>
-  HIPJIT_INLINE Index operator()(const T& value) const {
-    Index first = 0;
+  /// The searches take each step together, so that their loads overlap.
+  template <class T, int size>
+  HIPJIT_INLINE void each(const T (&values)[size], Index (&firsts)[size]) const {
+    for (Index& first : firsts) first = 0;
 #pragma unroll 1
     for (Index places = length + 1; places > 1; places -= places >> 1) {
-      const Index middle = first + (places >> 1);
-      first = is_passed(middle - 1, value) ? middle : first;
+#pragma unroll
+      for (int i = 0; i < size; ++i) {
+        const Index middle = firsts[i] + (places >> 1);
+        firsts[i] = unguessed(is_passed(middle - 1, values[i]), middle, firsts[i]);
+      }
     }
     if constexpr (bound == Bound::presence) {
-      return first < length && !sorts_before(less, value, sorted.load(first)) ? 1 : 0;
-    } else {
-      return first;
+      for (int i = 0; i < size; ++i)
+        firsts[i] =
+            firsts[i] < length && !sorts_before(less, values[i], sorted.load(firsts[i])) ? 1 : 0;
     }
   }
+
+  template <class T>
+  HIPJIT_INLINE Index operator()(const T& value) const {
+    const T values[] = {value};
+    Index found[1];
+    each(values, found);
+    return found[0];
+  }
 };
+
+template <Bound bound, class Sorted, class Less>
+inline constexpr bool takes_batches<BinarySearch<bound, Sorted, Less>> = true;
 
 HIPJIT_INLINE FirstSet make_first_set() { return {}; }
 

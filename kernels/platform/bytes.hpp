@@ -117,6 +117,43 @@ HIPJIT_INLINE void pack_words(const T (&items)[count], unsigned* words) {
   }
 }
 
+/// The same address of shared memory. A CPU's compiler would ask for it again at every access.
+template <class T>
+HIPJIT_INLINE T* looked_up(T* address) {
+#if defined(HIPJIT_PLATFORM_CPU)
+  asm("" : "+r"(address));
+#endif
+  return address;
+}
+
+/// All ones if `condition` holds. A CPU's optimiser cannot see that, and so makes no branch of it.
+HIPJIT_INLINE Index mask_of(bool condition) {
+  Index mask = condition ? -1 : 0;
+#if defined(HIPJIT_PLATFORM_CPU)
+  asm("" : "+r"(mask));
+#endif
+  return mask;
+}
+
+/// `condition ? a : b`, for a condition that a CPU would often guess wrong.
+template <class T>
+HIPJIT_INLINE T unguessed(bool condition, const T& a, const T& b) {
+  if constexpr (wave_size == 1 && sizeof(T) <= 16) {
+    using Word = meta::If<sizeof(T) <= 4, unsigned, unsigned long>;
+    Word words[2] = {};
+    Word others[2] = {};
+    copy_bytes(words, &a, sizeof(T));
+    copy_bytes(others, &b, sizeof(T));
+    const auto mask = static_cast<Word>(mask_of(condition));
+    for (int i = 0; i < 2; ++i) words[i] = (words[i] & mask) | (others[i] & ~mask);
+    T result = a;
+    copy_bytes(&result, words, sizeof(T));
+    return result;
+  } else {
+    return either(condition, a, b);
+  }
+}
+
 /// Room for `count` values that runs no constructor, as `__shared__` requires.
 template <class T, int count>
 struct alignas(alignof(T) < 16 ? 16 : alignof(T)) Uninitialized {

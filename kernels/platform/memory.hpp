@@ -78,6 +78,8 @@ HIPJIT_INLINE void set_bits(unsigned* address, unsigned bits) { atomicOr(address
 HIPJIT_INLINE void prefetch_line([[maybe_unused]] const void* address) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
   asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#elif defined(HIPJIT_PLATFORM_CPU)
+  __builtin_prefetch(address);
 #endif
 }
 

@@ -1,7 +1,7 @@
 // Reduces a range of any length with a wave, or with a group of its lanes.
 #pragma once
 
-#include <hipjit/kernels/operands/reducers.hpp>
+#include <hipjit/kernels/host/reduce.hpp>
 #include <hipjit/kernels/warp/scan.hpp>
 
 namespace hipjit::kernels {
@@ -64,38 +64,11 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
   return total;
 }
 
-/// The same for one thread alone. A commutative reduction keeps `Shape::run` totals side by side,
-/// which a CPU's compiler turns into vectors.
-template <class Shape, class Input, class Reducer>
-HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Index origin,
-                                Index first, Index last) {
-  constexpr int lanes = Shape::run;
-  auto total = reducer.lift(input.load(origin + first), first);
-  Index at = first + 1;
-  if constexpr (Shape::is_commutative && lanes > 1) {
-    if (last - at >= 2 * lanes) {
-      decltype(total) totals[lanes];
-      for (int i = 0; i < lanes; ++i) totals[i] = reducer.lift(input.load(origin + at + i), at + i);
-#ifdef __clang__
-// Vectors belong across the totals. Along this loop, they would need gathers.
-#pragma clang loop vectorize(disable) interleave(disable)
-#endif
-      for (at += lanes; at + lanes <= last; at += lanes) {
-        for (int i = 0; i < lanes; ++i)
-          totals[i] = reducer.append(totals[i], input.load(origin + at + i), at + i);
-      }
-      for (int i = 0; i < lanes; ++i) total = reducer(total, totals[i]);
-    }
-  }
-  for (; at < last; ++at) total = reducer.append(total, input.load(origin + at), at);
-  return total;
-}
-
 template <class Shape, class Input, class Reducer>
 HIPJIT_INLINE auto sweep(const Input& input, const Reducer& reducer, Index origin, Index first,
                          Index last) {
   if constexpr (wave_size == 1) {
-    return sweep_thread<Shape>(input, reducer, origin, first, last);
+    return sweep_core<Shape>(input, reducer, origin, first, last);
   } else {
     return sweep_wave<Shape>(input, reducer, origin, first, last);
   }

@@ -94,7 +94,9 @@ void detail::adjacent_difference(const Policy& policy, const Operand& input, std
   Call call(policy, {{input, count}, op, {output, count}});
   check_operator(op, item_type(input));
   const Operand items = safe_from(call, input, count, {&output});
-  enqueue_map(call, adapted("differences", input.item(), items, op, output), count, output);
+  // The differences take only their type from the output.
+  enqueue_map(call, adapted("differences", input.item(), items, op, Operand(output).redirect(0)),
+              count, output);
   call.finish();
 }
 

@@ -22,10 +22,15 @@ bool takes_whole_runs(const Operand& output, int run) {
   });
 }
 
-bool share_an_array(const Operand& input, const Operand& output) {
-  return std::ranges::any_of(output.places(), [&](const detail::Place& written) {
-    return written.address &&
-           std::ranges::count(input.places(), written.address, &detail::Place::address) > 0;
+bool has_array(const Operand& iterator, const detail::Place& array) {
+  return array.address &&
+         std::ranges::count(iterator.places(), array.address, &detail::Place::address) > 0;
+}
+
+/// Whether the two pass through the same array, item by item.
+bool is_in_place(const Operand& input, const Operand& output) {
+  return std::ranges::any_of(input.places(), [&](const detail::Place& read) {
+    return read.direction != 0 && has_array(output, read);
   });
 }
 
@@ -40,7 +45,7 @@ Map plan_map(const Call& call, const Operand& input, std::int64_t count, const O
           divide_up(count, std::int64_t{threads} * items)};
   KernelSpec& kernel = map.kernel;
   if (call.is_host_shaped()) {
-    kernel.set("is_in_place", share_an_array(input, output) ? 1 : 0);
+    kernel.set("is_in_place", is_in_place(input, output) ? 1 : 0);
   } else {
     kernel.set("run", takes_whole_runs(output, run) ? run : 1);
   }
@@ -77,7 +82,10 @@ void enqueue_slow_map(Call& call, const Operand& input, std::int64_t count, cons
 
 Operand safe_from(Call& call, const Operand& input, std::int64_t count,
                   std::initializer_list<const Operand*> outputs) {
-  const auto overwrites = [&](const Operand* output) { return share_an_array(input, *output); };
+  const auto overwrites = [&](const Operand* output) {
+    return std::ranges::any_of(input.places(),
+                               [&](const auto& read) { return has_array(*output, read); });
+  };
   if (std::ranges::none_of(outputs, overwrites)) return input;
   Operand copy = call.buffer(item_type(input), count);
   enqueue_map(call, input, count, copy);

@@ -138,13 +138,15 @@ class Reduction {
         : tiles <= 2            ? tiles
                      : divide_up(tiles, 4 * m_ranges.count >= wanted ? 1 : wanted / m_ranges.count);
     const std::int64_t pieces = divide_up(tiles, tiles_each);
+    const std::int64_t piece_length =
+        m_call.is_host_shaped() ? divide_up(length, pieces) : tiles_each * tile;
     const std::int64_t shared_rows = pieces > 1 ? m_ranges.count : 0;
     void* const partials = m_call.buffer(*m_reducer.type, shared_rows * pieces).contiguous();
     auto* const arrivals = m_call.zeroed<unsigned>(shared_rows * sizeof(unsigned));
     KernelSpec reduce = kernel(k_long_rows, tuning, run(), tuning["runs"]);
     reduce.set("resident_blocks", tuning["resident_blocks"]);
     reduce.pass(m_input, m_reducer.operand, m_output, length, static_cast<unsigned>(pieces),
-                tiles_each * tile, partials, arrivals);
+                piece_length, partials, arrivals);
     m_call.launch(reduce, m_ranges.count * pieces);
   }
 

@@ -11,6 +11,10 @@ namespace hipjit {
 namespace {
 
 constexpr KernelTemplate k_reduce_by_key{"kernels/device/reduce_by_key.hpp", "reduce_by_key"};
+constexpr KernelTemplate k_host_reduce_by_key{"kernels/host/reduce_by_key.hpp",
+                                              "host_reduce_by_key"};
+/// A CPU core's notes should stay in its cache.
+constexpr std::size_t k_host_note_bytes = 128 << 10;
 /// The most that a key and a total may take together in shared memory.
 constexpr std::size_t k_largest_note = 32;
 
@@ -42,6 +46,17 @@ void reduce_with_notes(Call& call, const Groups& groups, const Type& key, const 
   kernel.pass(groups.heads, values, reducer.operand, groups.writer, tiling.operand,
               static_cast<int>(batches));
   call.launch(kernel, tiling.blocks, batches * batch * note);
+}
+
+void reduce_on_host(Call& call, const Groups& groups, std::size_t note, const Operand& values,
+                    const Reducer& reducer) {
+  const auto items = static_cast<int>(std::bit_floor(k_host_note_bytes / note));
+  const Tiling tiling = tile_rows(call, 1, groups.items, items, &groups.counted);
+  KernelSpec kernel(k_host_reduce_by_key, 1);
+  kernel.set("Count", *groups.counted.fields[0].type).set("items", items);
+  kernel.set("run", host_lanes(reducer)).set("is_commutative", reducer.is_commutative ? 1 : 0);
+  call.launch(kernel.pass(groups.heads, values, reducer.operand, groups.writer, tiling.operand),
+              tiling.blocks);
 }
 
 void reduce_by_scanning(Call& call, const Groups& groups, const Operand& values,
@@ -87,9 +102,12 @@ void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Oper
                 *reducer.type),
       applied("key_heads", nullptr, own_keys, equal),
       applied("group_writer", nullptr, own_keys, keys_out, values_out, count_out, count)};
-  if (call.is_host_shaped() || key.size + reducer.type->size > k_largest_note) {
+  const std::size_t note = key.size + reducer.type->size;
+  if (note > k_largest_note) {
     reduce_by_scanning(call, groups, safe_from(call, values, count, {&keys_out, &values_out}),
                        operator_for(op, *reducer.type));
+  } else if (call.is_host_shaped()) {
+    reduce_on_host(call, groups, note, values, reducer);
   } else {
     reduce_with_notes(call, groups, key, values, reducer);
   }

@@ -14,8 +14,8 @@ namespace {
 constexpr KernelTemplate k_select{"kernels/device/select.hpp", "select"};
 constexpr KernelTemplate k_host_select{"kernels/host/select.hpp", "host_select"};
 
-/// A CPU core's buffers should stay in its fastest cache.
-constexpr std::size_t k_host_tile_bytes = 16 << 10;
+/// A CPU core's buffers should stay in its cache.
+constexpr std::size_t k_host_tile_bytes = 64 << 10;
 
 const Type& counter_for(std::int64_t count) {
   return count <= UINT32_MAX ? type_of<std::uint32_t>() : type_of<std::uint64_t>();

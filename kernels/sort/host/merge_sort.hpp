@@ -57,13 +57,6 @@ HIPJIT_INLINE void copy_across(const Data& data, Index begin, Index end, bool fr
          [&](const auto& source, const auto& target) { source.copy(begin, end, target, begin); });
 }
 
-/// All ones if `condition` holds. The optimiser cannot see that, and so makes no branch of it.
-HIPJIT_INLINE Index mask_of(bool condition) {
-  Index mask = condition ? -1 : 0;
-  asm("" : "+r"(mask));
-  return mask;
-}
-
 /// Takes the first of what is left of two runs, neither of them empty.
 template <class Source, class Target, class Order>
 HIPJIT_INLINE void take_front(const Source& source, const Target& target, const Order& order,

@@ -24,7 +24,19 @@ T random_bits(Engine& engine) {
   return static_cast<T>(engine());
 }
 
-float normal_float(Engine& engine) { return std::normal_distribution<float>()(engine); }
+template <class T>
+T normal(Engine& engine) {
+  return std::normal_distribution<T>()(engine);
+}
+
+std::uint32_t log_uniform(Engine& engine) { return std::uint32_t(engine()) >> engine() % 32; }
+std::uint32_t ten_values(Engine& engine) { return engine() % 10 * 0x9e3779b9; }
+
+template <int step>
+std::uint32_t counted(Engine&) {
+  static std::uint32_t next = 1U << 31;
+  return next += step;
+}
 
 template <class Less, class T, class Compare>
 void add_sort(Row& row, const std::string& name, const char* type, std::size_t count,
@@ -76,7 +88,18 @@ void add_sort_rows(Suite& suite) {
   }
   constexpr std::size_t k_odd = 3'000'017;
   add_sort<std::less<>>(other, "radix u64", "uint64", k_odd, random_bits<std::uint64_t>, built_in);
-  add_sort<std::less<>>(other, "radix f32 normal", "float32", k_odd, normal_float, built_in);
+  add_sort<std::less<>>(other, "radix f32 normal", "float32", k_odd, normal<float>, built_in);
+  add_sort<std::less<>>(other, "radix f64 normal", "float64", k_odd, normal<double>, built_in);
+  add_sort<std::less<>>(other, "radix i16", "int16", k_odd, random_bits<std::int16_t>, built_in);
+  const std::pair<std::string, std::uint32_t (*)(Engine&)> distributions[] = {
+      {"log-uniform", log_uniform},
+      {"10 values", ten_values},
+      {"sorted", counted<3>},
+      {"reversed", counted<-3>}};
+  for (const auto& [name, draw] : distributions) {
+    add_sort<std::less<>>(other, "radix u32 " + name, "uint32", k_odd, draw, built_in);
+    add_sort<OpaqueLess>(other, "comparator u32 " + name, "uint32", k_odd, draw, opaque);
+  }
   add_sort<OpaqueLess>(other, "comparator 16 B", "record", k_odd, random_record,
                        hipjit::op(k_record_comparator));
   add_sort<OpaqueLess>(other, "by 16 B", "record", k_odd, random_record,

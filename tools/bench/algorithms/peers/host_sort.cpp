@@ -32,6 +32,8 @@ HostSorts<T> host_sorts() {
 
 template HostSorts<std::uint32_t> host_sorts<std::uint32_t, std::less<>>();
 template HostSorts<std::uint64_t> host_sorts<std::uint64_t, std::less<>>();
+template HostSorts<std::int16_t> host_sorts<std::int16_t, std::less<>>();
+template HostSorts<double> host_sorts<double, std::less<>>();
 template HostSorts<float> host_sorts<float, std::less<>>();
 template HostSorts<std::uint32_t> host_sorts<std::uint32_t, OpaqueLess>();
 template HostSorts<Record<16>> host_sorts<Record<16>, OpaqueLess>();

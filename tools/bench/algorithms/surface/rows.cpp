@@ -19,7 +19,7 @@ class Arrays {
  public:
   explicit Arrays(const SurfaceSite& site) : m_site(site) {
     // A small input that came again and again would teach a CPU's branch predictor its order.
-    const int sets = !site.device.is_gpu() && site.count <= 4096 ? 42 : 1;
+    const int sets = site.device.is_gpu() ? 1 : std::clamp<int>(900'000 / site.count, 1, 42);
     for (int set = 0; set < sets; ++set) {
       const SurfaceData& d = m_sets.emplace_back(SurfaceData{
           site.count, array(), array(), array(), array(), array(), array(), array(), array()});

@@ -1,0 +1,37 @@
+// Numbers as unsigned integers with the same order.
+#pragma once
+
+#include <hipjit/kernels/platform/wave.hpp>
+#include <hipjit/portable/floats.hpp>
+
+namespace hipjit::kernels {
+
+template <class T>
+using BitsOf = meta::Unsigned<sizeof(T)>;
+
+template <class T>
+inline constexpr BitsOf<T> sign_bit = BitsOf<T>{1} << (8 * sizeof(T) - 1);
+
+/// An unsigned integer with the scalar's order: both zeros are equal, and so are all NaNs.
+template <class T>
+HIPJIT_INLINE BitsOf<T> encode(T value) {
+  using Bits = BitsOf<T>;
+  if constexpr (__is_enum(T)) {
+    return encode(static_cast<__underlying_type(T)>(value));
+  } else if constexpr (meta::is_float<T>) {
+    const auto bits = bit_cast<Bits>(value);
+    if (is_nan(value)) return static_cast<Bits>(~Bits{0});
+    return static_cast<Bits>(bits < sign_bit<T> ? bits + sign_bit<T> : 0 - bits);
+  } else {
+    return static_cast<Bits>(value) ^ (meta::is_signed_integer<T> ? sign_bit<T> : 0);
+  }
+}
+
+/// The inverse, to within one step. The ends of the range, where NaNs go, stay NaNs.
+template <class T>
+HIPJIT_INLINE float decode_float(BitsOf<T> bits) {
+  const auto raw = static_cast<BitsOf<T>>(bits < sign_bit<T> ? ~bits : bits - sign_bit<T>);
+  return static_cast<float>(bit_cast<T>(raw));
+}
+
+}  // namespace hipjit::kernels
