@@ -49,6 +49,16 @@ HIPJIT_INLINE Int merge_path(Int a_count, Int b_count, Int outputs, const BFirst
   return low;
 }
 
+/// What is left of a merge for one thread.
+struct MergeRest {
+  Index a;
+  Index a_end;
+  Index b;
+  Index b_end;
+
+  HIPJIT_INLINE Index safe_steps() const { return lesser(a_end - a, b_end - b); }
+};
+
 /// What is left of two runs in one array. B follows A directly, and was not empty to begin with.
 struct MergeCursor {
   int a;

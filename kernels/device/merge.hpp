@@ -174,16 +174,6 @@ HIPJIT_INLINE void merge(const Input& input, const AValues& a_values, const BVal
   }
 }
 
-/// What is left of a merge for one thread. The next item goes to a + b.
-struct MergeRest {
-  Index a;
-  Index a_end;
-  Index b;
-  Index b_end;
-
-  HIPJIT_INLINE Index safe_steps() const { return lesser(a_end - a, b_end - b); }
-};
-
 /// One thread merges a whole tile: for CPU cores, and for keys too large for shared memory.
 /// `splits` is null if there is one tile.
 template <class Config, class Input, class AValues, class BValues, class Keys, class Values>

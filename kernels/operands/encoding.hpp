@@ -21,6 +21,11 @@ HIPJIT_INLINE BitsOf<T> encode(T value) {
   } else if constexpr (meta::is_float<T>) {
     const auto bits = bit_cast<Bits>(value);
     if (is_nan(value)) return static_cast<Bits>(~Bits{0});
+    if constexpr (wave_size == 1) {
+      // A CPU would branch on the sign.
+      const auto negative = static_cast<Bits>(0 - (bits >> (8 * sizeof(T) - 1)));
+      return static_cast<Bits>((bits ^ (negative | sign_bit<T>)) - negative);
+    }
     return static_cast<Bits>(bits < sign_bit<T> ? bits + sign_bit<T> : 0 - bits);
   } else {
     return static_cast<Bits>(value) ^ (meta::is_signed_integer<T> ? sign_bit<T> : 0);

@@ -57,59 +57,75 @@ HIPJIT_INLINE void copy_across(const Data& data, Index begin, Index end, bool fr
          [&](const auto& source, const auto& target) { source.copy(begin, end, target, begin); });
 }
 
-/// Takes the first of what is left of two runs, neither of them empty.
+/// Takes the first of what is left of two runs, neither of them empty. It goes to a + b + `shift`.
 template <class Source, class Target, class Order>
 HIPJIT_INLINE void take_front(const Source& source, const Target& target, const Order& order,
-                              MergeTask& left) {
+                              Index shift, MergeRest& left) {
   const Index takes_b = mask_of(order(source.keys.load(left.b), source.keys.load(left.a)));
-  source.move(left.a + ((left.b - left.a) & takes_b), target, left.target++);
+  source.move(left.a + ((left.b - left.a) & takes_b), target, left.a + left.b + shift);
   left.a += 1 + takes_b;
   left.b -= takes_b;
 }
 
-/// Two merges at once, since each step waits for the one before it. Neither run is shorter than
-/// `steps`. What is left belongs from `left.target` up to `back`.
+/// Each step of a merge waits for the one before it, so several are under way at once.
 template <class Source, class Target, class Order>
-HIPJIT_INLINE void take_from_both_ends(const Source& source, const Target& target,
-                                       const Order& order, Index steps, MergeTask& left,
-                                       Index& back) {
+HIPJIT_INLINE void take_both_ends(const Source& source, const Target& target, const Order& order,
+                                  Index shift, MergeRest& left) {
+  take_front(source, target, order, shift, left);
+  const Index takes_a =
+      mask_of(order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)));
+  source.move(left.b_end - 1 + ((left.a_end - left.b_end) & takes_a), target,
+              left.a_end + left.b_end + shift - 1);
+  left.a_end += takes_a;
+  left.b_end -= 1 + takes_a;
+}
+
+/// From both ends of every part, until a run of one of them is used up.
+template <class Source, class Target, class Order, class... Parts>
+HIPJIT_INLINE void merge_inwards(const Source& source, const Target& target, const Order& order,
+                                 Index shift, Parts&... parts) {
+  for (;;) {
+    Index steps = ~0UL >> 1;
+    ((steps = lesser(steps, parts.safe_steps())), ...);
+    if (steps <= 0) return;
 #pragma unroll 1
-  for (Index step = 0; step < steps; ++step) {
-    take_front(source, target, order, left);
-    const Index takes_a =
-        mask_of(order(source.keys.load(left.b_end - 1), source.keys.load(left.a_end - 1)));
-    source.move(left.b_end - 1 + ((left.a_end - left.b_end) & takes_a), target, --back);
-    left.a_end += takes_a;
-    left.b_end -= 1 + takes_a;
+    for (; steps > 0; --steps) (take_both_ends(source, target, order, shift, parts), ...);
   }
 }
 
-/// Until one run is used up. Returns false if the ends passed each other, which takes an
-/// inconsistent comparator.
-template <class Source, class Target, class Order>
-HIPJIT_INLINE bool merge_inwards(const Source& source, const Target& target, const Order& order,
-                                 MergeTask& left) {
-  Index back = left.target + (left.a_end - left.a) + (left.b_end - left.b);
-  for (;;) {
-    const Index steps = lesser(left.a_end - left.a, left.b_end - left.b);
-    if (steps <= 0) return steps == 0;
-    take_from_both_ends(source, target, order, steps, left, back);
-  }
-}
+inline constexpr Index k_shortest_halved_merge = 64;
 
 template <class Data>
 HIPJIT_INLINE void merge(const Data& data, const MergeTask& task) {
   const auto order = data.order;
+  const Index shift = task.target - task.a - task.b;
   across(data, task.from_scratch, [&](const auto& source, const auto& target) {
-    MergeTask left = task;
-    const bool is_in_order = lesser(task.a_end - task.a, task.b_end - task.b) >= 16 &&
-                             !order(source.keys.load(task.b), source.keys.load(task.a_end - 1));
-    if (!is_in_order && !merge_inwards(source, target, order, left)) {
-      left = task;
-      while (left.a < left.a_end && left.b < left.b_end) take_front(source, target, order, left);
+    const MergeRest whole = {task.a, task.a_end, task.b, task.b_end};
+    const auto b_first = [&](Index a, Index b) {
+      return order(source.keys.load(task.b + b), source.keys.load(task.a + a));
+    };
+    MergeRest parts[2] = {whole, {task.a_end, task.a_end, task.b_end, task.b_end}};
+    const Index a_count = task.a_end - task.a;
+    const Index b_count = task.b_end - task.b;
+    if (whole.safe_steps() >= k_shortest_halved_merge) {
+      const Index half = (a_count + b_count) / 2;
+      const Index from_a = merge_path(a_count, b_count, half, b_first);
+      MergeRest first = {task.a, task.a + from_a, task.b, task.b + half - from_a};
+      MergeRest second = {first.a_end, task.a_end, first.b_end, task.b_end};
+      merge_inwards(source, target, order, shift, first, second);
+      parts[0] = first;
+      parts[1] = second;
     }
-    source.copy(left.a, left.a_end, target, left.target);
-    source.copy(left.b, left.b_end, target, left.target + (left.a_end - left.a));
+#pragma unroll 1
+    for (MergeRest left : parts) {
+      merge_inwards(source, target, order, shift, left);
+      // The ends pass each other only if the comparator is inconsistent. Then any order will do.
+      const bool is_sound = left.safe_steps() == 0;
+      if (!is_sound) left = whole;
+      source.copy(left.a, left.a_end, target, left.a + left.b + shift);
+      source.copy(left.b, left.b_end, target, left.a_end + left.b + shift);
+      if (!is_sound) return;
+    }
   });
 }
 
@@ -120,12 +136,13 @@ HIPJIT_INLINE bool merge_halves(const Data& data, Index begin, Index middle, Ind
                                 bool from_scratch) {
   if (end - begin > 32) return false;
   const auto order = data.order;
-  MergeTask left = {begin, middle, middle, end, begin, from_scratch};
+  MergeRest left = {begin, middle, middle, end};
   across(data, from_scratch, [&](const auto& source, const auto& target) {
-    take_from_both_ends(source, target, order, middle - begin, left, end);
+#pragma unroll 1
+    for (Index i = begin; i < middle; ++i) take_both_ends(source, target, order, -middle, left);
     // An odd item is left over. Whichever run it is in, that one's cursors have not met.
-    if (left.target < end)
-      source.move(left.b + ((left.a - left.b) & mask_of(left.a < left.a_end)), target, left.target);
+    if ((end - begin) % 2 == 1)
+      source.move(left.b + ((left.a - left.b) & mask_of(left.a < left.a_end)), target, middle);
   });
   return (left.a <= left.a_end) & (left.b <= left.b_end);
 }
@@ -170,11 +187,35 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
              });
 }
 
+/// Finishes items that already rise, or that fall with no ties. Others show themselves at once.
+template <class Data>
+__device__ __attribute__((noinline)) bool take_if_ordered(const Data& data, Index begin, Index end,
+                                                          Trip trip) {
+  const auto order = data.order;
+  bool falls = false;
+  Index i = begin + 1;
+  across(data, trip.from_scratch, [&](const auto& source, const auto& target) {
+    const auto falls_to = [&](Index at) {
+      return order(source.keys.load(at), source.keys.load(at - 1));
+    };
+    falls = falls_to(i);
+    while (i < end && falls_to(i) == falls) ++i;
+    if (i < end || !falls) return;
+    for (Index from = begin; from < end; ++from)
+      source.move(from, target, begin + (end - 1 - from));
+  });
+  if (i < end) return false;
+  const bool in_scratch = trip.from_scratch != falls;
+  if (in_scratch != trip.to_scratch) copy_across(data, begin, end, in_scratch);
+  return true;
+}
+
 /// begin < end. Depth first, so that most merges find their runs in the cache.
 template <class Data>
 __device__ void merge_sort(const Data& data, Index begin, Index end, Trip trip) {
   if (end - begin <= k_shortest_run)
     return sort_few(data, begin, static_cast<int>(end - begin), trip);
+  if (end - begin >= k_shortest_halved_merge && take_if_ordered(data, begin, end, trip)) return;
   const Index middle = begin + (end - begin) / 2;
   merge_sort(data, begin, middle, {trip.from_scratch, !trip.to_scratch});
   merge_sort(data, middle, end, {trip.from_scratch, !trip.to_scratch});

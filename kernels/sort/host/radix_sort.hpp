@@ -3,6 +3,7 @@
 #pragma once
 
 #include <hipjit/kernels/sort/host/merge_sort.hpp>
+#include <hipjit/kernels/sort/linear_map.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -15,9 +16,11 @@ struct RadixSort {
   static constexpr int k_buckets = 1 << k_digit_width;
   static constexpr int k_most_passes = 4;
   static constexpr Index k_fewest = 48;
+  static constexpr Index k_batch = 512;
   static constexpr Index k_cached =
       Config::cached_bytes /
       (sizeof(typename Data::Key) + (Data::has_values ? sizeof(typename Data::Value) : 0));
+  static constexpr Prefix k_most_tallied = 1 << 16;
   /// Bounds the stack, also for a key that changes from one call to the next.
   static constexpr int k_deepest = 12;
 
@@ -31,6 +34,9 @@ struct RadixSort {
   struct Scale {
     Prefix low;
     int shift;
+    /// If not 0, the one digit is even in a float key's value instead, which its bits are not.
+    float value_scale = 0;
+    float lowest_value = 0;
 
     HIPJIT_INLINE Prefix operator()(Prefix prefix) const { return (prefix - low) >> shift; }
   };
@@ -39,17 +45,27 @@ struct RadixSort {
 
   __device__ void sort(Index begin, Index end, Trip trip, int depth = 0) const {
     if (end - begin < k_fewest || depth == k_deepest) return merge_sort(data, begin, end, trip);
+    if (depth == 0 && take_if_ordered(data, begin, end, trip)) return;
     const pair<Prefix, Prefix> range = range_of(begin, end, trip.from_scratch);
     const int width = highest_bit(range.second - range.first) + 1;
     if (width == 0 && !Data::Order::prefix_decides) return merge_sort(data, begin, end, trip);
-    if (end - begin > k_cached && width > 2 * k_digit_width) {
-      return split(begin, end, trip, {range.first, width - k_digit_width}, depth);
+    if constexpr (is_certain && !Data::needs_stability) {
+      const Prefix span = range.second - range.first;
+      if (span < k_most_tallied && end - begin > 4 * Index(span) && (end - begin) >> 32 == 0)
+        return tally(begin, end, trip, range.first, span);
     }
+    Scale by_value = {};
+    if constexpr (Data::Order::starts_with_float) {
+      const LinearMap map =
+          make_linear_map<typename Data::Order>(range.first, range.second, k_buckets);
+      by_value = {0, 0, map.value_scale * 0x1p-16F, map.lowest_value};
+    }
+    if (end - begin > k_cached && width > 2 * k_digit_width)
+      return split(begin, end, trip, by_value, {range.first, width - k_digit_width}, depth);
 
     // With this many leading bits, few items still tie. A float's exponent tells few apart.
-    constexpr int k_margin = Data::Order::starts_with_float ? 13 : 6;
-    const int wanted =
-        lesser(width, highest_bit(static_cast<unsigned long>(end - begin)) + k_margin);
+    const int margin = by_value.value_scale != 0 ? 13 : 6;
+    const int wanted = lesser(width, highest_bit(static_cast<unsigned long>(end - begin)) + margin);
     const int passes = lesser(divide_up(wanted, k_digit_width), k_most_passes);
     const Scale scale = {range.first, greater_of(width - passes * k_digit_width, 0)};
     if (!sort_digits(begin, end, trip.from_scratch, scale, passes))
@@ -80,14 +96,65 @@ struct RadixSort {
     return {low, high};
   }
 
-  template <int digits>
+  /// For keys that are all there is to an item: it counts each, and writes so many.
+  __device__ __attribute__((noinline)) void tally(Index begin, Index end, Trip trip, Prefix low,
+                                                  Prefix span) const {
+    __shared__ unsigned tallies[k_most_tallied];
+    unsigned* const counts = looked_up(tallies);
+    __builtin_memset(counts, 0, (span + 1) * sizeof(unsigned));
+    for_each_prefix(begin, end, trip.from_scratch, [&](Prefix prefix) { ++counts[prefix - low]; });
+    const auto target = either(trip.to_scratch, data.keys.scratch, data.keys.output);
+    for (Prefix step = 0; step <= span; begin += counts[step++]) {
+      // A fixed number of stores spares a guess at the count. The next keys overwrite the surplus.
+      constexpr Index k_stores = 64 / sizeof(typename Data::Key);
+      const auto key = data.order.key_of(low + step);
+      const Index last = begin + counts[step];
+      Index at = begin;
+      for (; at < last && at + k_stores <= end; at += k_stores) {
+        for (Index i = 0; i < k_stores; ++i) target.store(at + i, key);
+      }
+#pragma clang loop vectorize(disable) unroll(disable)
+      for (; at < last; ++at) target.store(at, key);
+    }
+  }
+
+  /// The digits of up to k_batch items. This vectorises, and what is done with them does not.
+  __device__ __attribute__((noinline)) void find_digits(Index begin, Index end, bool in_scratch,
+                                                        Scale scale,
+                                                        unsigned* __restrict digits) const {
+    if constexpr (Data::Order::starts_with_float) {
+      if (scale.value_scale != 0) {
+        return for_each_prefix(begin, end, in_scratch, [&](Prefix prefix) {
+          const float place =
+              (Data::Order::leading_value(prefix) - scale.lowest_value) * scale.value_scale;
+          *digits++ = static_cast<int>(place);
+        });
+      }
+    }
+    for_each_prefix(begin, end, in_scratch,
+                    [&](Prefix prefix) { *digits++ = static_cast<unsigned>(scale(prefix)); });
+  }
+
+  /// Calls `visit` with each item's position and digits, in order.
+  template <class Visit>
+  HIPJIT_INLINE void for_each_digits(Index begin, Index end, bool in_scratch, Scale scale,
+                                     const Visit& visit) const {
+    for (unsigned digits[k_batch]; begin < end; begin += k_batch) {
+      const Index count = lesser(end - begin, k_batch);
+      find_digits(begin, begin + count, in_scratch, scale, digits);
+#pragma unroll 4
+      for (Index i = 0; i < count; ++i) visit(begin + i, digits[i]);
+    }
+  }
+
+  template <int passes>
   __device__ __attribute__((noinline)) void count(Index begin, Index end, bool in_scratch,
                                                   Scale scale, Counts* __restrict counts) const {
-    __builtin_memset(counts, 0, digits * sizeof(Counts));
-    for_each_prefix(begin, end, in_scratch, [&](Prefix prefix) {
+    __builtin_memset(counts, 0, passes * sizeof(Counts));
+    for_each_digits(begin, end, in_scratch, scale, [&](Index, unsigned digits) {
 #pragma unroll
-      for (int digit = 0; digit < digits; ++digit)
-        ++counts[digit][(scale(prefix) >> (digit * k_digit_width)) % k_buckets];
+      for (int pass = 0; pass < passes; ++pass)
+        ++counts[pass][(digits >> (pass * k_digit_width)) % k_buckets];
     });
   }
 
@@ -100,21 +167,26 @@ struct RadixSort {
       next[bucket] = start;
       ends[bucket] = start += ends[bucket];
     }
-    const auto order = data.order;
     across(data, from_scratch, [&](const auto& source, const auto& target) {
-#pragma unroll 4
-      for (Index i = begin; i < end; ++i) {
-        const Index place = next[scale(order.prefix(source.keys.load(i))) % k_buckets]++;
+      for_each_digits(begin, end, from_scratch, scale, [&](Index i, unsigned digits) {
+        const Index place = next[digits % k_buckets]++;
         source.move(i, target, is_certain ? place : lesser(place, end - 1));
-      }
+      });
     });
     return is_certain || __builtin_memcmp(next, ends, sizeof(Counts)) == 0;
   }
 
-  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Scale scale,
-                                                  int depth) const {
+  /// By value, unless that leaves much in one bucket.
+  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Scale by_value,
+                                                  Scale by_bits, int depth) const {
     Counts ends;
-    count<1>(begin, end, trip.from_scratch, scale, &ends);
+    bool is_even = by_value.value_scale != 0;
+    if (is_even) {
+      count<1>(begin, end, trip.from_scratch, by_value, &ends);
+      for (const Index size : ends) is_even &= size < (end - begin) / 8;
+    }
+    if (!is_even) count<1>(begin, end, trip.from_scratch, by_bits, &ends);
+    const Scale scale = is_even ? by_value : by_bits;
     if (!distribute(begin, end, trip.from_scratch, scale, ends))
       return merge_sort(data, begin, end, trip);
     for (int bucket = 0; bucket < k_buckets; begin = ends[bucket++]) {
