@@ -71,13 +71,23 @@ class IteratorFacade : public ComputedIterator {
   friend bool operator>=(const Self& a, const Self& b) { return a - b >= 0; }
 };
 
+/// A raw pointer may be null, in a call that only compiles or measures.
+template <class Iterator>
+void advance_by(Iterator& at, std::ptrdiff_t count) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    at = reinterpret_cast<Iterator>(reinterpret_cast<std::uintptr_t>(at) + count * sizeof(*at));
+  } else {
+    at += count;
+  }
+}
+
 /// An iterator whose position is that of another, its base.
 template <class Self, class Value, class Base>
 class IteratorAdaptor : public IteratorFacade<Self, Value> {
  public:
   const Base& base() const { return m_base; }
   const Base& position() const { return m_base; }
-  void advance(std::ptrdiff_t count) { m_base += count; }
+  void advance(std::ptrdiff_t count) { advance_by(m_base, count); }
 
  private:
   friend Self;
@@ -191,7 +201,7 @@ class reverse_iterator
 
   const Base& base() const { return m_base; }
   std::reverse_iterator<Base> position() const { return std::reverse_iterator<Base>(m_base); }
-  void advance(std::ptrdiff_t count) { m_base -= count; }
+  void advance(std::ptrdiff_t count) { detail::advance_by(m_base, -count); }
   detail::Operand operand() const {
     return detail::compose<detail::ValueOf<Base>>("reverse", m_base).redirect(-1);
   }

@@ -29,11 +29,16 @@ HIPJIT_INLINE void for_each(const Items& items, const Op& op, Index count) {
     const auto [first, last] = even_part(count);
     for (Index i = first; i < last; ++i) op(items.at(i));
   } else {
-    const Index first = block_id() * Config::threads * Config::items + thread_id();
+    constexpr int tile = Config::threads * Config::items;
+    const Index base = block_id() * tile;
+    if (count - base >= tile) {
+      // With no test between them, the items' loads can all be in flight together.
 #pragma unroll 4
-    for (int slot = 0; slot < Config::items; ++slot) {
-      const Index i = first + slot * Config::threads;
-      if (i < count) op(items.at(i));
+      for (int slot = 0; slot < Config::items; ++slot)
+        op(items.at(base + thread_id() + slot * Config::threads));
+    } else {
+#pragma unroll 1
+      for (Index i = base + thread_id(); i < count; i += Config::threads) op(items.at(i));
     }
   }
 }

@@ -81,18 +81,25 @@ HIPJIT_INLINE MergeInput<A, B, Less> make_merge_input(const A& a, const B& b, co
   return {a, b, less, a_count, b_count, tile_length};
 }
 
-/// Fills splits[1] to splits[tiles], and sets splits[0], which was zero, if any two disagree.
-/// Waves overlap by one lane, so that each lane can check its neighbour.
+/// Fills splits[1] to splits[tiles], and says in splits[0] whether any two disagree. `votes` is
+/// zero, and is left so. A block is one wave, and overlaps the next by a lane, so that each lane
+/// can check its neighbour.
 template <class Config, class Input>
-HIPJIT_INLINE void find_splits(const Input& input, Index tiles, Index* splits) {
+HIPJIT_INLINE void find_splits(const Input& input, Index tiles, Index* splits,
+                               unsigned long* votes = nullptr) {
   constexpr int per_wave = greater_of(wave_size - 1, 1);
-  const Index tile =
-      (block_id() * (Config::threads / wave_size) + wave_id()) * per_wave + lane_id();
+  const Index tile = block_id() * per_wave + lane_id();
   const Index own = input.split(tile);
   const Index next = wave_size == 1 ? input.split(tile + 1) : shuffle_down(own, 1);
-  if (lane_id() >= per_wave || tile >= tiles) return;
-  splits[tile + 1] = next;
-  if (!input.agree(tile, own, next)) splits[0] = 1;
+  const bool is_used = lane_id() < per_wave && tile < tiles;
+  if (is_used) splits[tile + 1] = next;
+  const unsigned long vote =
+      ballot(is_used && !input.agree(tile, own, next)) != 0 ? 1UL << 32 | 1 : 1;
+  if (lane_id() != 0) return;
+  const unsigned long all = fetch_add(votes, vote) + vote;
+  if (static_cast<unsigned>(all) != block_count()) return;
+  splits[0] = static_cast<Index>(all >> 32);
+  *votes = 0;
 }
 
 template <class Input>
@@ -189,9 +196,12 @@ HIPJIT_INLINE void merge_alone(const Input& input, const AValues& a_values, cons
     keys_out.store(rest.a + rest.b, unguessed(is_from_b, b_key, a_key));
     if constexpr (!is_none<Values>) {
       using Value = decltype(tile.load(a_values, b_values, 0));
-      values_out.store(rest.a + rest.b,
-                       unguessed(is_from_b, static_cast<Value>(b_values.load(rest.b)),
-                                 static_cast<Value>(a_values.load(rest.a))));
+      const auto value = [&](bool of_b) {
+        return MergeTile{rest.a, rest.b, of_b ? 0 : 1, 1}.load(a_values, b_values, 0);
+      };
+      values_out.store(rest.a + rest.b, sizeof(Value) <= 16
+                                            ? unguessed(is_from_b, value(true), value(false))
+                                            : value(is_from_b));
     }
     rest.a += 1 + mask_of(is_from_b);
     rest.b -= mask_of(is_from_b);

@@ -31,6 +31,7 @@ hipjit_add_module(
           sort/problem.cpp
           sort/shapes.cpp
           sort/sort.cpp
+          sort/tally.cpp
           sort/top_k.cpp
           source.cpp
           specialise.cpp

@@ -40,9 +40,8 @@ void detail::merge(const Policy& policy, const Merged& a, const Merged& b, const
             splits);
   if (needs_splits) {
     KernelSpec split(k_find_splits, wave_size);
-    split.pass(input, tiles, splits);
+    split.pass(input, tiles, splits, call.zeroed<std::uint64_t>(sizeof(std::uint64_t)));
     call.prepare({&split, &merge});
-    call.zero(splits, sizeof(*splits));
     call.launch(split, divide_up(tiles, std::max(wave_size - 1, 1)));
   }
   call.launch(merge, tiles);

@@ -129,6 +129,11 @@ TEST_F(Reduce, MinimumAndMaximumPropagateNan) {
   items[68000] = NAN;
   EXPECT_TRUE(std::isnan(hipjit::reduce(items.begin(), items.end(), 0.0F, hipjit::maximum<>{})));
   EXPECT_EQ(hipjit::min_element(items.begin(), items.end()) - items.begin(), 40000);
+  EXPECT_EQ(hipjit::max_element(items.begin(), items.end()) - items.begin(), 40000);
+
+  device_vector<float> zeros(1000, 0.0F);
+  zeros[700] = -0.0F;
+  EXPECT_EQ(hipjit::min_element(zeros.begin(), zeros.end()), zeros.begin());
 }
 
 TEST_F(Reduce, FindsTheFirstOfEqualExtremes) {

@@ -122,6 +122,24 @@ TEST_F(Scan, ScansByKeyEvenOverItsKeys) {
   EXPECT_TRUE(same_items(keys.to_host(), scanned(host, offsets, std::plus<>(), &init)));
 }
 
+TEST_F(Scan, ScansSegmentsOfNarrowNumbersAndFloats) {
+  const auto offsets = uneven_offsets(70, 140'000);
+  const device_vector<int> bounds(offsets);
+  const auto check = [&](auto host, const auto& op) {
+    device_vector<typename decltype(host)::value_type> items(host);
+    hipjit::segmented_inclusive_scan(items.begin(), items.end(),
+                                     hipjit::segments(bounds.begin(), bounds.end()), items.begin(),
+                                     op);
+    EXPECT_TRUE(same_items(items.to_host(), scanned(host, offsets, op), same_bits));
+  };
+  check(generated(140'009, [](std::uint64_t bits) { return std::uint8_t(bits); }),
+        hipjit::plus<std::uint8_t>{});
+  // Sums of these are exact, and only those of -0.0 alone are -0.0.
+  const auto floats = generated(140'009, [](std::uint64_t bits) { return -float(bits % 3); });
+  check(floats, hipjit::plus<>{});
+  check(floats, hipjit::minimum<>{});
+}
+
 TEST_F(Scan, GivesTheSameBitsOnEveryRunAndAlignment) {
   const bool is_gpu = hipjit::Device().is_gpu();
   const auto host = generated(is_gpu ? 20000003 : 300003, [](std::uint64_t bits) {

@@ -1,5 +1,8 @@
 // Sizes, distributions, rows and segments, on both paths.
 
+#include <algorithm>
+#include <numeric>
+
 #include "sort/support.hpp"
 
 namespace sort_test {
@@ -47,6 +50,36 @@ TEST_F(Shapes, PairsByComparator) {
   for_each_input(tiny_sizes(), [](const auto& keys) {
     EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, k_opaque_less, NanLast()));
   });
+}
+
+TEST_F(Shapes, NarrowKeysAreOnlyCounted) {
+  const hipjit::Policy policy =
+      hipjit::par.tuned("radix_sort.least_tallied=1 radix_sort.wide_threads=128");
+  const auto is_greater = [](auto a, auto b) { return a > b; };
+  // Enough equal keys to overflow a block's 16-bit counts.
+  const int many = hipjit::Device().is_gpu() ? 20'000'003 : 300'007;
+  for (const auto& [count, pattern] : {std::pair{9, Pattern::random},
+                                       {many, Pattern::random},
+                                       {many, Pattern::equal},
+                                       {many / 9, Pattern::outliers}}) {
+    const auto words = draw(count, pattern);
+    const auto check = [&](auto keys, const auto& compare, const auto& less) {
+      device_vector<typename decltype(keys)::value_type> sorted(keys);
+      hipjit::sort(policy, sorted.begin() + 1, sorted.end(), compare);
+      std::sort(keys.begin() + 1, keys.end(), less);
+      EXPECT_TRUE(test::same_items(sorted.to_host(), keys));
+    };
+    check(items_from<std::int16_t>(words), hipjit::greater<>{}, is_greater);
+    check(items_from<std::uint8_t>(words), hipjit::less<>{}, std::less<>());
+  }
+}
+
+TEST_F(Shapes, KeysThatFallWithoutTies) {
+  std::vector<unsigned> keys(5000);
+  std::iota(keys.rbegin(), keys.rend(), 0);
+  EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, hipjit::less<>{}, NanLast()));
+  keys[3000] = keys[2999];
+  EXPECT_TRUE(sorts_by_key(tiny_tiles(), keys, k_opaque_less, NanLast()));
 }
 
 TEST_F(Shapes, LeavesThatOverflow) {

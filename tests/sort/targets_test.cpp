@@ -30,7 +30,8 @@ TEST_F(SortTarget, CompilesEveryKernel) {
   hipjit::sort_by_key(policy(), first, first + 20000, indices, hipjit::op("a < b"));
   using Large = hipjit::array<int, 64>;
   hipjit::sort(policy(), none<Large>(), none<Large>() + 100, hipjit::by("a[0]"));
-  EXPECT_EQ(m_objects.size(), 15);
+  hipjit::sort(policy(), none<std::int8_t>(), none<std::int8_t>() + k_count);
+  EXPECT_EQ(m_objects.size(), 18);
 }
 
 TEST_F(SortTarget, LoadsWideWithoutSpilling) {

@@ -114,6 +114,18 @@ TEST_F(Types, ZerosAreEqualAndNansComeLastWithTheirBits) {
   }
 }
 
+TEST_F(Types, FloatsOfBothSignsAndManyMagnitudes) {
+  std::mt19937_64 engine(1);
+  for (const double spread : {0, 9}) {
+    std::vector<double> keys(6000);
+    for (double& key : keys) {
+      std::normal_distribution<double> normal;
+      key = engine() % 99 == 0 ? -0.0 : normal(engine) * std::exp(spread * normal(engine));
+    }
+    EXPECT_TRUE(sorts(tiny_tiles(), keys, hipjit::greater<>{}, std::greater<>()));
+  }
+}
+
 TEST_F(Types, ByTwoFieldsOneDescending) {
   expect_sorts<Hit>(
       hipjit::by("a.id % 7", hipjit::descending("a.t")), [](const Hit& a, const Hit& b) {

@@ -10,11 +10,9 @@ namespace {
 /// Keys of one or two bytes run out of values after as many levels, if those are wide enough.
 int most_levels(const Problem& problem, std::int64_t max_buckets) {
   const std::size_t size = problem.keys.item_size();
-  const Type* const compared = problem.compare.root().type;
   const bool is_number =
       is_integer(*problem.keys.type) || problem.keys.type->kind == TypeKind::floating;
-  if (size <= 2 && is_number && problem.has_built_in_order() &&
-      (!compared || compared == problem.keys.type)) {
+  if (size <= 2 && is_number && problem.orders_keys_by_value()) {
     const std::int64_t values = std::int64_t{1} << (8 * size);
     if (values <= max_buckets) return 1;
     if (values < max_buckets * (max_buckets - 8)) return 2;

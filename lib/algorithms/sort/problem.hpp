@@ -56,6 +56,10 @@ struct Problem {
   bool has_built_in_order() const {
     return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater");
   }
+  /// The same, and with no conversion to another type first.
+  bool orders_keys_by_value() const {
+    return has_built_in_order() && (!compare.root().type || compare.root().type == keys.type);
+  }
   std::size_t record_size() const { return keys.item_size() + values.item_size(); }
   /// For the kernels. The scratch arrays may be null if no kernel reaches for them.
   Operand records(void* key_scratch, void* value_scratch) const;

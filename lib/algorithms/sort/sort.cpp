@@ -87,6 +87,7 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
                   const Operand& compare) {
   Problem problem = {.keys = {&item_type(keys), keys}, .compare = compare, .ranges = ranges};
   if (!values.empty()) problem.values = {&item_type(values), values};
+  if (is_tallied(call, problem)) return enqueue_tally(call, problem);
   const bool has_large_keys = !moves_directly(call, *problem.keys.type);
   if (!has_large_keys && (values.empty() || moves_directly(call, *problem.values.type))) {
     enqueue_direct_sort(call, problem);

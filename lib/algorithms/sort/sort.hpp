@@ -29,6 +29,10 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
 Problem argsort_problem(Call& call, const Operand& keys, const Type& index, const Ranges& ranges,
                         const Operand& compare);
 
+/// Whether a sort in place is quickest done by counting each key, as enqueue_tally() does.
+bool is_tallied(const Call& call, const Problem& problem);
+void enqueue_tally(Call& call, const Problem& problem);
+
 /// For a problem whose items all move directly. Returns the memory of Problem::reused_bytes.
 void* enqueue_direct_sort(Call& call, const Problem& problem);
 

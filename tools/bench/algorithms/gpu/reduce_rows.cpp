@@ -2,6 +2,7 @@
 // and every result can be compared bit for bit.
 
 #include <fmt/core.h>
+#include <hipjit/hipjit.h>
 #include <hipjit/hipjit.hpp>
 
 #include "gpu/rows.hpp"
@@ -169,13 +170,30 @@ void add_segments(Row& row, bool scans, const std::string& name, const MakeOffse
           });
 }
 
+/// Through the C interface, which like CUB leaves the number of groups on the device.
+void sum_by_key(const Buffer<int>& keys, const Buffer<float>& in, const Buffer<int>& keys_out,
+                const Buffer<float>& out, const Buffer<int>& groups) {
+  const auto array = [](const auto& items, const char* type) {
+    hipjit_array result{items.data(), nullptr, std::int64_t(items.size()), 0};
+    hipjit_type_named(type, &result.type);
+    return result;
+  };
+  const hipjit_array arrays[] = {array(keys, "int32"), array(in, "float32"),
+                                 array(keys_out, "int32"), array(out, "float32"),
+                                 array(groups, "int32")};
+  const hipjit_execution execution{.stream = stream(), .asynchronous = 1};
+  if (hipjit_reduce_by_key(&execution, arrays, arrays + 1, arrays + 2, arrays + 3, arrays + 4,
+                           nullptr, nullptr) != HIPJIT_SUCCESS)
+    throw std::runtime_error(hipjit_last_error());
+}
+
 void add_by_key(Row& row, bool scans, int length) {
   row.add({fmt::format("{} by key f32, runs of {}", scans ? "scan" : "reduce", length), "float32",
            k_row_items, (scans ? 12UL : 8UL) * k_row_items},
           [=](Trial& trial) {
             const Buffer<int> keys = keys_for(even(length)());
             const auto in = small_numbers<float>(k_row_items);
-            const Buffer<float> out(scans ? k_row_items : (k_row_items + length - 1) / length);
+            const Buffer<float> out(k_row_items);
             const Buffer<float> expected(out.size());
             const Buffer<int> keys_out(out.size());
             const Buffer<int> groups(1);
@@ -183,9 +201,7 @@ void add_by_key(Row& row, bool scans, int length) {
               if (scans)
                 hipjit::inclusive_scan_by_key(policy(), keys.data(), keys.end(), in.data(),
                                               out.data());
-              if (!scans)
-                hipjit::reduce_by_key(policy(), keys.data(), keys.end(), in.data(), keys_out.data(),
-                                      out.data());
+              if (!scans) sum_by_key(keys, in, keys_out, out, groups);
             });
             trial.time("CUB", device_clock,
                        scans ? cub_scan_by_key(keys.data(), in.data(), k_row_items, expected.data())

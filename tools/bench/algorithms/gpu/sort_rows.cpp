@@ -236,8 +236,8 @@ void add_plain_call(Row& row, size_t count) {
 
 void add_other_inputs(Row& row) {
   constexpr size_t k_odd = 100'000'007;
-  for (const size_t count :
-       {size_t{5'003}, size_t{30'011}, size_t{300'007}, size_t{3'000'017}, k_odd}) {
+  for (const size_t count : {size_t{2'003}, size_t{5'003}, size_t{12'007}, size_t{30'011},
+                             size_t{300'007}, size_t{3'000'017}, k_odd}) {
     add_radix<uint32_t>(row, "u32", "uint32", count);
     add_comparator<uint32_t>(row, "u32", "uint32", count);
   }
@@ -257,7 +257,10 @@ void add_other_inputs(Row& row) {
     add_comparator<uint32_t>(row, "u32 " + name, "uint32", k_odd, values);
   }
   add_radix<std::uint8_t>(row, "u8", "uint8", k_odd);
-  add_radix<std::int16_t>(row, "i16", "int16", k_odd);
+  for (const size_t count : {size_t{1'000'003}, size_t{3'000'017}, k_odd})
+    add_radix<std::int16_t>(row, "i16", "int16", count);
+  add_radix<std::int16_t>(row, "i16 10 values", "int16", k_odd, {Distribution::scattered, 10});
+  add_radix<std::int16_t>(row, "i16 all equal", "int16", k_odd, {Distribution::below, 1});
   add_radix<uint64_t>(row, "u64 log-uniform", "uint64", k_odd, {Distribution::log_uniform});
   add_radix<float>(row, "f32", "float32", k_odd);
   add_radix<float>(row, "f32 normal", "float32", k_odd, {Distribution::normal});

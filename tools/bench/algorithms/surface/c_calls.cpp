@@ -41,9 +41,8 @@ std::vector<SurfaceCall> c_surface(const SurfaceSite& site) {
   enum class Result { none, one };
   std::vector<SurfaceCall> calls;
   const auto add = [&](const char* name, int bytes, Start start, Result result, auto call) {
-    const auto run = [=, device = site.device.id(),
-                      stream = site.policy.stream](const SurfaceData& d) {
-      const hipjit_execution execution{.stream = stream};
+    const auto run = [=, device = site.device.id()](const SurfaceData& d) {
+      const hipjit_execution execution{.asynchronous = result == Result::one ? 1 : 0};
       check(call(&execution, arguments_for(d)));
       std::uint32_t answer = 0;
       if (result == Result::one) check(hipjit_copy(device.c_str(), &answer, d.spare, 4));

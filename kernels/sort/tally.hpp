@@ -1,0 +1,100 @@
+// Sorts integers of one or two bytes that have no values, with one read and one write: it counts
+// each key, and once the counts are scanned, writes so many of each.
+#pragma once
+
+#include <hipjit/kernels/platform/sorting.hpp>
+#include <hipjit/kernels/sort/order.hpp>
+
+namespace hipjit::kernels::sort {
+
+template <class Key>
+inline constexpr int k_key_count = 1 << (8 * sizeof(Key));
+
+/// Adds to `totals`, which has a count for each prefix. A block has room for only 16 bits of each,
+/// so whoever takes one to k_spill moves that much on. A tile is too short to overflow it
+/// meanwhile.
+template <class Config, class Keys, class Compare>
+HIPJIT_INLINE void tally(const Keys& keys, const Compare& compare, Index count, unsigned* totals) {
+  using Key = typename Keys::Value;
+  constexpr int tile = Config::threads * Config::items;
+  constexpr unsigned k_spill = 1 << 15;
+  static_assert(tile <= k_spill);
+  const Order<Key, Compare> order(compare);
+  auto& pairs = dynamic_shared<unsigned[k_key_count<Key> / 2], Config::shared_bytes>();
+  const auto add = [&](unsigned prefix, unsigned amount) {
+    const unsigned shift = prefix % 2 * 16;
+    const unsigned before = atomicAdd(&pairs[prefix / 2], amount << shift) >> shift & 0xffff;
+    if (before >= k_spill || before + amount < k_spill) return;
+    atomicSub(&pairs[prefix / 2], k_spill << shift);
+    atomicAdd(&totals[prefix], k_spill);
+  };
+
+  for (int i = thread_id(); i < k_key_count<Key> / 2; i += Config::threads) pairs[i] = 0;
+#pragma unroll 1
+  for (Index base = block_id() * tile; base < count; base += block_count() * tile) {
+    const auto share = striped_share<Config::run, Config::threads>(
+        base, static_cast<int>(lesser<Index>(count - base, tile)));
+    Key own[Config::items];
+    keys.load(share, own);
+    block_barrier();
+    // Equal neighbours are added together, since lanes that meet at one count take turns.
+    unsigned amount = 0;
+#pragma unroll
+    for (int slot = 0; slot < Config::items; ++slot) {
+      amount += share.holds(slot) ? 1 : 0;
+      if (slot + 1 < Config::items && own[slot + 1] == own[slot]) continue;
+      add(order.prefix(own[slot]), amount);
+      amount = 0;
+    }
+  }
+  block_barrier();
+  for (int prefix = thread_id(); prefix < k_key_count<Key>; prefix += Config::threads) {
+    const unsigned amount = pairs[prefix / 2] >> prefix % 2 * 16 & 0xffff;
+    if (amount != 0) atomicAdd(&totals[prefix], amount);
+  }
+}
+
+/// The first prefix from `low` to `high` whose keys end beyond `index`.
+HIPJIT_INLINE unsigned prefix_at(const unsigned* ends, unsigned low, unsigned high, Index index) {
+  while (low < high) {
+    const unsigned middle = (low + high) / 2;
+    if (ends[middle] > index) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+/// `ends` says where the keys of each prefix end. A block writes `length` keys, in whole tiles.
+template <class Config, class Keys, class Compare>
+HIPJIT_INLINE void write_tallied(const Keys& keys, const Compare& compare, Index count,
+                                 Index length, const unsigned* ends) {
+  using Key = typename Keys::Value;
+  constexpr int run = Config::run;
+  const Order<Key, Compare> order(compare);
+  const Index first = block_id() * length;
+  const Index last = lesser(first + length, count);
+  unsigned low = prefix_at(ends, 0, k_key_count<Key> - 1, first);
+  const unsigned high = prefix_at(ends, 0, k_key_count<Key> - 1, last - 1);
+#pragma unroll 1
+  for (Index base = first; base < last; base += Config::threads * run) {
+    const auto share = striped_share<run, Config::threads>(
+        base, static_cast<int>(lesser<Index>(last - base, Config::threads * run)));
+    low = prefix_at(ends, low, high, share.index(0));
+    Key own[run];
+#pragma unroll
+    for (Key& key : own) key = order.key_of(low);
+    if (ends[low] <= share.index(run - 1)) {
+#pragma unroll
+      for (int slot = 1; slot < run; ++slot) {
+        if (ends[low] <= share.index(slot)) low = prefix_at(ends, low + 1, high, share.index(slot));
+        own[slot] = order.key_of(low);
+      }
+    }
+    keys.store(share, own);
+  }
+}
+
+}  // namespace hipjit::kernels::sort
