@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/bookkeeping.hpp"
+#include "support/bookkeeping.hpp"
 
 namespace hipjit {
 

@@ -1,4 +1,4 @@
-hipjit_add_module(cache SOURCES disk_store.cpp entry.cpp memory_store.cpp settings.cpp
+hipjit_add_module(cache SOURCES claim.cpp disk_store.cpp entry.cpp memory_store.cpp settings.cpp
                   DEPENDS hipjit_support)
 
 # The stores that machines share. Workers have no use for them.

@@ -100,6 +100,7 @@ Bundle::Bundle(Reader reader, std::uint64_t size) : m_reader(std::move(reader)),
     fail_damaged(text("it has {} bytes instead of {}", size, m_header.file_size));
   if (m_header.buckets == 0 || m_header.buckets > size / k_extent_size)
     fail_damaged("its table has an impossible size");
+  m_info = decode<BundleInfo>(read(m_header.info));
 }
 
 Bundle Bundle::in_memory(std::string_view bytes) {
@@ -143,8 +144,6 @@ std::vector<Bundle::Slot> Bundle::bucket(std::uint64_t index) const {
   const auto extent = decode<Extent>(read(k_table_offset + index * k_extent_size, k_extent_size));
   return decode<std::vector<Slot>>(read(extent));
 }
-
-BundleInfo Bundle::info() const { return decode<BundleInfo>(read(m_header.info)); }
 
 std::optional<std::string> Bundle::find(const Digest& key) const {
   for (const Slot& slot : bucket(bucket_of(key, m_header.buckets))) {

@@ -39,7 +39,7 @@ class Bundle {
   /// The file stays open until it changes, which spares a shared file system an open for each hit.
   static Bundle open(const std::string& path);
 
-  BundleInfo info() const;
+  const BundleInfo& info() const { return m_info; }
   std::optional<std::string> find(const Digest& key) const;
 
   /// Reads every byte that a lookup could.
@@ -77,6 +77,7 @@ class Bundle {
   Reader m_reader;
   std::uint64_t m_size;
   Header m_header;
+  BundleInfo m_info;
 };
 
 /// The bundles that HIPJIT_EMBED_BUNDLE has put in the program and its loaded libraries.

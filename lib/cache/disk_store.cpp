@@ -5,23 +5,20 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
-#include <thread>
 
-#include "support/cancellation.hpp"
+#include "support/error.hpp"
 #include "support/log.hpp"
 
 namespace hipjit {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
 
 constexpr std::uint64_t k_block = 4096;
+constexpr std::uint64_t k_largest_entry = std::uint64_t{1} << 30;
 constexpr time_t k_touch_after_seconds = 600;
 constexpr time_t k_abandoned_after_seconds = 3600;
-constexpr auto k_longest_wait = 120s;
 
 std::uint64_t blocks_for(std::uint64_t bytes) { return (bytes + k_block - 1) / k_block; }
 
@@ -39,12 +36,6 @@ bool make_folders(const fs::path& folder, mode_t mode) {
   if (mkdir(folder.c_str(), mode) == 0 || errno == EEXIST) return true;
   if (errno != ENOENT || !make_folders(folder.parent_path(), mode)) return false;
   return mkdir(folder.c_str(), mode) == 0 || errno == EEXIST;
-}
-
-// Process-owned locks, since a forked child must not inherit them.
-bool try_lock(int file) {
-  struct flock whole{.l_type = F_WRLCK, .l_whence = SEEK_SET};
-  return fcntl(file, F_SETLK, &whole) == 0;
 }
 
 struct StoredFile {
@@ -84,10 +75,6 @@ DiskStore::Usage usage_of(const std::vector<StoredFile>& files) {
 }
 
 }  // namespace
-
-DiskStore::Claim::~Claim() {
-  if (m_file) unlink(m_path.c_str());
-}
 
 DiskStore::DiskStore(CacheSettings settings)
     : m_settings(std::move(settings)), m_root(m_settings.folder + "/v1") {
@@ -137,7 +124,7 @@ std::shared_ptr<const Entry> DiskStore::get(const Digest& key) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return nullptr;
-  auto entry = unseal(key, read_to_end(file.get()).value_or(""));
+  auto entry = unseal(key, read_to_end(file.get(), k_largest_entry).value_or(""));
   if (!entry) {
     log::warn("ignoring '{}', which is damaged or of another version", path);
     return nullptr;
@@ -148,7 +135,8 @@ std::shared_ptr<const Entry> DiskStore::get(const Digest& key) {
 
 void DiskStore::put(const Digest& key, const std::shared_ptr<const Entry>& entry) {
   const std::string path = path_of(key);
-  if (entry->value.size() > m_settings.size_limit / 2 || !make_folder_for(path)) return;
+  if (entry->value.size() > std::min(m_settings.size_limit, k_largest_entry) / 2) return;
+  if (!make_folder_for(path)) return;
   const std::string bytes = seal(key, *entry);
   try {
     write_file_atomically(path, bytes, m_settings.shared ? 0666 : 0600);
@@ -168,18 +156,12 @@ void DiskStore::account_for(std::uint64_t bytes) {
   if (blocks * k_block > m_settings.size_limit) trim(m_settings.size_limit / 5 * 4);
 }
 
-DiskStore::Claim DiskStore::claim(const Digest& key, const std::stop_token& stop) {
-  std::string path = path_of(key) + ".claim";
-  if (!make_folder_for(path)) return {};
-  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  const auto start = std::chrono::steady_clock::now();
-  while (file && !try_lock(file.get()) && (errno == EAGAIN || errno == EACCES)) {
-    const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > k_longest_wait) return {};
-    throw_if_cancelled(stop);
-    std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>(waited / 8, 1ms, 250ms));
-  }
-  return {std::move(file), std::move(path)};
+DiskStore::Lookup DiskStore::get_or_claim(const Digest& key, const std::stop_token& stop) {
+  if (auto entry = get_current(key)) return {std::move(entry)};
+  const std::string lock_file = m_root + "/claims";
+  if (!make_folder_for(lock_file)) return {};
+  Claim claim(lock_file, key, stop);
+  return {get_current(key), std::move(claim)};
 }
 
 DiskStore::Usage DiskStore::usage() const {
@@ -208,9 +190,8 @@ DiskStore::Usage DiskStore::trim(std::uint64_t bytes) {
   }
 
   const std::uint64_t written_meanwhile = std::max(tally_length(), length_before) - length_before;
-  if (truncate(tally.c_str(), static_cast<off_t>(usage.bytes / k_block + written_meanwhile)) != 0) {
+  if (!resize_file(tally, usage.bytes / k_block + written_meanwhile))
     log::debug("cannot update '{}'", tally);
-  }
   return usage;
 }
 

@@ -1,17 +1,16 @@
 // The disk cache, fit for NFS and Lustre:
 //
-//   <folder>/v1/<2 hex digits>/<62 hex digits>   an entry, published by rename
+//   <folder>/v1/<2 hex digits>/<62 hex digits>   an entry, published whole
+//   <folder>/v1/claims                           empty; see Claim
 //   <folder>/v1/usage                            one byte for each block that entries occupy
 //
 // Writers append to `usage`, so its length estimates the cache's size with no lock and no scan.
 // Whoever finds it over the limit trims the cache and sets the length right.
 #pragma once
 
-#include <stop_token>
-
+#include "cache/claim.hpp"
 #include "cache/settings.hpp"
 #include "cache/store.hpp"
-#include "support/file.hpp"
 
 namespace hipjit {
 
@@ -22,18 +21,10 @@ class DiskStore : public Store {
     std::uint64_t bytes = 0;
   };
 
-  /// Tells other processes that this one is making an entry. It only saves work: a holder that dies
-  /// releases it at once, and where locks fail everyone proceeds.
-  class Claim {
-   public:
-    Claim() = default;
-    Claim(Descriptor file, std::string path) : m_file(std::move(file)), m_path(std::move(path)) {}
-    Claim(Claim&&) = default;
-    ~Claim();
-
-   private:
-    Descriptor m_file;
-    std::string m_path;
+  /// An entry whose dependencies hold, or else the claim to make it.
+  struct Lookup {
+    std::shared_ptr<const Entry> entry;
+    Claim claim;
   };
 
   explicit DiskStore(CacheSettings settings);
@@ -44,8 +35,8 @@ class DiskStore : public Store {
   std::shared_ptr<const Entry> get(const Digest& key) override;
   void put(const Digest& key, const std::shared_ptr<const Entry>& entry) override;
 
-  /// Waits, for a bounded time, until no other process holds the claim. Look again afterwards.
-  Claim claim(const Digest& key, const std::stop_token& stop = {});
+  /// Waits, for a bounded time, if another process is making the entry.
+  Lookup get_or_claim(const Digest& key, const std::stop_token& stop = {});
 
   Usage usage() const;
 

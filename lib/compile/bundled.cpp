@@ -1,6 +1,5 @@
 #include "compile/bundled.hpp"
 
-#include "compile/embedded.hpp"
 #include "compile/keys.hpp"
 #include "support/environment.hpp"
 #include "support/file.hpp"
@@ -13,23 +12,23 @@ namespace {
 using Kind = Dependency::Kind;
 
 /// The keys of all the code that runs on the request's target, the most specific first.
-std::vector<Digest> keys_for(Request request) {
+std::vector<Digest> keys_for(Request request, std::string_view kernels) {
   std::vector<Digest> keys;
   if (platform_of(request.target) == Platform::cpu) {
     for (int level = processor_level(); level >= 1; --level)
-      keys.push_back(bundle_key(for_processor_level(request, level)));
+      keys.push_back(bundle_key(for_processor_level(request, level), kernels));
     return keys;
   }
-  keys.push_back(bundle_key(request));
+  keys.push_back(bundle_key(request, kernels));
   // AMD code that leaves a feature unset runs with either setting.
   const Strings parts = split(request.target, ":");
   for (size_t i = 1; parts.size() > 2 && i < parts.size(); ++i) {
     request.target = parts[0] + ":" + parts[i];
-    keys.push_back(bundle_key(request));
+    keys.push_back(bundle_key(request, kernels));
   }
   if (parts.size() > 1) {
     request.target = parts[0];
-    keys.push_back(bundle_key(request));
+    keys.push_back(bundle_key(request, kernels));
   }
   return keys;
 }
@@ -58,15 +57,20 @@ Request for_processor_level(Request request, int level) {
   return request;
 }
 
-Digest bundle_key(const Request& request) {
-  if (!contains(request.target, ":") || platform_of(request.target) != Platform::amd)
-    return portable_digest(request);
-  // Features may come in any order.
-  Request sorted = request;
-  Strings parts = split(request.target, ":");
-  if (!parts.empty()) std::sort(parts.begin() + 1, parts.end());
-  sorted.target = join(parts, ":");
-  return portable_digest(std::move(sorted));
+Digest bundle_key(Request request, std::string_view kernels) {
+  if (contains(request.target, ":") && platform_of(request.target) == Platform::amd) {
+    // Features may come in any order.
+    Strings parts = split(request.target, ":");
+    if (!parts.empty()) std::sort(parts.begin() + 1, parts.end());
+    request.target = join(parts, ":");
+  }
+  return portable_digest(std::move(request), kernels);
+}
+
+// An algorithm's kernels work only with the host code of their own release. An application's code
+// owes hipjit nothing but the CPU device's interface, which is part of the bundle format.
+bool BundleSearch::can_use(const Bundle& bundle) const {
+  return m_author != Author::algorithm || bundle.info().kernels == embedded_headers().digest;
 }
 
 void BundleSearch::for_each_bundle(const Visitor& visit) {
@@ -124,11 +128,10 @@ std::optional<Reply> BundleSearch::take(PortableEntry entry, const std::string& 
 }
 
 std::optional<Reply> BundleSearch::find() {
-  std::vector<Digest> keys;
   std::optional<Reply> found;
   for_each_bundle([&](const Bundle& bundle, const std::string& label) {
-    if (keys.empty()) keys = keys_for(m_request);
-    for (const Digest& key : keys) {
+    if (!can_use(bundle)) return false;
+    for (const Digest& key : keys_for(m_request, bundle.info().kernels)) {
       const auto value = bundle.find(key);
       if (!value) continue;
       for (PortableEntry& entry : decode<std::vector<PortableEntry>>(*value)) {
@@ -143,12 +146,12 @@ std::optional<Reply> BundleSearch::find() {
 
 std::string BundleSearch::explain_miss() {
   for_each_bundle([&](const Bundle& bundle, const std::string& label) {
-    const BundleInfo info = bundle.info();
+    const BundleInfo& info = bundle.info();
     m_objections.emplace(
-        label,
-        info.kernels == embedded_headers().digest
-            ? text("it has other programs, for {}", join(info.targets, ", "))
-            : text("another build of hipjit made it (version {}); build it again", info.made_by));
+        label, can_use(bundle) ? text("it has other programs, for {}", join(info.targets, ", "))
+                               : text("its algorithms are those of another build of hipjit "
+                                      "(version {}); build it again",
+                                      info.made_by));
     return false;
   });
   if (m_objections.empty()) return {};

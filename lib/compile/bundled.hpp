@@ -2,6 +2,8 @@
 #pragma once
 
 #include "cache/bundle.hpp"
+#include "compile/compiler.hpp"
+#include "compile/embedded.hpp"
 #include "compile/portable.hpp"
 
 namespace hipjit {
@@ -13,12 +15,12 @@ int processor_level();
 Request for_processor_level(Request request, int level);
 
 /// A bundle's value under this key is a list of PortableEntry.
-Digest bundle_key(const Request& request);
+Digest bundle_key(Request request, std::string_view kernels = embedded_headers().digest);
 
 /// Looks in the files of HIPJIT_BUNDLES, then in the embedded bundles.
 class BundleSearch {
  public:
-  explicit BundleSearch(const Request& request) : m_request(request) {}
+  BundleSearch(const Request& request, Author author) : m_request(request), m_author(author) {}
 
   /// A damaged bundle is passed over. Throws if HIPJIT_BUNDLES names a file that cannot be opened.
   std::optional<Reply> find();
@@ -31,9 +33,11 @@ class BundleSearch {
 
   /// Stops when `visit` returns true.
   void for_each_bundle(const Visitor& visit);
+  bool can_use(const Bundle& bundle) const;
   std::optional<Reply> take(PortableEntry entry, const std::string& label);
 
   const Request& m_request;
+  Author m_author;
   std::map<std::string, std::string> m_objections;  ///< By the bundle's label.
 };
 

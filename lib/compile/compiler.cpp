@@ -24,7 +24,6 @@ using Interceptor = std::function<Compilation(const Request&, const Provenance&)
 const Interceptor* installed_interceptor = nullptr;
 
 constexpr size_t k_memory_cache_bytes = size_t{4} << 20;
-constexpr size_t k_most_source_bytes = size_t{256} << 20;
 
 struct Compiler {
   MemoryStore memory{k_memory_cache_bytes};
@@ -78,9 +77,10 @@ Compilation to_compilation(const std::shared_ptr<const Entry>& entry, Origin ori
   return to_compilation(decode<Artifact>(entry->value), {entry, &entry->dependencies}, origin);
 }
 
-size_t source_bytes(const Request& request) {
+size_t input_bytes(const Request& request) {
   size_t bytes = request.source.size();
   for (const NamedText& header : request.headers) bytes += header.text.size();
+  for (const NamedText& input : request.link_inputs) bytes += input.text.size();
   return bytes;
 }
 
@@ -119,9 +119,7 @@ Compilation compile_through_cache(Compiler& compiler, Job& job, const std::stop_
     return to_compilation(entry, Origin::memory);
 
   DiskStore disk(job.cache);
-  auto entry = disk.get_current(key);
-  const DiskStore::Claim claim = entry ? DiskStore::Claim() : disk.claim(key, stop);
-  if (!entry) entry = disk.get_current(key);
+  auto [entry, claim] = disk.get_or_claim(key, stop);
   if (entry) {
     compiler.memory.put(key, entry);
     return to_compilation(entry, Origin::disk);
@@ -138,11 +136,12 @@ Compilation compile_through_cache(Compiler& compiler, Job& job, const std::stop_
 
 /// The job's toolchain must be set.
 Compilation compile(Job& job, const std::stop_token& stop) {
-  if (source_bytes(job.request) > k_most_source_bytes) {
-    return to_compilation(
-        failed_reply(text("error: the source and its supplied headers exceed the limit of {} MiB\n",
-                          k_most_source_bytes >> 20)),
-        Origin::engine);
+  if (input_bytes(job.request) > k_most_request_bytes) {
+    const char* what = job.request.link_inputs.empty() ? "the source and its supplied headers"
+                                                       : "the link's inputs";
+    return to_compilation(failed_reply(text("error: {} exceed the limit of {} MiB\n", what,
+                                            k_most_request_bytes >> 20)),
+                          Origin::engine);
   }
   auto& compiler = per_process<Compiler>();
   if (job.cache.enabled) return compile_through_cache(compiler, job, stop);
@@ -150,8 +149,8 @@ Compilation compile(Job& job, const std::stop_token& stop) {
   return to_compilation(std::move(reply), origin);
 }
 
-Compilation find_or_compile(Job& job, const std::stop_token& stop) {
-  BundleSearch bundles(job.request);
+Compilation find_or_compile(Job& job, Author author, const std::stop_token& stop) {
+  BundleSearch bundles(job.request, author);
   std::optional<Reply> bundled = bundles.find();
   if (bundled && bundled->artifact.succeeded)
     return to_compilation(std::move(*bundled), Origin::bundle);
@@ -185,7 +184,7 @@ Compilation compile_request(const Request& request, const std::stop_token& stop,
   JournalEntry journal;
   Job job{request};
   add_options_from_environment(job.request);
-  Compilation compilation = find_or_compile(job, stop);
+  Compilation compilation = find_or_compile(job, provenance.author, stop);
   journal.finish(job, provenance, compilation);
   return logged(request, std::move(compilation));
 }

@@ -1,49 +1,23 @@
 #include "compile/default_target.hpp"
 
-#include <dlfcn.h>
-#include <unistd.h>
-
 #include <array>
 
 #include "compile/options.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/shared_library.hpp"
-#include "toolchain/toolchain.hpp"
+#include "support/log.hpp"
+#include "toolchain/gpu_libraries.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr const char* k_hip_runtimes[] = {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
-                                          "libamdhip64.so.5"};
-
-bool exists(const char* path) { return access(path, F_OK) == 0; }
-
-// The application's own runtime if it has one, since only that knows the current device.
-std::optional<SharedLibrary> hip_runtime(bool may_load) {
-  for (const char* name : k_hip_runtimes) {
-    if (dlopen(name, RTLD_LAZY | RTLD_NOLOAD) != nullptr) return SharedLibrary(name);
-  }
-  if (!may_load) return std::nullopt;
-  const std::string root =
-      environment("HIP_PATH").value_or(environment("ROCM_PATH").value_or("/opt/rocm"));
-  for (const std::string& folder : {root + "/lib/", std::string()}) {
-    for (const char* name : k_hip_runtimes) {
-      if (SharedLibrary runtime(folder + name); runtime) return runtime;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> current_amd_target(bool may_load) {
-  const auto runtime = hip_runtime(may_load);
-  if (!runtime) return std::nullopt;
+std::optional<std::string> current_amd_target(const SharedLibrary& runtime) {
   int (*get_device)(int*) = nullptr;
   int (*get_properties)(void*, int) = nullptr;
-  runtime->bind(get_device, "hipGetDevice");
-  runtime->bind(get_properties, runtime->find("hipGetDevicePropertiesR0600") != nullptr
-                                    ? "hipGetDevicePropertiesR0600"
-                                    : "hipGetDeviceProperties");
+  runtime.bind(get_device, "hipGetDevice");
+  runtime.bind(get_properties, runtime.find("hipGetDevicePropertiesR0600") != nullptr
+                                   ? "hipGetDevicePropertiesR0600"
+                                   : "hipGetDeviceProperties");
   int device = 0;
   alignas(16) std::array<char, 8192> properties{};
   if (get_device(&device) != 0 || get_properties(properties.data(), device) != 0)
@@ -55,9 +29,7 @@ std::optional<std::string> current_amd_target(bool may_load) {
   return at == std::string_view::npos ? std::nullopt : std::optional<std::string>(&properties[at]);
 }
 
-std::optional<std::string> current_nvidia_target() {
-  const SharedLibrary driver("libcuda.so.1");
-  if (!driver) return std::nullopt;
+std::optional<std::string> current_nvidia_target(const SharedLibrary& driver) {
   int (*initialise)(unsigned) = nullptr;
   int (*get_device)(int*) = nullptr;
   int (*get_attribute)(int*, int, int) = nullptr;
@@ -77,23 +49,32 @@ std::optional<std::string> current_nvidia_target() {
   return text("sm_{}{}", major, minor);
 }
 
+/// Nothing if the vendor has no GPU here, or no library to ask.
+std::optional<std::string> current_target(Vendor vendor) {
+  try {
+    return (vendor == Vendor::amd ? current_amd_target
+                                  : current_nvidia_target)(gpu_library(vendor));
+  } catch (const Error& error) {
+    log::debug("{}", error.what());
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 std::string default_target() {
-  const std::optional<Vendor> vendor = platform_from_environment();
+  const std::optional<Vendor> chosen = platform_from_environment();
   const auto fallback = environment("HIPJIT_ARCH");
-  std::optional<std::string> target;
-  // Loading the HIP runtime takes longer than a compile, so not where it can only find nothing.
-  if (vendor != Vendor::nvidia)
-    target = current_amd_target(!fallback || exists("/dev/kfd") || exists("/dev/dxg"));
-  if (!target && vendor != Vendor::amd) target = current_nvidia_target();
-  if (!target) target = fallback;
-  if (!target) {
-    fail(ErrorKind::invalid_argument,
-         "no architecture is given and there is no GPU to ask; pass one, such as "
-         "--offload-arch=gfx90a, or set HIPJIT_ARCH");
+  for (const Vendor vendor : {Vendor::amd, Vendor::nvidia}) {
+    if (chosen.value_or(vendor) != vendor) continue;
+    // Loading the HIP runtime takes longer than a compile, so not where it can only find nothing.
+    if (fallback && !may_have_hardware(vendor) && !is_gpu_library_loaded(vendor)) continue;
+    if (auto target = current_target(vendor)) return std::move(*target);
   }
-  return *target;
+  if (fallback) return *fallback;
+  fail(ErrorKind::invalid_argument,
+       "no architecture is given and there is no GPU to ask; pass one, such as "
+       "--offload-arch=gfx90a, or set HIPJIT_ARCH");
 }
 
 std::string take_target(Strings& options) {

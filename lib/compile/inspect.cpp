@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compile/code_objects.hpp"
 #include "support/elf.hpp"
 #include "support/serialize.hpp"
 #include "support/text.hpp"
@@ -60,10 +61,9 @@ KernelReport amd_kernel(const nlohmann::json& metadata, const std::string& proce
 }
 
 CodeReport inspect_amd(const ElfFile& file) {
-  constexpr std::uint32_t k_metadata_note = 32;
   try {
     const auto metadata = nlohmann::json::from_msgpack(
-        file.find_note("AMDGPU", k_metadata_note).value_or(""), /*strict=*/false);
+        file.find_note(k_amd_note_owner, k_amd_metadata_note).value_or(""), /*strict=*/false);
     const std::string triple = metadata.at("amdhsa.target");
     CodeReport report{triple.substr(triple.rfind("--") + 2)};
     for (const auto& kernel : metadata.at("amdhsa.kernels")) {
@@ -93,7 +93,6 @@ unsigned nvidia_attribute(const ElfFile& file, std::uint8_t wanted, std::uint32_
 }
 
 CodeReport inspect_nvidia(const ElfFile& file) {
-  constexpr std::uint8_t k_entry_point = 0x10;
   constexpr std::uint8_t k_register_count = 0x2f;
   constexpr std::uint8_t k_stack_size = 0x12;
   const unsigned capability = (file.abi_version() >= 8 ? file.flags() >> 8 : file.flags()) & 0xff;
@@ -102,7 +101,7 @@ CodeReport inspect_nvidia(const ElfFile& file) {
   CodeReport report{text("sm_{}", capability)};
   for (std::uint32_t index = 0; index < file.symbols().size(); ++index) {
     const ElfFile::Symbol& symbol = file.symbols()[index];
-    if (symbol.type != STT_FUNC || (symbol.other & k_entry_point) == 0) continue;
+    if (symbol.type != STT_FUNC || (symbol.other & k_nvidia_kernel_flag) == 0) continue;
     KernelReport kernel{.symbol = std::string(symbol.name),
                         .vector_registers = nvidia_attribute(file, k_register_count, index),
                         .scratch_bytes = nvidia_attribute(file, k_stack_size, index),

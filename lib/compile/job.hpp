@@ -3,6 +3,7 @@
 
 #include "cache/settings.hpp"
 #include "compile/request.hpp"
+#include "support/cores.hpp"
 #include "support/dependencies.hpp"
 #include "toolchain/toolchain.hpp"
 
@@ -16,12 +17,13 @@ struct FileView {
 };
 
 struct Greeting {
-  std::int32_t application = 0;           ///< The process that the worker must not outlive.
-  std::string build;                      ///< Identifies the library, for cache keys.
+  std::int32_t application = 0;  ///< The process that the worker must not outlive.
+  std::string build;             ///< Identifies the library, for cache keys.
+  Cores cores;                   ///< The thread that starts a worker may be pinned to fewer.
   std::vector<FileView> builtin_headers;  ///< Named as they are included.
 
   static auto fields(auto& self) {
-    return std::tie(self.application, self.build, self.builtin_headers);
+    return std::tie(self.application, self.build, self.cores, self.builtin_headers);
   }
 };
 

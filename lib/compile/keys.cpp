@@ -37,16 +37,16 @@ Digest cache_key(const Job& job) {
   return digest_of(encode(request_digest(job.request), environment_digest(job)));
 }
 
-Digest portable_digest(Request request) {
+Digest portable_digest(Request request, std::string_view kernels) {
   extract_include_folders(request.options);
   request.name.erase(0, request.name.rfind('/') + 1);
-  return request_digest(request);
+  return digest_of(encode(request, kernels));
 }
 
 Digest remote_key(const Job& job) {
   Encoder key;
-  key.put(encode(portable_digest(job.request), embedded_workers().digest, job.engine,
-                 job.toolchain.fingerprint));
+  key.put(encode(portable_digest(job.request, embedded_headers().digest), embedded_workers().digest,
+                 job.engine, job.toolchain.fingerprint));
   if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
   return digest_of(key.take());
 }

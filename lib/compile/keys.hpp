@@ -19,7 +19,8 @@ Digest cache_key(const Job& job);
 
 /// As request_digest, but of no include folder, and of the program's name without its folder.
 /// A PortableEntry knows whether it suits those that were left out.
-Digest portable_digest(Request request);
+/// `kernels` is the digest of the kernels of the hipjit that made the entry.
+Digest portable_digest(Request request, std::string_view kernels);
 
 /// Of the portable request, and of the environment wherever that is installed.
 Digest remote_key(const Job& job);

@@ -32,6 +32,9 @@ enum class OutputKind : std::uint8_t {
   assembly,  ///< AMD or host assembly, or PTX.
 };
 
+/// The most source, with its supplied headers, or link input that one request may hold.
+constexpr std::uint64_t k_most_request_bytes = std::uint64_t{256} << 20;
+
 struct Request {
   std::string source;
   std::string name;  ///< The source's file name in diagnostics.

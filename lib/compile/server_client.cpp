@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "compile/channel.hpp"
+#include "compile/embedded.hpp"
 #include "support/cancellation.hpp"
 #include "support/environment.hpp"
 #include "support/log.hpp"
@@ -45,7 +46,7 @@ std::optional<Answer> ask(Verb verb, const Argument& argument, const std::stop_t
   const auto path = environment("HIPJIT_SERVER");
   if (!path || Clock::now() < resting_until.load()) return std::nullopt;
   const auto answer =
-      exchange(*path, encode(ServerCall{server_build(), verb, encode(argument)}), stop);
+      exchange(*path, encode(ServerCall{build_identity(), verb, encode(argument)}), stop);
   if (!answer && errno == EAGAIN) resting_until = Clock::now() + k_rest_after_silence;
   throw_if_cancelled(stop);
   try {

@@ -5,9 +5,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "compile/embedded.hpp"
-#include "support/format.hpp"
-
 namespace hipjit {
 namespace {
 
@@ -30,10 +27,6 @@ bool with_address(int (*call)(int, const sockaddr*, socklen_t), int socket, std:
 }
 
 }  // namespace
-
-std::string server_build() {
-  return text("{}{}", embedded_workers().digest, embedded_headers().digest);
-}
 
 bool bind_to(int socket, const std::string& path) { return with_address(bind, socket, path); }
 bool connect_to(int socket, const std::string& path) { return with_address(connect, socket, path); }

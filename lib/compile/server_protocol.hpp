@@ -42,8 +42,6 @@ struct Served {
   static auto fields(auto& self) { return std::tie(self.reply, self.was_shared); }
 };
 
-std::string server_build();
-
 /// Calls bind() or connect() with a path of any length. False with errno set on failure.
 bool bind_to(int socket, const std::string& path);
 bool connect_to(int socket, const std::string& path);

@@ -23,11 +23,10 @@ std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
                                       location, stamp_of(location.hipcc), stamp_of(location.clang),
                                       stamp_of(location.root + "/lib")));
   DiskStore disk(cache);
-  if (auto entry = disk.get_current(key)) return entry;
+  const auto [stored, claim] = disk.get_or_claim(key);
+  if (stored) return stored;
   ServerStore server;
   if (auto entry = server.get_current(key)) return entry;
-  const DiskStore::Claim claim = disk.claim(key);
-  if (auto entry = disk.get_current(key)) return entry;
 
   log::info("probing the toolchain chosen by {}", location.reason);
   Toolchain toolchain = probe(location);

@@ -4,6 +4,7 @@
 
 #include "compile/embedded.hpp"
 #include "support/cancellation.hpp"
+#include "support/cores.hpp"
 #include "support/environment.hpp"
 #include "support/log.hpp"
 #include "support/serialize.hpp"

@@ -29,7 +29,7 @@ void release_pages(std::string_view constant_data) {
 }
 
 std::string greeting() {
-  Greeting message{getpid(), text("{}{}", embedded_workers().digest, embedded_headers().digest)};
+  Greeting message{getpid(), build_identity(), process_cores()};
   for (const EmbeddedFile& file : embedded_headers().files) {
     message.builtin_headers.push_back({file.name, file.contents});
   }

@@ -67,21 +67,29 @@ struct Link {
     return HIPRTC_SUCCESS;
   }
 
-  hiprtcResult add(hiprtcJITInputType type, std::string name, std::optional<std::string> bytes) {
+  hiprtcResult add_file(hiprtcJITInputType type, const std::string& path) {
     if (type < HIPRTC_JIT_NUM_LEGACY_INPUT_TYPES) return HIPRTC_ERROR_INVALID_INPUT;
-    if (!bytes || type < HIPRTC_JIT_INPUT_LLVM_BITCODE ||
-        type > HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE) {
-      report(bytes
-                 ? text("error: '{}' has the unknown input type {}\n", name, static_cast<int>(type))
-                 : text("error: cannot read '{}'\n", name));
+    try {
+      return add(type, path, read_file(path, k_most_request_bytes));
+    } catch (const Error& error) {
+      report(text("error: {}\n", error.what()));
       return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
     }
-    if (type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE && !is_offload_bundle(*bytes)) {
+  }
+
+  hiprtcResult add(hiprtcJITInputType type, std::string name, std::string bytes) {
+    if (type < HIPRTC_JIT_NUM_LEGACY_INPUT_TYPES) return HIPRTC_ERROR_INVALID_INPUT;
+    if (type < HIPRTC_JIT_INPUT_LLVM_BITCODE ||
+        type > HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE) {
+      report(text("error: '{}' has the unknown input type {}\n", name, static_cast<int>(type)));
+      return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
+    }
+    if (type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE && !is_offload_bundle(bytes)) {
       input_errors += text(
           "error: '{}' is labelled as bundled bitcode, but is no uncompressed offload bundle\n",
           name);
     }
-    request.link_inputs.push_back({std::move(name), std::move(*bytes)});
+    request.link_inputs.push_back({std::move(name), std::move(bytes)});
     return HIPRTC_SUCCESS;
   }
 
@@ -140,8 +148,7 @@ hiprtcResult hiprtcLinkAddFile(hiprtcLinkState state, hiprtcJITInputType type, c
                                unsigned /*option_count*/, hiprtcJIT_option* /*options*/,
                                void** /*values*/) {
   if (path == nullptr) return HIPRTC_ERROR_INVALID_INPUT;
-  return hipjit::with_link(
-      state, [&](Link& link) { return link.add(type, path, hipjit::try_read_file(path)); });
+  return hipjit::with_link(state, [&](Link& link) { return link.add_file(type, path); });
 }
 
 hiprtcResult hiprtcLinkAddData(hiprtcLinkState state, hiprtcJITInputType type, void* image,

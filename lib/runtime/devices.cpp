@@ -1,7 +1,5 @@
 #include "runtime/devices.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <cstdlib>
 #include <mutex>
@@ -11,7 +9,7 @@
 #include "runtime/gpu/gpu_backend.hpp"
 #include "runtime/nvidia/cuda_driver.hpp"
 #include "support/error.hpp"
-#include "toolchain/toolchain.hpp"
+#include "toolchain/gpu_libraries.hpp"
 
 namespace hipjit {
 namespace {
@@ -23,12 +21,8 @@ class GpuFamily {
  public:
   using Open = std::unique_ptr<gpu::Driver> (*)();
 
-  GpuFamily(Vendor vendor, const char* name, const char* library, bool has_hardware, Open open)
-      : m_vendor(vendor),
-        m_name(name),
-        m_library(library),
-        m_has_hardware(has_hardware),
-        m_open(open) {}
+  GpuFamily(Vendor vendor, const char* name, Open open)
+      : m_vendor(vendor), m_name(name), m_open(open) {}
 
   Vendor vendor() const { return m_vendor; }
   std::string_view name() const { return m_name; }
@@ -36,18 +30,15 @@ class GpuFamily {
   /// Without this, no pointer can be into these GPUs' memory.
   bool is_driver_loaded() {
     if (m_is_open) return true;
-    const std::uint64_t loads = gpu::library_loads();
+    const std::uint64_t loads = library_loads();
     if (loads == m_absent_after_loads) return false;
-    if (gpu::loaded_library(m_library)) return true;
+    if (is_gpu_library_loaded(m_vendor)) return true;
     m_absent_after_loads = loads;
     return false;
   }
 
   /// Spares a machine with no such GPU the time it takes to start the driver.
-  bool is_worth_opening() {
-    static const bool is_wsl = access("/dev/dxg", F_OK) == 0;
-    return m_has_hardware || is_wsl || is_driver_loaded();
-  }
+  bool is_worth_opening() { return m_may_have_hardware || is_driver_loaded(); }
 
   const std::vector<Backend*>& devices() {
     if (!m_is_open) std::call_once(m_once, [this] { open(); });
@@ -78,8 +69,8 @@ class GpuFamily {
 
   Vendor m_vendor;
   const char* m_name;
-  const char* m_library;
-  bool m_has_hardware;
+  bool m_has_hardware = has_hardware(m_vendor);
+  bool m_may_have_hardware = may_have_hardware(m_vendor);
   Open m_open;
   std::once_flag m_once;
   std::atomic<bool> m_is_open = false;
@@ -90,10 +81,9 @@ class GpuFamily {
 };
 
 std::span<GpuFamily> families() {
-  static auto* const all = new std::array<GpuFamily, 2>{
-      GpuFamily(Vendor::amd, "amd", amd::k_library, amd::has_hardware(), amd::open_driver),
-      GpuFamily(Vendor::nvidia, "nvidia", nvidia::k_library, nvidia::has_hardware(),
-                nvidia::open_driver)};
+  static auto* const all =
+      new std::array<GpuFamily, 2>{GpuFamily(Vendor::amd, "amd", amd::open_driver),
+                                   GpuFamily(Vendor::nvidia, "nvidia", nvidia::open_driver)};
   return *all;
 }
 

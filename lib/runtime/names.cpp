@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "compile/code_objects.hpp"
 #include "support/demangle.hpp"
 #include "support/format.hpp"
 
@@ -114,19 +115,18 @@ std::string source_name(std::string_view symbol) {
 }
 
 Strings kernel_symbols(const ElfFile& code, Platform platform) {
-  constexpr std::string_view k_amd_descriptor = ".kd";
   constexpr std::string_view k_cpu_entry_point = "_ZN6hipjit3cpu5Entry";
-  constexpr std::uint8_t k_nvidia_entry = 0x10;
   Strings symbols;
   for (const ElfFile::Symbol& symbol : code.symbols()) {
     if (symbol.section == SHN_UNDEF || symbol.section >= code.sections().size()) continue;
     if (platform == Platform::amd) {
-      if (!symbol.name.ends_with(k_amd_descriptor) || symbol.binding == STB_LOCAL) continue;
-      symbols.emplace_back(symbol.name.substr(0, symbol.name.size() - k_amd_descriptor.size()));
+      if (!symbol.name.ends_with(k_amd_descriptor_suffix) || symbol.binding == STB_LOCAL) continue;
+      symbols.emplace_back(
+          symbol.name.substr(0, symbol.name.size() - k_amd_descriptor_suffix.size()));
     } else if (symbol.type == STT_FUNC &&
                (platform == Platform::nvidia
-                    ? (symbol.other & k_nvidia_entry) != 0
-                    : code.sections()[symbol.section].name == "hipjit_kernels" &&
+                    ? (symbol.other & k_nvidia_kernel_flag) != 0
+                    : code.sections()[symbol.section].name == k_cpu_kernel_section &&
                           !symbol.name.starts_with(k_cpu_entry_point))) {
       symbols.emplace_back(symbol.name);
     }

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "runtime/backend.hpp"
-#include "runtime/bookkeeping.hpp"
+#include "support/bookkeeping.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {

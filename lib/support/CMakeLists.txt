@@ -1,6 +1,6 @@
 hipjit_add_module(
   support
-  SOURCES dependencies.cpp digest.cpp elf.cpp environment.cpp file.cpp format.cpp log.cpp
+  SOURCES cores.cpp dependencies.cpp digest.cpp elf.cpp environment.cpp file.cpp format.cpp log.cpp
           process.cpp shared_library.cpp text.cpp
   DEPENDS OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(hipjit_support SYSTEM PUBLIC

@@ -1,13 +1,11 @@
 #include "support/environment.hpp"
 
 #include <cpuid.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
-#include <thread>
 
 #include "support/error.hpp"
 
@@ -52,12 +50,6 @@ const std::array<unsigned, 6>& processor_features() {
     return words;
   }();
   return features;
-}
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace hipjit

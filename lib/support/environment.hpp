@@ -16,9 +16,6 @@ std::optional<std::uint64_t> environment_quantity(const char* name);
 /// Parses as environment_quantity does; `what` names the text's origin in the error.
 std::uint64_t parse_quantity(const std::string& value, const std::string& what);
 
-/// The number of cores this process may run on.
-unsigned usable_cores();
-
 /// Differs between processors that code tuned for one may not run on.
 const std::array<unsigned, 6>& processor_features();
 

@@ -6,13 +6,50 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
-#include <cstdint>
+#include <csignal>
 
 #include "support/error.hpp"
 
 namespace hipjit {
+namespace {
+
+std::uint64_t limit_for(const struct stat& file, std::uint64_t most) {
+  return S_ISREG(file.st_mode) ? most : std::min(most, k_longest_stream);
+}
+
+// A file that outgrows `ulimit -f` also raises SIGXFSZ, which would end the application.
+template <class Grow>
+bool without_size_signal(Grow grow) {
+  sigset_t signal, before;
+  sigemptyset(&signal);
+  sigaddset(&signal, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &signal, &before);
+  const bool succeeded = grow();
+  const int cause = errno;
+  if (const timespec at_once{}; !succeeded && cause == EFBIG)
+    sigtimedwait(&signal, nullptr, &at_once);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  errno = cause;
+  return succeeded;
+}
+
+// Process IDs repeat across the nodes that share a file system.
+std::string temporary_name_for(const std::string& path) {
+  std::uint64_t unique = 0;
+  if (getrandom(&unique, sizeof unique, 0) < 0) fail_with_errno("cannot write '{}'", path);
+  return text("{}.{:016x}.tmp", path, unique);
+}
+
+bool write_new_file(const std::string& path, std::string_view bytes, unsigned mode) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  // NFS reports a full disk only on close.
+  return file && write_all(file.get(), bytes) && close(file.release()) == 0;
+}
+
+}  // namespace
 
 Descriptor::~Descriptor() {
   const int saved = errno;
@@ -22,12 +59,16 @@ Descriptor::~Descriptor() {
 
 std::string Descriptor::path() const { return text("/proc/self/fd/{}", m_number); }
 
-std::optional<std::string> read_to_end(int descriptor) {
+std::optional<std::string> read_to_end(int descriptor, std::uint64_t most) {
   struct stat status{};
   if (fstat(descriptor, &status) != 0) return std::nullopt;
-  std::string contents(status.st_size > 0 ? status.st_size + 1 : 4096, '\0');
-  for (size_t size = 0;;) {
-    if (size == contents.size()) contents.resize(2 * size);
+  most = limit_for(status, most);
+  std::string contents;
+  // Files in /proc say that they are empty.
+  const std::uint64_t expected = status.st_size > 0 ? status.st_size + 1 : 4096;
+  for (std::uint64_t size = 0; std::max<std::uint64_t>(size, status.st_size) <= most;) {
+    if (size == contents.size())
+      contents.resize(size == 0 ? expected : size + std::min(size, most - size + 1));
     const ssize_t count =
         TEMP_FAILURE_RETRY(read(descriptor, contents.data() + size, contents.size() - size));
     if (count < 0) return std::nullopt;
@@ -37,27 +78,44 @@ std::optional<std::string> read_to_end(int descriptor) {
     }
     size += count;
   }
+  errno = EFBIG;
+  return std::nullopt;
+}
+
+std::optional<std::string> try_read_file(const std::string& path, std::uint64_t most) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return std::nullopt;
+  return read_to_end(file.get(), most);
+}
+
+std::string read_whole(int descriptor, const std::string& name, std::uint64_t most) {
+  if (auto contents = read_to_end(descriptor, most)) return std::move(*contents);
+  if (struct stat status{}; errno == EFBIG && fstat(descriptor, &status) == 0) {
+    fail(ErrorKind::invalid_argument, "cannot read '{}': it exceeds the limit of {} MiB", name,
+         limit_for(status, most) >> 20);
+  }
+  fail_with_errno("cannot read '{}'", name);
+}
+
+std::string read_file(const std::string& path, std::uint64_t most) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) fail_with_errno("cannot read '{}'", path);
+  return read_whole(file.get(), path, most);
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
-    if (count < 0) return false;
-    bytes.remove_prefix(count);
-  }
-  return true;
+  return without_size_signal([&] {
+    while (!bytes.empty()) {
+      const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+      if (count < 0) return false;
+      bytes.remove_prefix(count);
+    }
+    return true;
+  });
 }
 
-std::optional<std::string> try_read_file(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return std::nullopt;
-  return read_to_end(file.get());
-}
-
-std::string read_file(const std::string& path) {
-  auto contents = try_read_file(path);
-  if (!contents) fail_with_errno("cannot read '{}'", path);
-  return std::move(*contents);
+bool resize_file(const std::string& path, std::uint64_t size) {
+  return without_size_signal([&] { return truncate(path.c_str(), off_t(size)) == 0; });
 }
 
 void write_file_atomically(const std::string& path, std::string_view bytes, unsigned mode) {
@@ -67,14 +125,19 @@ void write_file_atomically(const std::string& path, std::string_view bytes, unsi
     if (!target || !write_all(target.get(), bytes)) fail_with_errno("cannot write '{}'", path);
     return;
   }
-  // Process IDs repeat across the nodes that share a file system.
-  std::uint64_t unique = 0;
-  if (getrandom(&unique, sizeof unique, 0) < 0) fail_with_errno("cannot write '{}'", path);
-  const std::string temporary = text("{}.{:016x}.tmp", path, unique);
-  Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-  if (!file) fail_with_errno("cannot write '{}'", path);
-  // NFS reports a full disk only on close.
-  if (!write_all(file.get(), bytes) || close(file.release()) != 0 ||
+  // A file that has no name until it is whole leaves nothing behind if its writer is killed.
+  const std::string folder = path.substr(0, path.rfind('/') + 1);
+  const Descriptor nameless(open((folder + ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+  const auto link_as = [&](const std::string& name) {
+    return nameless && linkat(AT_FDCWD, nameless.path().c_str(), AT_FDCWD, name.c_str(),
+                              AT_SYMLINK_FOLLOW) == 0;
+  };
+  if (nameless && !write_all(nameless.get(), bytes)) fail_with_errno("cannot write '{}'", path);
+  if (link_as(path)) return;
+
+  // A link replaces no file, and network file systems have no nameless ones.
+  const std::string temporary = temporary_name_for(path);
+  if ((!link_as(temporary) && !write_new_file(temporary, bytes, mode)) ||
       rename(temporary.c_str(), path.c_str()) != 0) {
     const int cause = errno;
     unlink(temporary.c_str());
@@ -86,7 +149,8 @@ void write_file_atomically(const std::string& path, std::string_view bytes, unsi
 Descriptor memory_file(const char* label, std::string_view contents) {
   Descriptor file(memfd_create(label, MFD_CLOEXEC));
   if (!file || !write_all(file.get(), contents)) {
-    fail_with_errno("cannot create the in-memory file '{}'", label);
+    fail_with_errno("cannot create the in-memory file '{}'{}", label,
+                    errno == EFBIG ? " under this `ulimit -f`" : "");
   }
   return file;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,15 +31,23 @@ class Descriptor {
   int m_number = -1;
 };
 
-/// Reads from the descriptor's position to its end.
-std::optional<std::string> read_to_end(int descriptor);
+/// The most that is read from a pipe or a device, which may never end.
+constexpr std::uint64_t k_longest_stream = std::uint64_t{256} << 20;
+
+/// Reads from the descriptor's position to its end. Nothing, with errno set, on failure; that is
+/// EFBIG for a file of more than `most` bytes.
+std::optional<std::string> read_to_end(int descriptor, std::uint64_t most = UINT64_MAX);
+std::optional<std::string> try_read_file(const std::string& path, std::uint64_t most = UINT64_MAX);
+
+/// The same, but they throw. `name` is for the message.
+std::string read_whole(int descriptor, const std::string& name, std::uint64_t most = UINT64_MAX);
+std::string read_file(const std::string& path, std::uint64_t most = UINT64_MAX);
+
+/// False, with errno set, on failure. Past `ulimit -f` these raise no signal.
 bool write_all(int descriptor, std::string_view bytes);
+bool resize_file(const std::string& path, std::uint64_t size);
 
-/// The file's contents, or nothing, with errno set.
-std::optional<std::string> try_read_file(const std::string& path);
-std::string read_file(const std::string& path);
-
-/// Publishes the file by rename, so that readers see all of it or none. Throws on failure.
+/// Readers see all of the file or none of it. Throws on failure.
 void write_file_atomically(const std::string& path, std::string_view bytes, unsigned mode = 0666);
 
 /// An anonymous file in memory, closed on exec. It needs no writable or executable folder.

@@ -78,13 +78,14 @@ std::optional<int> wait_for(pid_t child) {
   return status;
 }
 
-std::string output_of(Command command) {
+Finished run_to_end(Command command) {
   const Descriptor output = memory_file("output");
   command.descriptors.emplace_back(output.get(), STDOUT_FILENO);
   command.descriptors.emplace_back(output.get(), STDERR_FILENO);
   // Where children are reaped for us, waitpid still fails only once this one has ended.
-  wait_for(spawn(command));
-  return take_contents(output.get());
+  const int status = wait_for(spawn(command)).value_or(0);
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
+  return {take_contents(output.get()), signal == SIGKILL || signal == SIGTERM};
 }
 
 bool is_executable(const std::string& path) {

@@ -26,8 +26,13 @@ pid_t spawn(const Command& command);
 /// The child's wait status, or nothing if the host reaps or ignores its children.
 std::optional<int> wait_for(pid_t child);
 
-/// Runs the command to its end and returns what it wrote to standard output and error.
-std::string output_of(Command command);
+struct Finished {
+  std::string output;       ///< Standard output and error.
+  bool was_killed = false;  ///< From outside; or a script says so of a program that it ran.
+};
+
+Finished run_to_end(Command command);
+inline std::string output_of(Command command) { return run_to_end(std::move(command)).output; }
 
 /// Searches PATH.
 std::optional<std::string> find_program(const std::string& name);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace hipjit {
@@ -29,5 +31,11 @@ class SharedLibrary {
   void* m_handle;
   std::string m_error;
 };
+
+/// The path of a library in this process whose file name starts with `name`.
+std::optional<std::string> loaded_library(std::string_view name);
+
+/// How many libraries this process has ever loaded. Much quicker than looking for one.
+std::uint64_t library_loads();
 
 }  // namespace hipjit

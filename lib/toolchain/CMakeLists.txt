@@ -1,1 +1,1 @@
-hipjit_add_module(toolchain SOURCES driver_output.cpp locate.cpp probe.cpp DEPENDS hipjit_support)
+hipjit_add_module(toolchain SOURCES driver_output.cpp gpu_libraries.cpp locate.cpp probe.cpp DEPENDS hipjit_support)

@@ -3,10 +3,14 @@
 #include <iomanip>
 #include <sstream>
 
+#include "support/error.hpp"
+
 namespace hipjit {
 
 DriverOutput parse_driver_output(std::string_view output) {
-  DriverOutput parsed;
+  DriverOutput parsed{.whole = std::string(output)};
+  // A driver that dies in mid-line leaves part of a command, which would compile other code.
+  output = output.substr(0, output.rfind('\n') + 1);
   while (!output.empty()) {
     const std::string_view line = take_line(output);
     if (line.starts_with(" \"")) {
@@ -24,6 +28,16 @@ DriverOutput parse_driver_output(std::string_view output) {
     }
   }
   return parsed;
+}
+
+DriverOutput ask_driver(const Command& command) {
+  constexpr int k_attempts = 4;
+  for (int attempt = 0; attempt < k_attempts; ++attempt) {
+    const Finished finished = run_to_end(command);
+    if (!finished.was_killed) return parse_driver_output(finished.output);
+  }
+  fail(ErrorKind::toolchain, "'{}' was killed {} times in a row; the machine may be out of memory",
+       command.arguments.at(0), k_attempts);
 }
 
 Strings values_after(const Strings& arguments, std::string_view flag) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace hipjit {
@@ -10,9 +11,13 @@ struct DriverOutput {
   Strings frontend;         ///< The first -cc1 command, program included; empty if there is none.
   std::string diagnostics;  ///< The driver's own warnings and errors.
   bool has_error = false;
+  std::string whole;
 };
 
 DriverOutput parse_driver_output(std::string_view output);
+
+/// Runs a driver, again if it is killed. Throws if that goes on.
+DriverOutput ask_driver(const Command& command);
 
 /// The arguments that follow each `flag`.
 Strings values_after(const Strings& arguments, std::string_view flag);

@@ -199,13 +199,13 @@ class AmdProbe {
     // hipcc is asked only for what the overrides leave open, and may not accept them.
     if (!m_toolchain.clang.empty()) command.environment.emplace_back("HIP_CLANG_PATH");
 
-    const std::string output = output_of(command);
-    const DriverOutput answer = parse_driver_output(output);
+    const DriverOutput answer = ask_driver(command);
     if (answer.frontend.empty()) {
       if (!m_toolchain.clang.empty() && !wrapped) return;
       fail(ErrorKind::toolchain,
            "'{}', chosen by {}, does not answer -### as a HIP compiler does:\n{}", driver,
-           is_hipcc ? m_toolchain.location.reason : "HIP_CLANG_PATH or the HIP folder", output);
+           is_hipcc ? m_toolchain.location.reason : "HIP_CLANG_PATH or the HIP folder",
+           answer.whole);
     }
     if (wrapped) {
       m_toolchain.wrapper = driver;

@@ -33,8 +33,9 @@ endforeach()
 
 hipjit_add_test_program(
   compile_tests
-  SOURCES caching_test.cpp cases_test.cpp differential_test.cpp faults_test.cpp hiprtc_test.cpp
-          programs_test.cpp sources_test.cpp stores_test.cpp toolchain_test.cpp workers_test.cpp
+  SOURCES caching_test.cpp cases_test.cpp differential_test.cpp disk_faults_test.cpp faults_test.cpp
+          hiprtc_test.cpp programs_test.cpp sources_test.cpp stores_test.cpp toolchain_test.cpp
+          workers_test.cpp
   DEPENDS compile_test_support hiprtc nlohmann_json::nlohmann_json)
 add_dependencies(compile_tests hipjit_cli ${clients})
 

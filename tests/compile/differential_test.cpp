@@ -3,6 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "compile/code_objects.hpp"
 #include "compile/support.hpp"
 #include "compile/worker_pool.hpp"
 #include "support/elf.hpp"
@@ -35,7 +36,8 @@ std::string without_addresses(std::string_view code) {
 std::map<std::string, Kernel> kernels_of(const std::string& code) {
   const ElfFile file(code);
   std::map<std::string, Kernel> kernels;
-  const auto metadata = nlohmann::json::from_msgpack(file.find_note("AMDGPU", 32).value(), false);
+  const auto metadata = nlohmann::json::from_msgpack(
+      file.find_note(k_amd_note_owner, k_amd_metadata_note).value(), false);
   for (const auto& kernel : metadata.at("amdhsa.kernels")) {
     const std::string name = kernel.at(".name");
     std::string descriptor(file.contents_of(*file.find_symbol(name + ".kd")));
@@ -53,6 +55,9 @@ class Differential : public WithToolchain {
     const Toolchain toolchain = toolchain_for(Platform::amd);
     const ScopedVariable clang_headers(
         "LLVM_PATH", std::filesystem::path(toolchain.clang).parent_path().parent_path());
+    // A sanitizer's dlopen ignores the caller's RUNPATH, and would find another ROCm's.
+    static const SharedLibrary comgr(
+        std::filesystem::path(toolchain.prelude_library).replace_filename("libamd_comgr.so"));
     static const RtcClient amd(amd_hiprtc_of(toolchain));
     const Artifact theirs = amd.compile(request);
     const Artifact ours = drop_in().compile(request);
@@ -112,6 +117,16 @@ TEST_F(Differential, Options) {
     })",
                             split(options, " ")));
   }
+}
+
+TEST_F(Differential, KernelsOfDifferentLaunchBoundsThatShareFunctions) {
+  expect_same(new_request(R"(
+    __device__ float inner(float x) { return sinf(x) + threadIdx.x; }
+    __device__ float outer(float x) { return inner(x) * threadIdx.y; }
+    __global__ void any(float* p) { p[threadIdx.x] = outer(*p); }
+    __global__ __launch_bounds__(64) void narrow(float* p) { p[threadIdx.x] = outer(*p); }
+    __global__ __launch_bounds__(256, 4) void wide(float* p) { p[threadIdx.x] = inner(*p); }
+    __global__ __launch_bounds__(64) void plain(float* p) { p[threadIdx.x] = blockIdx.x; })"));
 }
 
 TEST_F(Differential, NamesWithThePreludesOwnTypes) {

@@ -1,63 +1,35 @@
-// Faults around the cache. HIPJIT_TEST_KILLS lengthens the run with random kills.
-#include <fcntl.h>
+// Processes that share a cache, and are killed. HIPJIT_TEST_KILLS and HIPJIT_TEST_PROCESSES
+// lengthen the runs.
+#include "compile/faults.hpp"
+
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
-#include <filesystem>
 #include <random>
 #include <thread>
 
 #include "cache/disk_store.hpp"
-#include "compile/support.hpp"
 #include "support/environment.hpp"
 #include "support/process.hpp"
+#include "support/serialize.hpp"
 
 namespace hipjit::test {
 namespace {
 
-namespace fs = std::filesystem;
+void run_children(int count, const std::function<void(int)>& body) {
+  std::vector<pid_t> children(count);
+  for (int i = 0; i < count; ++i) children[i] = start_child([&] { body(i); });
+  for (const pid_t child : children) EXPECT_TRUE(child_succeeds(child));
+}
 
-class Faults : public WithToolchain {
- protected:
-  static Request numbered(int number) {
-    return {.source =
-                text("extern \"C\" __global__ void k(int* p) {{ *p = {}; }}", 0x5eed0000 + number),
-            .target = "gfx90a"};
-  }
+void kill_child(pid_t child) {
+  kill(child, SIGKILL);
+  EXPECT_EQ(wait_for(child), SIGKILL) << "it had failed";
+}
 
-  static void expect_right_code(int number) {
-    const Artifact artifact = compiled(numbered(number));
-    EXPECT_THAT(artifact, Compiles());
-    const int value = 0x5eed0000 + number;
-    EXPECT_TRUE(contains(artifact.code, {reinterpret_cast<const char*>(&value), sizeof value}))
-        << number;
-  }
-
-  Strings cache_files() const {
-    Strings paths;
-    for (const auto& file : fs::recursive_directory_iterator(m_folder / "cache")) {
-      if (file.is_regular_file()) paths.push_back(file.path());
-    }
-    return paths;
-  }
-
-  void expect_nothing_left_over() const {
-    EXPECT_TRUE(eventually([&] { return processes_marked(m_folder.path()).empty(); }));
-    EXPECT_THAT(cache_files(), testing::Each(Not(testing::ContainsRegex("\\.(tmp|claim)$"))));
-  }
-
-  static void run_children(int count, const std::function<void(int)>& body) {
-    std::vector<pid_t> children(count);
-    for (int i = 0; i < count; ++i) children[i] = start_child([&] { body(i); });
-    for (const pid_t child : children) EXPECT_TRUE(child_succeeds(child));
-  }
-
-  ScratchFolder m_folder;
-  ScopedVariable m_cache{"HIPJIT_CACHE_DIR", m_folder / "cache"};
-};
+std::uint64_t kills_wanted() { return environment_quantity("HIPJIT_TEST_KILLS").value_or(40); }
 
 TEST_F(Faults, ManyProcessesCompileOneKernelOnce) {
   auto* compiles =
@@ -75,7 +47,8 @@ TEST_F(Faults, ManyProcessesCompileOneKernelOnce) {
 TEST_F(Faults, AKilledHolderBlocksNobody) {
   DiskStore store(CacheSettings::from_environment());
   const pid_t holder = start_child([&] {
-    const auto claim = store.claim({});
+    const auto claim = store.get_or_claim({});
+    store.get_or_claim({1});  // Ending another claim must not end this one.
     // A child of the holder that outlives it must not keep the claim.
     if (fork() == 0) {
       eventually([&] { return is_file(m_folder / "done") || !is_directory(m_folder.path()); });
@@ -87,64 +60,12 @@ TEST_F(Faults, AKilledHolderBlocksNobody) {
   ASSERT_TRUE(eventually([&] { return is_file(m_folder / "held"); }));
   std::stop_source stop;
   stop.request_stop();
-  EXPECT_THAT(error_from([&] { store.claim({}, stop.get_token()); }), HasSubstr("cancelled"))
+  EXPECT_THAT(error_from([&] { store.get_or_claim({}, stop.get_token()); }), HasSubstr("cancelled"))
       << "it would have to wait";
-  kill(holder, SIGKILL);
-  wait_for(holder);
-  EXPECT_EQ(error_from([&] { store.claim({}, stop.get_token()); }), "no error");
+  EXPECT_EQ(error_from([&] { store.get_or_claim({1}, stop.get_token()); }), "no error");
+  kill_child(holder);
+  EXPECT_EQ(error_from([&] { store.get_or_claim({}, stop.get_token()); }), "no error");
   m_folder.write("done", "");
-}
-
-TEST_F(Faults, DamagedEntriesAndPrecompiledHeadersCostACompile) {
-  const std::function<void(std::string&)> damages[] = {
-      [](std::string& bytes) { bytes.resize(bytes.size() / 2); },
-      [](std::string& bytes) { bytes[bytes.size() * 2 / 3] ^= 1; },
-      [](std::string& bytes) { bytes.clear(); }, [](std::string& bytes) { bytes[7] = 2; }};
-  ASSERT_TRUE(succeeds_in_child([] { expect_right_code(1); }));
-  for (const auto& damage : damages) {
-    for (const std::string& path : cache_files()) {
-      std::string bytes = read_file(path);
-      if (!path.ends_with("usage")) damage(bytes);
-      write_file_atomically(path, bytes);
-    }
-    EXPECT_TRUE(succeeds_in_child([] {
-      EXPECT_EQ(compile_request(numbered(1)).origin, Origin::engine);
-      expect_right_code(1);
-    }));
-  }
-  EXPECT_TRUE(
-      succeeds_in_child([] { EXPECT_EQ(compile_request(numbered(1)).origin, Origin::disk); }));
-}
-
-TEST_F(Faults, NoUsableFolderCostsOnlyTheCache) {
-  EXPECT_TRUE(succeeds_in_child([&] {
-    int number = 0;
-    for (const std::string& folder :
-         {m_folder.write("a file", ""), std::string("/proc/hipjit"), std::string()}) {
-      const ScopedVariable cache("HIPJIT_CACHE_DIR", folder);
-      const ScopedVariable home("HOME", std::nullopt);
-      const ScopedVariable xdg("XDG_CACHE_HOME", std::nullopt);
-      const ScopedVariable scratch("TMPDIR", "/no/such/folder");
-      expect_right_code(++number);
-    }
-    expect_right_code(++number);
-    fs::remove_all(m_folder / "cache");
-    expect_right_code(++number);
-    EXPECT_THAT(cache_files(), Not(IsEmpty()));
-  }));
-}
-
-// A limit on file size fails writes as a full disk does.
-TEST_F(Faults, AFullDiskLeavesNoPartialEntry) {
-  EXPECT_TRUE(succeeds_in_child([] {
-    expect_right_code(1);
-    std::signal(SIGXFSZ, SIG_IGN);
-    const rlimit small{1000, RLIM_INFINITY};
-    setrlimit(RLIMIT_FSIZE, &small);
-    expect_right_code(2);
-  }));
-  expect_nothing_left_over();
-  EXPECT_TRUE(succeeds_in_child([] { expect_right_code(2); }));
 }
 
 TEST_F(Faults, ManyProcessesShareACacheThatEvictsAllTheTime) {
@@ -165,42 +86,72 @@ TEST_F(Faults, ManyProcessesShareACacheThatEvictsAllTheTime) {
   EXPECT_LE(DiskStore(CacheSettings::from_environment()).usage().bytes, 240 << 10);
 }
 
-TEST_F(Faults, RandomKillsNeverGiveWrongCode) {
-  const auto kills = environment_quantity("HIPJIT_TEST_KILLS").value_or(30);
-  ASSERT_TRUE(succeeds_in_child([] { expect_right_code(0); }));
+// These writers do nothing else, so nearly every kill comes in mid-write.
+TEST_F(Faults, RandomKillsOfWritersLeaveOnlyWholeEntries) {
+  m_folder.write("cache/v1/usage", "");
+  DiskStore store(CacheSettings::from_environment());
+  const auto entry = std::make_shared<const Entry>(Entry{{}, std::string(200'000, 'x')});
   std::minstd_rand random(1);
+  for (std::uint64_t round = 0; round < kills_wanted(); ++round) {
+    const auto key = [&](int number) { return digest_of(encode(round, number)); };
+    const pid_t writer = start_child([&] {
+      for (int number = 0;; ++number) {
+        const auto claim = store.get_or_claim(key(number));
+        store.put(key(number), entry);
+      }
+    });
+    ASSERT_TRUE(eventually([&] { return store.get(key(0)) != nullptr; }));
+    usleep(random() % 2000);
+    kill_child(writer);
+    size_t whole = 0;
+    while (store.get(key(int(whole)))) ++whole;
+    ASSERT_EQ(cache_files().size(), whole);
+    store.trim(0);
+  }
+}
+
+TEST_F(Faults, RandomKillsNeverGiveWrongCode) {
+  const ScopedVariable socket("HIPJIT_SERVER", m_folder / "socket");
+  const auto start_server = [] { return spawn({{HIPJIT_CLI, "serve", "--arch", "gfx90a"}}); };
+  ASSERT_TRUE(succeeds_in_child([] { expect_right_code(0); }));
   int first = 0;
   const auto start_client = [&] {
     first += 5;
     return start_child([&] {
       for (int number = first; !HasFailure(); ++number) {
         // Four kills in a row are reported as such, which is the one other outcome allowed.
-        if (!contains(compiled(numbered(number)).log, "was killed")) expect_right_code(number);
+        const Artifact artifact = compiled(numbered(number));
+        if (!contains(artifact.log, "was killed")) expect_right_code(artifact, number);
       }
     });
   };
-  const auto end_client = [](pid_t client) {
-    kill(client, SIGKILL);
-    EXPECT_EQ(wait_for(client), SIGKILL) << "the client had failed";
-  };
+  pid_t server = start_server();
   pid_t client = start_client();
-  for (std::uint64_t killed = 0; killed < kills;) {
+  std::minstd_rand random(1);
+  for (std::uint64_t killed = 0; killed < kills_wanted();) {
     usleep(random() % 150'000);
-    const std::vector<pid_t> workers = processes_marked(m_folder.path());
-    if (random() % 3 == 0) {
-      end_client(client);
+    std::vector<pid_t> workers = processes_marked(m_folder.path());
+    std::erase(workers, server);
+    const unsigned choice = random() % 6;
+    if (choice == 0) {
+      kill_child(server);
+      server = start_server();
+    } else if (choice <= 2) {
+      kill_child(client);
       client = start_client();
-      ++killed;
-    } else if (!workers.empty()) {
+    } else if (workers.empty()) {
+      continue;
+    } else {
       kill(workers[random() % workers.size()], SIGKILL);
-      ++killed;
     }
+    ++killed;
   }
-  end_client(client);
+  kill_child(client);
+  kill_child(server);
   EXPECT_TRUE(succeeds_in_child([&] {
     for (int number = 0; number < first + 20; ++number) expect_right_code(number);
   }));
-  EXPECT_TRUE(eventually([&] { return processes_marked(m_folder.path()).empty(); }));
+  expect_nothing_left_over();
 }
 
 }  // namespace

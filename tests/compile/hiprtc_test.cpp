@@ -245,6 +245,7 @@ TEST_F(HiprtcLink, ReadsFilesAndRefusesOtherKinds) {
   EXPECT_EQ(add(HIPRTC_JIT_INPUT_PTX, path), HIPRTC_ERROR_INVALID_INPUT);
   EXPECT_EQ(add(77, path), HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
   EXPECT_EQ(add(k_bitcode, path + ".absent"), HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
+  EXPECT_EQ(add(k_bitcode, "/dev/zero"), HIPRTC_ERROR_PROGRAM_CREATION_FAILURE);
   EXPECT_EQ(add(k_bitcode, path), HIPRTC_SUCCESS);
   void* code = nullptr;
   size_t size = 0;

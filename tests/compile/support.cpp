@@ -1,9 +1,11 @@
 #include "compile/support.hpp"
 
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <thread>
@@ -89,6 +91,7 @@ pid_t start_child(const std::function<void()>& body) {
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child != 0) return child;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);  // A test that fails early must not leave it running.
   EXPECT_NO_THROW(body());
   std::fflush(nullptr);
   _exit(testing::Test::HasFailure() ? 1 : 0);

@@ -5,6 +5,7 @@
 #include "compile/worker_pool.hpp"
 #include "support/environment.hpp"
 #include "support/process.hpp"
+#include "toolchain/driver_output.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -66,6 +67,23 @@ TEST_F(Discovery, AWrapperScriptIsHonouredAndWatched) {
       EXPECT_TRUE(artifact.code == compiled(storing(std::to_string(value))).code);
     }
   }
+}
+
+TEST(DriverOutput, ACommandThatIsCutShortDoesNotCount) {
+  const std::string line = R"( "clang" "-cc1" "-O3" "-ffp-contract=off")";
+  EXPECT_THAT(parse_driver_output(line + "\n").frontend, testing::SizeIs(4));
+  EXPECT_THAT(parse_driver_output(line.substr(0, 21)).frontend, IsEmpty());
+}
+
+TEST(DriverOutput, AKilledDriverIsAskedAgain) {
+  const ScratchFolder folder;
+  const std::string once = folder.write("once", R"(#!/bin/sh
+mkdir "$0.ran" 2>/dev/null && kill -9 $$
+echo ' "clang" "-cc1"')",
+                                        0755);
+  EXPECT_THAT(ask_driver({{once}}).frontend, ElementsAre("clang", "-cc1"));
+  const std::string always = folder.write("always", "#!/bin/sh\nsh -c 'kill -9 $$'\nexit $?", 0755);
+  EXPECT_THAT(error_from([&] { ask_driver({{always}}); }), HasSubstr("killed 4 times"));
 }
 
 TEST_F(Discovery, ABrokenCompilerIsNamed) {

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "compile/support.hpp"
+#include "support/cores.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -81,6 +82,35 @@ TEST_F(Workers, BackEndOptionsDoNotLeak) {
     EXPECT_THAT(changed, Compiles());
     EXPECT_FALSE(changed.code == plain);
     EXPECT_TRUE(compiled(annotated_request(HIPJIT_PROGRAMS "/nbody.hip")).code == plain);
+  });
+}
+
+TEST_F(Workers, AreNotPinnedWithTheThreadThatStartsThem) {
+  const Cores cores = process_cores();
+  if (cores.size() < 2) GTEST_SKIP() << "there is only one core";
+  in_child([&] {
+    std::thread([&] {
+      run_on({cores[0]});
+      EXPECT_EQ(usable_cores(), cores.size());
+      expect_a_compile();
+    }).join();
+    cpu_set_t allowed;
+    ASSERT_EQ(sched_getaffinity(workers().at(0), sizeof allowed, &allowed), 0);
+    EXPECT_EQ(CPU_COUNT(&allowed), cores.size());
+  });
+}
+
+TEST_F(Workers, HaveAllTheCoresOfAHostThatOpenMpHasPinned) {
+  const Cores cores = process_cores();
+  if (cores.size() < 2) GTEST_SKIP() << "there is only one core";
+  if (loaded_library("libgomp")) GTEST_SKIP() << "OpenMP has read its variables already";
+  in_child([&] {
+    const ScopedVariable bind("OMP_PROC_BIND", "true");
+    ASSERT_TRUE(SharedLibrary("libgomp.so.1"));
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    ASSERT_EQ(CPU_COUNT(&allowed), 1);
+    EXPECT_EQ(process_cores(), cores);
   });
 }
 

@@ -103,6 +103,18 @@ TEST_F(Compile, NeverOverwritesAnInputOrALink) {
   EXPECT_TRUE(ElfFile::has_magic(read_file("real.co")));
 }
 
+TEST_F(Compile, RefusesEndlessAndHugeInputs) {
+  write("huge.hip", "");
+  std::filesystem::resize_file("huge.hip", std::uint64_t{1} << 40);
+  for (const Strings& words :
+       {Strings{"compile", "huge.hip", "-a", "gfx90a", "-o", "k.co"},
+        Strings{"compile", "/dev/zero", "-a", "gfx90a", "-o", "k.co"},
+        Strings{"bundle", "/dev/zero", "-o", "app.hjb"}, Strings{"inspect", "/dev/zero"}}) {
+    EXPECT_THAT(refusal(Strings{k_hipjit} + words),
+                HasSubstr(words[1] + "': it exceeds the limit of 256 MiB"));
+  }
+}
+
 TEST_F(Compile, ExplainsEachMiss) {
   const auto explain = [&](const char* target, const Strings& options) {
     return run(compile({"k.hip", "-a", target, "--explain"}, options)).err;

@@ -1,12 +1,13 @@
 // The samples were written by the release that introduced each format. Never write them again:
 // add one for a new version.
 #include <unistd.h>
+#include <hipjit/module.hpp>
 
 #include <filesystem>
 
 #include "cache/bundle.hpp"
 #include "cache/remote_store.hpp"
-#include "compile/portable.hpp"
+#include "compile/bundled.hpp"
 #include "compile/recording.hpp"
 #include "deploy/sandbox.hpp"
 #include "runtime/embedded.hpp"
@@ -16,9 +17,8 @@
 namespace hipjit::test {
 namespace {
 
-std::string sample(const std::string& name) {
-  return read_file(k_tests_folder + "/samples/" + name);
-}
+std::string sample_path(const std::string& name) { return k_tests_folder + "/samples/" + name; }
+std::string sample(const std::string& name) { return read_file(sample_path(name)); }
 
 std::vector<PortableEntry> entries_of(std::string_view bytes) {
   const Bundle bundle = Bundle::in_memory(bytes);
@@ -84,12 +84,55 @@ TEST(Formats, OpensEmbeddedKernelsOfVersion1) {
 class FormatsInUse : public Sandbox {};
 
 TEST_F(FormatsInUse, BuildsARecordingOfVersion1) {
-  succeed({k_hipjit, "bundle", k_tests_folder + "/samples/version-1.hjr", "-o", "app.hjb"});
+  succeed({k_hipjit, "bundle", sample_path("version-1.hjr"), "-o", "app.hjb"});
   write("scale.hip", read_recording(sample("version-1.hjr")).requests.at(0).request.source);
   EXPECT_THAT(succeed({k_rtc_application, "scale.hip", "name=scale<int>", "-Iinclude", "-DOFFSET=1",
                        k_gfx90a},
                       k_bare_machine + Strings{"HIPJIT_BUNDLES=app.hjb"}),
               testing::EndsWith("_Z5scaleIiEvPT_"));
+}
+
+TEST_F(FormatsInUse, ServesAnApplicationFromABundleOfAnotherRelease) {
+  ASSERT_NE(Bundle::in_memory(sample("version-1.hjb")).info().kernels, embedded_headers().digest);
+  write("scale.hip", read_recording(sample("version-1.hjr")).requests.at(0).request.source);
+  EXPECT_THAT(succeed({k_rtc_application, "scale.hip", "name=scale<int>", "-Iinclude", "-DOFFSET=1",
+                       k_gfx90a},
+                      k_bare_machine + Strings{"HIPJIT_BUNDLES=" + sample_path("version-1.hjb")}),
+              testing::EndsWith("_Z5scaleIiEvPT_"));
+}
+
+// This fails if kernels/platform/cpu/abi.hpp changes its meaning, which needs a new version.
+TEST_F(FormatsInUse, RunsCpuCodeFromABundleOfVersion1) {
+  setenv("HIPJIT_BUNDLES", sample_path("version-1-cpu.hjb").c_str(), 1);
+  const Module module = compile(sample("block_sum.hip"), {}, {Device("cpu")});
+  unsetenv("HIPJIT_BUNDLES");
+  EXPECT_EQ(module.code(), entries_of(sample("version-1-cpu.hjb")).at(0).artifact.code);
+  std::vector<int> values(64, 3);
+  module.kernel("block_sum").launch_with({1, 64, 2 * sizeof(int)}, values.data());
+  EXPECT_THAT(values, testing::Each(64 * 3));
+}
+
+TEST_F(FormatsInUse, BuildsRecordedAlgorithmsOfVersion1) {
+  const json report =
+      json::parse(succeed({k_hipjit, "bundle", sample_path("version-1-algorithms.hjr"),
+                           "--cpu-level", "2", "-o", "app.hjb", "--json"}));
+  EXPECT_EQ(report["entries"], 22);
+  EXPECT_EQ(succeed({k_sorting_application, "--and-compile"},
+                    k_bare_machine + Strings{"HIPJIT_BUNDLES=app.hjb", "HIPJIT_DEVICE=cpu"}),
+            "20\n");
+}
+
+TEST_F(FormatsInUse, PassesOverTheAlgorithmsOfAnotherRelease) {
+  const Request request{.source = "// Stands for generated source.", .target = "gfx90a"};
+  const PortableEntry entry = make_portable(request, Layout(request, "/"), {true, "code"}, {}, {});
+  write("old.hjb",
+        write_bundle({"0.0.1", "old"}, {{bundle_key(request, "old"), encode(std::vector{entry})}}));
+  setenv("HIPJIT_BUNDLES", (m_folder + "/old.hjb").c_str(), 1);
+  BundleSearch algorithm(request, Author::algorithm);
+  EXPECT_FALSE(algorithm.find());
+  EXPECT_THAT(algorithm.explain_miss(), HasSubstr("another build of hipjit (version 0.0.1)"));
+  EXPECT_TRUE(BundleSearch(request, Author::application).find());
+  unsetenv("HIPJIT_BUNDLES");
 }
 
 TEST_F(FormatsInUse, AnOpenBundleSurvivesReplacementAndTheLossOfItsDescriptor) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "compile/channel.hpp"
+#include "compile/embedded.hpp"
 #include "compile/server_protocol.hpp"
 #include "deploy/sandbox.hpp"
 #include "support/serialize.hpp"
@@ -130,7 +131,7 @@ TEST_F(Server, GuardsItsSocket) {
               HasSubstr("already listening"));
   EXPECT_THAT(refusal({k_hipjit, "serve", "--socket", "k.hip"}), HasSubstr("not a socket"));
   for (const std::string& message : {std::string("nonsense"), encode(ServerCall{"another build"}),
-                                     encode(ServerCall{server_build(), Verb::compile, "cut"})}) {
+                                     encode(ServerCall{build_identity(), Verb::compile, "cut"})}) {
     const Descriptor connection(socket(AF_UNIX, SOCK_STREAM, 0));
     ASSERT_TRUE(connect_to(connection.get(), socket_path()));
     send_message(connection.get(), message);

@@ -78,7 +78,6 @@ void bundle(std::string_view bytes) {
       start, sizeof(Digest),
       encode(digest_of(bytes.substr(start + sizeof(Digest), encode(Bundle::Header{}).size()))));
   const Bundle opened = Bundle::in_memory(image);
-  opened.info();
   opened.find({});
   opened.for_each([](const Digest&, const std::string&) {});
 }

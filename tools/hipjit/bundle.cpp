@@ -63,7 +63,7 @@ void list(const std::string& path, bool as_json) {
                        {"entries", entries}});
   }
   print(text("{}{} entries, all intact, made by hipjit {}{}\n", table, rows.size(), info.made_by,
-             is_usable ? "" : ", another build than this one"));
+             is_usable ? "" : "; this build uses all but its algorithms"));
 }
 
 }  // namespace

@@ -67,13 +67,13 @@ Strings names_for(const std::string& source, const Strings& sources, const Strin
 
 Unit read_source(const std::string& source) {
   if (source != "-") {
-    return {{.source = read_file(source), .name = source},
+    return {{.source = read_file(source, k_most_request_bytes), .name = source},
             fs::absolute(source),
             fs::path(source).stem()};
   }
-  auto text = read_to_end(STDIN_FILENO);
-  if (!text) fail_with_errno("cannot read standard input");
-  return {{.source = std::move(*text), .name = "<stdin>"}, "", "stdin"};
+  const std::string name = "<stdin>";
+  return {
+      {.source = read_whole(STDIN_FILENO, name, k_most_request_bytes), .name = name}, "", "stdin"};
 }
 
 }  // namespace

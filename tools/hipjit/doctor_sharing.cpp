@@ -22,9 +22,9 @@ std::string or_its_error(const std::function<std::string()>& examine) {
 
 std::string examine_bundle(const std::string& path) {
   const BundleInfo info = Bundle::open(path).info();
-  if (info.kernels != embedded_headers().digest)
-    fail(ErrorKind::invalid_argument, "another build of hipjit made it");
-  return "for " + join(info.targets, ", ");
+  const bool is_current = info.kernels == embedded_headers().digest;
+  return text("for {}{}", join(info.targets, ", "),
+              is_current ? "" : "; any algorithms in it are another build's, and are not used");
 }
 
 std::string examine_remote() {

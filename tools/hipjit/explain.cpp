@@ -42,7 +42,7 @@ Note note_of(const Job& job, bool succeeded) {
           toolchain.clang.empty() ? toolchain.vendor_library : toolchain.clang,
           digest_of(encode(toolchain.fingerprint, toolchain.include_folder)),
           job.engine,
-          text("{}{}", embedded_workers().digest, embedded_headers().digest),
+          build_identity(),
           names_relative_path(request.options) ? job.working_directory : "",
           succeeded};
 }

@@ -94,7 +94,6 @@ void write_outputs(const std::vector<OutputFile>& files) {
     if (is_stream(path))
       is_standard_output(path) ? print(bytes) : write_file_atomically(path, bytes);
   }
-  std::signal(SIGXFSZ, SIG_IGN);
   Staging staging;
   for (const OutputFile& file : files) {
     if (!is_stream(file.path)) staging.add(file);

@@ -7,6 +7,7 @@
 #include <future>
 #include <vector>
 
+#include "support/cores.hpp"
 #include "support/environment.hpp"
 #include "support/format.hpp"
 

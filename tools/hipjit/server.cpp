@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "compile/channel.hpp"
+#include "compile/embedded.hpp"
 #include "compile/keys.hpp"
 #include "support/log.hpp"
 #include "support/serialize.hpp"
@@ -87,7 +88,7 @@ void Server::serve(const Descriptor& client) {
   const Received message = receive_message(socket);
   if (!message.is_message) return;
   const auto call = decode<ServerCall>(message.bytes);
-  if (call.build != server_build())
+  if (call.build != build_identity())
     return log::warn("refusing a client of another build of hipjit");
 
   if (call.verb == Verb::get) {

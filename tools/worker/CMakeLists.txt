@@ -20,8 +20,8 @@ foreach(hook IN ITEMS open open64 openat openat64 __open_2 __open64_2 fopen fope
   target_link_options(hipjit-worker PRIVATE LINKER:--export-dynamic-symbol=${hook})
 endforeach()
 
-set(resident_sources device_libraries.cpp file_system.cpp gpu_backend.cpp module_parts.cpp
-                     modules.cpp resident_tools.cpp unmask.cpp)
+set(resident_sources device_libraries.cpp driver.cpp file_system.cpp gpu_backend.cpp
+                     kernel_attributes.cpp module_parts.cpp modules.cpp resident_tools.cpp unmask.cpp)
 list(TRANSFORM resident_sources PREPEND "${engines}/resident/")
 hipjit_resident_llvm_roots(roots)
 foreach(root IN LISTS roots)

@@ -43,6 +43,7 @@ void adjust_resource_limits() {
   };
   set(RLIMIT_NOFILE, 1 << 20);
   set(RLIMIT_STACK, k_stack_bytes);
+  set(RLIMIT_FSIZE, RLIM_INFINITY);  // It applies to files in memory too.
   set(RLIMIT_CORE, 0);
 }
 
@@ -106,6 +107,7 @@ int run() {
   const Received first = receive_message(STDERR_FILENO);
   if (!first.is_message) return 1;
   auto greeting = decode<Greeting>(first.bytes);
+  run_on(greeting.cores);
   // Compilers want each file to end in a zero byte.
   std::deque<std::string> texts;
   for (FileView& header : greeting.builtin_headers) header.text = texts.emplace_back(header.text);

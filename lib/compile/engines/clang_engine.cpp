@@ -36,7 +36,7 @@ class ClangEngine : public Engine {
     if (request.output == OutputKind::bitcode && platform_of(request.target) == Platform::amd)
       driver_arguments.emplace_back("-fgpu-rdc");
     append(driver_arguments, options.flags);
-    const FrontendFlags flags = m_preambles.frontend_flags(job, driver_arguments);
+    const FrontendFlags flags = m_preambles.frontend_flags(job, *m_tools, driver_arguments);
     artifact.log = options.warnings + flags.log;
     if (!flags.accepted) return;
 

@@ -1,4 +1,4 @@
-// The two tools that the resident and the command engine have, each in its own way.
+// The tools that the resident and the command engine have, each in its own way.
 #pragma once
 
 #include <unistd.h>
@@ -10,6 +10,7 @@
 #include "support/dependencies.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
+#include "toolchain/driver_output.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {
@@ -43,6 +44,9 @@ struct ToolResult {
 class ClangTools {
  public:
   virtual ~ClangTools() = default;
+
+  /// `command` is clang's path and its arguments, among them -###.
+  virtual DriverOutput run_driver(const Strings& command) = 0;
 
   /// Files that every call sees. Their contents outlive the tools.
   virtual void set_permanent_files(const VirtualFiles& files) = 0;

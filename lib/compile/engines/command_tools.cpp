@@ -167,6 +167,8 @@ class CommandTools : public ClangTools {
     m_linker.prepare();
   }
 
+  DriverOutput run_driver(const Strings& command) override { return ask_driver({command}); }
+
   void set_permanent_files(const VirtualFiles& files) override { m_permanent.update(files); }
 
   ToolResult run_frontend(const FrontendCall& call, DependencyRecorder& recorder) override {

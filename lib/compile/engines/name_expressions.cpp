@@ -4,6 +4,7 @@
 
 #include <unordered_set>
 
+#include "compile/code_objects.hpp"
 #include "support/elf.hpp"
 #include "support/error.hpp"
 
@@ -24,7 +25,8 @@ const ElfFile::Symbol& target_of(const ElfFile& object, const ElfFile::Relocatio
 }
 
 bool is_host_kernel_or_variable(const ElfFile& object, const ElfFile::Symbol& symbol) {
-  return symbol.type != STT_FUNC || object.sections().at(symbol.section).name == "hipjit_kernels";
+  return symbol.type != STT_FUNC ||
+         object.sections().at(symbol.section).name == k_cpu_kernel_section;
 }
 
 }  // namespace
@@ -84,8 +86,10 @@ Strings lowered_names(const Request& request, const Strings& objects) {
       if (symbol.section == SHN_UNDEF || symbol.name.empty()) continue;
       if (is_host ? is_host_kernel_or_variable(object, symbol)
                   : symbol.type == STT_OBJECT && symbol.binding != STB_LOCAL) {
-        reachable.insert(
-            symbol.name.substr(0, symbol.name.size() - (symbol.name.ends_with(".kd") ? 3 : 0)));
+        std::string_view name = symbol.name;
+        if (name.ends_with(k_amd_descriptor_suffix))
+          name.remove_suffix(k_amd_descriptor_suffix.size());
+        reachable.insert(name);
       }
     }
     const auto table = std::ranges::find(object.sections(), k_section, &ElfFile::Section::name);

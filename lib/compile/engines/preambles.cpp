@@ -2,25 +2,23 @@
 
 #include "cache/disk_store.hpp"
 #include "support/environment.hpp"
-#include "support/process.hpp"
 #include "support/serialize.hpp"
-#include "toolchain/driver_output.hpp"
 
 namespace hipjit {
 namespace {
 
-// With -S there is one job, for which the driver needs no scratch folder.
-FrontendFlags ask_driver(const Toolchain& toolchain, const Strings& driver_arguments) {
-  Command command{{toolchain.clang, "--driver-mode=g++", "-###", "-S", "-o", "-",
-                   "-fno-color-diagnostics", "-fdebug-compilation-dir=."}};
-  append(command.arguments, driver_arguments);
-  command.arguments.emplace_back("/dev/null");
-  const std::string output = output_of(command);
-  const DriverOutput answer = parse_driver_output(output);
+FrontendFlags frontend_flags_for(ClangTools& tools, const Toolchain& toolchain,
+                                 const Strings& driver_arguments) {
+  // With -S there is one job, for which the driver needs no scratch folder.
+  Strings command = {toolchain.clang,          "--driver-mode=g++",        "-###", "-S", "-o", "-",
+                     "-fno-color-diagnostics", "-fdebug-compilation-dir=."};
+  append(command, driver_arguments);
+  command.emplace_back("/dev/null");
+  const DriverOutput answer = tools.run_driver(command);
 
   FrontendFlags flags{.log = answer.diagnostics,
                       .accepted = !answer.has_error && !answer.frontend.empty()};
-  if (!flags.accepted && flags.log.empty()) flags.log = output;
+  if (!flags.accepted && flags.log.empty()) flags.log = answer.whole;
   const Strings& words = answer.frontend;
   for (size_t i = 2; i < words.size(); ++i) {
     const std::string& word = words[i];
@@ -39,6 +37,12 @@ FrontendFlags ask_driver(const Toolchain& toolchain, const Strings& driver_argum
   return flags;
 }
 
+// And not a crash, or a lack of memory, descriptors or space.
+bool blames_the_text(std::string_view log) {
+  return contains(log, ": error: ") && !contains(log, "fatal error") &&
+         !contains(log, "the compiler crashed");
+}
+
 }  // namespace
 
 void Preamble::add_dependencies_to(DependencyRecorder& recorder) const {
@@ -55,9 +59,7 @@ std::shared_ptr<const Entry> Preambles::get_or_make(
   const Digest key = digest_of(encode(m_scope, description));
   if (auto entry = m_memory.get_current(key)) return entry;
   DiskStore disk(job.cache);
-  auto entry = disk.get_current(key);
-  const DiskStore::Claim claim = entry ? DiskStore::Claim() : disk.claim(key);
-  if (!entry) entry = disk.get_current(key);
+  auto [entry, claim] = disk.get_or_claim(key);
   if (!entry) {
     auto [made, keep] = make();
     entry = std::make_shared<const Entry>(std::move(made));
@@ -68,7 +70,8 @@ std::shared_ptr<const Entry> Preambles::get_or_make(
   return entry;
 }
 
-FrontendFlags Preambles::frontend_flags(const Job& job, const Strings& driver_arguments) {
+FrontendFlags Preambles::frontend_flags(const Job& job, ClangTools& tools,
+                                        const Strings& driver_arguments) {
   Encoder description;
   description.put(driver_arguments);
   if (has(driver_arguments, "-march=native")) description.put(processor_features());
@@ -78,11 +81,11 @@ FrontendFlags Preambles::frontend_flags(const Job& job, const Strings& driver_ar
   if (reads_files)
     fail(ErrorKind::invalid_argument,
          "options cannot come from a file (@ or --config); pass them directly");
-  return decode<FrontendFlags>(get_or_make(job, description.take(), [&] {
-                                 const FrontendFlags flags =
-                                     ask_driver(job.toolchain, driver_arguments);
-                                 return std::pair(Entry{{}, encode(flags)}, flags.accepted);
-                               })->value);
+  const auto entry = get_or_make(job, description.take(), [&] {
+    const FrontendFlags flags = frontend_flags_for(tools, job.toolchain, driver_arguments);
+    return std::pair(Entry{{}, encode(flags)}, flags.accepted);
+  });
+  return decode<FrontendFlags>(entry->value);
 }
 
 Preamble Preambles::get_or_build(const Job& job, std::string_view description,
@@ -95,8 +98,8 @@ Preamble Preambles::get_or_build(const Job& job, std::string_view description,
         "\n" + join(result.identifiers.value_or(Strings{}), "\n") + "\n";
     Preamble preamble{pch, result.log, digest_of(pch), {}, recorder.complete()};
     if (result.identifiers) preamble.identifiers = identifiers;
-    const bool crashed = contains(result.log, "the compiler crashed");
-    return std::pair(Entry{recorder.list(), encode(preamble)}, recorder.complete() && !crashed);
+    const bool will_recur = result.succeeded || blames_the_text(result.log);
+    return std::pair(Entry{recorder.list(), encode(preamble)}, recorder.complete() && will_recur);
   });
   auto preamble = decode<Preamble>(entry->value);
   preamble.entry = std::move(entry);

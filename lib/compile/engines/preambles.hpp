@@ -48,7 +48,7 @@ class Preambles {
 
   Preambles(const Job& job, const Greeting& greeting);
 
-  FrontendFlags frontend_flags(const Job& job, const Strings& driver_arguments);
+  FrontendFlags frontend_flags(const Job& job, ClangTools& tools, const Strings& driver_arguments);
 
   /// `description` must determine the result, apart from the files that `build` reads.
   Preamble get_or_build(const Job& job, std::string_view description, const Builder& build);

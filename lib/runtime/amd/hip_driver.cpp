@@ -5,18 +5,14 @@
 
 #include <algorithm>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/shared_library.hpp"
-#include "toolchain/toolchain.hpp"
+#include "toolchain/gpu_libraries.hpp"
 
 namespace hipjit::amd {
 namespace {
 
 using gpu::Status;
 
-constexpr const char* k_device_file = "/dev/kfd";
 constexpr Status k_invalid_device{101};
 constexpr unsigned k_portable_mapped_and_coherent = 1 | 2 | 0x40000000;
 constexpr int k_infer_direction = 4;
@@ -178,39 +174,14 @@ class HipDriver final : public gpu::Driver {
   int m_device_memory = 0;
 };
 
-// The application's own runtime comes first, since only that knows its pointers and streams.
-SharedLibrary find_runtime() {
-  if (const auto loaded = gpu::loaded_library(k_library)) return SharedLibrary(*loaded);
-  Strings candidates;
-  try {
-    const std::string root = locate(Vendor::amd).root;
-    for (const char* folder : {"lib", "lib64"}) candidates.push_back(text("{}/{}/", root, folder));
-  } catch (const Error&) {
-    // A machine that runs only prebuilt kernels has no toolchain.
-    if (environment("HIP_PATH") || environment("ROCM_PATH")) throw;
-    candidates.emplace_back("/opt/rocm/lib/");
-  }
-  candidates.emplace_back();
-  for (const std::string& folder : candidates) {
-    for (const char* version : {"", ".7", ".6", ".5"}) {
-      const std::string path = folder + k_library + version;
-      SharedLibrary library(path);
-      if (library || (!folder.empty() && is_file(path))) return library;
-    }
-  }
-  fail(ErrorKind::device, "cannot find the HIP runtime: {} is not in {}the loader's path",
-       k_library, join(candidates, " or "));
-}
-
 }  // namespace
 
-bool has_hardware() { return access(k_device_file, F_OK) == 0; }
-
 std::unique_ptr<gpu::Driver> open_driver() {
-  auto driver = std::make_unique<HipDriver>(find_runtime());
+  auto driver = std::make_unique<HipDriver>(gpu_library(Vendor::amd));
   if (driver->start()) return driver;
-  if (has_hardware() && access(k_device_file, R_OK | W_OK) != 0) {
-    fail_with_errno("cannot open {}, which members of the group 'render' may use", k_device_file);
+  if (has_hardware(Vendor::amd) && access(k_amd_device_file, R_OK | W_OK) != 0) {
+    fail_with_errno("cannot open {}, which members of the group 'render' may use",
+                    k_amd_device_file);
   }
   return nullptr;
 }

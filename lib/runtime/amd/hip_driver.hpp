@@ -4,11 +4,6 @@
 
 namespace hipjit::amd {
 
-constexpr const char* k_library = "libamdhip64.so";
-
-/// Whether the kernel has a driver for such GPUs.
-bool has_hardware();
-
 /// Null if there is no GPU to use. Throws if the runtime cannot be loaded or started.
 std::unique_ptr<gpu::Driver> open_driver();
 

@@ -11,10 +11,10 @@
 #include <cstring>
 #include <map>
 
-#include "runtime/bookkeeping.hpp"
 #include "runtime/cpu/cpu_module.hpp"
 #include "runtime/cpu/scheduler.hpp"
 #include "runtime/cpu/thread_pool.hpp"
+#include "support/bookkeeping.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"

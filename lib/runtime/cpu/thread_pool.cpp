@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/cores.hpp"
 #include "support/environment.hpp"
 #include "support/log.hpp"
 #include "support/per_process.hpp"
@@ -76,6 +77,7 @@ class ThreadPool {
 
   void start_threads() {
     m_shares = std::vector<Share>(pool_size());
+    m_cores = process_cores();
     // The application's signals go to its own threads.
     sigset_t blocked, previous;
     sigfillset(&blocked);
@@ -105,6 +107,7 @@ class ThreadPool {
 
   [[noreturn]] void serve(unsigned own) {
     pthread_setname_np(pthread_self(), "hipjit-cpu");
+    run_on(m_cores);
     for (std::uint32_t seen = 0;;) {
       await_change(m_epoch, seen);
       seen = m_epoch;
@@ -118,6 +121,7 @@ class ThreadPool {
 
   std::mutex m_turn;
   std::vector<Share> m_shares;
+  Cores m_cores;
   unsigned m_size = 1;
   RangeFunction m_function = nullptr;
   void* m_context = nullptr;

@@ -123,10 +123,4 @@ class DeviceScope {
   std::optional<int> m_previous;
 };
 
-/// The path of a library in this process whose file name starts with `name`.
-std::optional<std::string> loaded_library(std::string_view name);
-
-/// How many libraries this process has ever loaded. Much quicker than looking for one.
-std::uint64_t library_loads();
-
 }  // namespace hipjit::gpu

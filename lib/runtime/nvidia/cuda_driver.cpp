@@ -1,12 +1,10 @@
 // The CUDA driver. Work runs in each GPU's primary context, which the CUDA runtime uses too.
 #include "runtime/nvidia/cuda_driver.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 
 #include "support/error.hpp"
-#include "support/shared_library.hpp"
+#include "toolchain/gpu_libraries.hpp"
 
 namespace hipjit::nvidia {
 namespace {
@@ -210,12 +208,8 @@ class CudaDriver final : public gpu::Driver {
 
 }  // namespace
 
-bool has_hardware() {
-  return access("/dev/nvidiactl", F_OK) == 0 || access("/proc/driver/nvidia", F_OK) == 0;
-}
-
 std::unique_ptr<gpu::Driver> open_driver() {
-  auto driver = std::make_unique<CudaDriver>(SharedLibrary(text("{}.1", k_library)));
+  auto driver = std::make_unique<CudaDriver>(gpu_library(Vendor::nvidia));
   return driver->start() ? std::move(driver) : nullptr;
 }
 

@@ -57,7 +57,8 @@ namespace {
 int run(int argc, char** argv) {
   cxxopts::Options options("hipjit-bench-compile",
                            "Times the drop-in beside the toolchain's own hipRTC.");
-  options.add_options()("rows", "Any of latency, headers, programs, scaling, memory",
+  options.add_options()("rows",
+                        "Any of latency, headers, programs, variants, interfaces, scaling, memory",
                         cxxopts::value<Strings>()->default_value("latency,headers,programs"))(
       "programs", "A folder of .hip files, each with an '// options:' line",
       cxxopts::value<std::string>()->default_value(HIPJIT_PROGRAMS))(
@@ -94,6 +95,8 @@ int run(int argc, char** argv) {
   if (has(rows, "latency")) run_latency_rows(setting);
   if (has(rows, "headers")) run_header_rows(setting);
   if (has(rows, "programs")) run_program_rows(setting, parsed["programs"].as<std::string>());
+  if (has(rows, "variants")) run_variant_rows(setting);
+  if (has(rows, "interfaces")) run_interface_rows(setting);
   if (has(rows, "scaling")) run_scaling_rows(setting);
   std::filesystem::remove_all(scratch);
   return 0;

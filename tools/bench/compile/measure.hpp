@@ -41,6 +41,8 @@ double time_compile(const RtcClient& client, const Request& request);
 void run_latency_rows(const Setting& setting);
 void run_header_rows(const Setting& setting);
 void run_program_rows(const Setting& setting, const std::string& folder);
+void run_variant_rows(const Setting& setting);
+void run_interface_rows(const Setting& setting);
 void run_scaling_rows(const Setting& setting);
 void run_memory_row(const Setting& setting, int compiles);
 

@@ -11,6 +11,7 @@
 #include <numeric>
 #include <thread>
 
+#include "compile/engines/resident/kernel_attributes.hpp"
 #include "compile/engines/resident/module_parts.hpp"
 #include "compile/engines/resident/modules.hpp"
 #include "support/demangle.hpp"
@@ -149,11 +150,14 @@ void GpuBackend::optimise(llvm::Module& module, const BackendSettings& settings)
   tuning.LoopVectorization = settings.vectorize_loops;
   tuning.SLPVectorization = settings.vectorize_straight_line;
 
+  llvm::TargetMachine& machine = *machines_for(settings, 1)[0];
+  llvm::PassInstrumentationCallbacks callbacks;
+  if (LLVM_VERSION_MAJOR < 17) hand_down_attributes_by_calls(callbacks, machine);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(machines_for(settings, 1)[0].get(), tuning);
+  llvm::PassBuilder builder(&machine, tuning, {}, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);

@@ -5,6 +5,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instruction.h>
 
+#include "compile/code_objects.hpp"
 #include "compile/engines/resident/modules.hpp"
 #include "support/elf.hpp"
 #include "support/error.hpp"
@@ -14,8 +15,6 @@ namespace {
 
 constexpr size_t k_least_instructions_per_part = 120;
 constexpr size_t k_most_parts = 16;
-constexpr std::string_view k_note_owner = "AMDGPU";
-constexpr std::uint32_t k_metadata_note = 32;
 
 bool is_used_outside_kernels(const llvm::Value& value) {
   return llvm::any_of(value.users(), [](const llvm::User* user) {
@@ -104,7 +103,7 @@ void merge_metadata(Strings& objects) {
   };
   msgpack::Document merged;
   for (const std::string& object : objects) {
-    const auto note = ElfFile(object).find_note(k_note_owner, k_metadata_note);
+    const auto note = ElfFile(object).find_note(k_amd_note_owner, k_amd_metadata_note);
     if (!note || !merged.readFromBlob(*note, /*Multi=*/false, append_kernels)) {
       fail(ErrorKind::toolchain, "cannot merge the kernels' metadata");
     }
@@ -112,9 +111,10 @@ void merge_metadata(Strings& objects) {
   std::string metadata;
   merged.writeToBlob(metadata);
   for (std::string& object : objects) {
-    replace_section(
-        object, ".note",
-        &object == objects.data() ? make_note(k_note_owner, k_metadata_note, metadata) : "");
+    replace_section(object, ".note",
+                    &object == objects.data()
+                        ? make_note(k_amd_note_owner, k_amd_metadata_note, metadata)
+                        : "");
   }
 }
 

@@ -15,6 +15,7 @@
 
 #include "compile/engines/clang_tools.hpp"
 #include "compile/engines/resident/device_libraries.hpp"
+#include "compile/engines/resident/driver.hpp"
 #include "compile/engines/resident/file_system.hpp"
 #include "compile/engines/resident/gpu_backend.hpp"
 #include "compile/engines/resident/modules.hpp"
@@ -119,6 +120,8 @@ class ResidentTools : public ClangTools {
     llvm::InitializeNativeTargetAsmPrinter();
     llvm::InitializeNativeTargetAsmParser();
   }
+
+  DriverOutput run_driver(const Strings& command) override { return plan_in_process(command); }
 
   void set_permanent_files(const VirtualFiles& files) override {
     m_permanent = make_memory_file_system(files);

@@ -1,0 +1,61 @@
+#include "compile/engines/resident/kernel_attributes.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
+
+#include "compile/engines/resident/modules.hpp"
+
+namespace hipjit {
+namespace {
+
+constexpr const char* k_bounds[] = {"amdgpu-waves-per-eu", "amdgpu-flat-work-group-size"};
+
+using Functions = llvm::SmallSetVector<llvm::Function*, 16>;
+
+Functions called_from(const llvm::Function& kernel) {
+  Functions found;
+  const auto add_callees = [&](const llvm::Function& caller) {
+    for (const llvm::Instruction& instruction : llvm::instructions(caller)) {
+      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      auto* callee = call ? llvm::dyn_cast<llvm::Function>(call->getCalledOperand()) : nullptr;
+      if (callee != nullptr && !callee->isDeclaration()) found.insert(callee);
+    }
+  };
+  add_callees(kernel);
+  for (size_t next = 0; next < found.size();) add_callees(*found[next++]);
+  return found;
+}
+
+/// False, with nothing changed, if a callee lacks some of the kernel's features.
+bool hand_down(const llvm::Function& kernel, const llvm::TargetMachine& machine) {
+  const Functions callees = called_from(kernel);
+  const llvm::FeatureBitset& wanted = machine.getSubtargetImpl(kernel)->getFeatureBits();
+  const bool have_features = llvm::all_of(callees, [&](const llvm::Function* callee) {
+    return (machine.getSubtargetImpl(*callee)->getFeatureBits() & wanted) == wanted;
+  });
+  if (!have_features) return false;
+  for (const char* name : k_bounds) {
+    const llvm::Attribute bound = kernel.getFnAttribute(name);
+    for (llvm::Function* callee : callees) {
+      if (callee->getFnAttribute(name) == bound) continue;
+      callee->removeFnAttr(name);
+      if (bound.isValid()) callee->addFnAttr(bound);
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+void hand_down_attributes_by_calls(llvm::PassInstrumentationCallbacks& callbacks,
+                                   const llvm::TargetMachine& machine) {
+  callbacks.registerShouldRunOptionalPassCallback([&](llvm::StringRef pass, const llvm::Any& unit) {
+    if (pass != "AMDGPUPropagateAttributesEarlyPass") return true;
+    const auto& function = *llvm::any_cast<const llvm::Function*>(unit);
+    return is_kernel(function) && !hand_down(function, machine);
+  });
+}
+
+}  // namespace hipjit
