@@ -1,8 +1,9 @@
 // The requests of an application's run, with the headers that they read.
 //
-//   magic     "hipjit-recording\0" and a 16-bit version, 1
+//   magic     "hipjit-recording\0" and a 16-bit version, 2
 //   checksum  SHA-256 of the rest
-//   the rest  a Recording, as in serialize.hpp; a change to its fields needs a new version
+//   the rest  a Recording, as in serialize.hpp, and the digest of hipjit's own kernels, which
+//             version 1 lacks. A change to any of the fields needs a new version.
 #pragma once
 
 #include "compile/compiler.hpp"
@@ -24,6 +25,8 @@ struct RecordedRequest {
   std::vector<RecordedFile> files;  ///< The application's own, and not the toolchain's.
   bool succeeded = false;
   Digest output{};  ///< Shows which later links took this result as an input.
+  /// Not stored. Another build's algorithms may ask for other kernels than this one's do.
+  bool is_of_other_build = false;
 
   static auto fields(auto& self) {
     auto& request = self.request;
@@ -43,7 +46,7 @@ struct Recording {
 /// Drops repeats, and keeps the order otherwise.
 std::string write_recording(Recording recording);
 
-/// Throws if the bytes are damaged or of another version.
+/// Throws if the bytes are damaged or of a later version.
 Recording read_recording(std::string_view bytes);
 
 }  // namespace hipjit

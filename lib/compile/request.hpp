@@ -62,4 +62,11 @@ struct Artifact {
   }
 };
 
+/// A name expression as a pointer: with an `&`, unless it has one or is a cast.
+inline std::string address_expression(std::string_view name) {
+  name = trim(name);
+  const bool is_address = name.starts_with('&') || name.starts_with('(') || name.ends_with(')');
+  return (is_address ? "" : "&") + std::string(name);
+}
+
 }  // namespace hipjit

@@ -4,13 +4,6 @@
 
 namespace hipjit {
 
-std::string address_expression(std::string_view name) {
-  name = trim(name);
-  const bool is_address =
-      name.starts_with('&') || name.starts_with('(') || name.starts_with("static_cast");
-  return (is_address ? "" : "&") + std::string(name);
-}
-
 std::string entry_point(std::string_view kernel, std::string_view target) {
   if (platform_of(target) != Platform::cpu) return std::string(kernel);
   return text("hipjit::cpu::Entry<decltype({0}), {0}>::run", address_expression(kernel));

@@ -7,9 +7,6 @@
 
 namespace hipjit {
 
-/// A name expression as a pointer: with an `&`, unless it has one or is a cast.
-std::string address_expression(std::string_view name);
-
 /// The name expression whose lowered name LoadedModule::function() takes. On a GPU that is the
 /// kernel itself; on the CPU it is a loop over blocks and threads around the kernel.
 std::string entry_point(std::string_view kernel, std::string_view target);

@@ -1,122 +1,20 @@
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <cstdio>
 #include <filesystem>
 
-#include "support/elf.hpp"
 #include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/file.hpp"
 #include "support/process.hpp"
 #include "support/serialize.hpp"
 #include "toolchain/driver_output.hpp"
+#include "toolchain/installed_files.hpp"
 #include "toolchain/toolchain.hpp"
+#include "toolchain/wrapper.hpp"
 
 namespace hipjit {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* k_library_folders[] = {"lib", "lib64", "lib/x86_64-linux-gnu",
-                                             "lib/aarch64-linux-gnu"};
-
-// The entries of `folder` that start with `prefix`, shortest name first.
-Strings entries_starting_with(const fs::path& folder, std::string_view prefix) {
-  Strings paths;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().filename().string().starts_with(prefix)) paths.push_back(entry.path());
-  }
-  std::ranges::sort(paths);
-  return paths;
-}
-
-std::string find_library(const Strings& roots, std::string_view name) {
-  for (const fs::path root : roots) {
-    for (const char* folder : k_library_folders) {
-      for (const std::string& path : entries_starting_with(root / folder, name)) {
-        if (is_file(path)) return path;
-      }
-    }
-  }
-  return {};
-}
-
-// The drop-in may be installed under hipRTC's name; it must not be asked to compile for itself.
-std::string find_vendor_hiprtc(const Strings& roots) {
-  for (const char* name : {"libhiprtc.so", "libamdhip64.so"}) {
-    std::string path = find_library(roots, name);
-    if (path.empty()) continue;
-    const std::string image = read_file(path);
-    if (!ElfFile::has_magic(image)) continue;
-    const ElfFile library(image);
-    if (library.find_symbol("hiprtcCompileProgram") != nullptr &&
-        library.find_symbol("hipjit_drop_in") == nullptr) {
-      return path;
-    }
-  }
-  return {};
-}
-
-// Tells builds apart without reading hundreds of megabytes: a large binary's build ID and section
-// table lie at its two ends.
-Digest sample_digest(const std::string& path) {
-  constexpr off_t k_end_size = 1 << 20;
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  const off_t size = lseek(file.get(), 0, SEEK_END);
-  std::string ends(2 * k_end_size, '\0');
-  if (size < 0 || pread(file.get(), ends.data(), k_end_size, 0) < 0 ||
-      pread(file.get(), &ends[k_end_size], k_end_size, std::max(off_t{0}, size - k_end_size)) < 0) {
-    fail_with_errno("cannot read '{}'", path);
-  }
-  ends.resize(size <= k_end_size ? size : ends.size());
-  return digest_of(encode(size, ends));
-}
-
-// AMD's hipcc is a binary, or a Perl script beside hipvars.pm or hipcc.pl.
-bool is_wrapper(const std::string& program) {
-  const Descriptor file(open(program.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string start(8192, '\0');
-  if (read(file.get(), start.data(), start.size()) < 0 || ElfFile::has_magic(start)) return false;
-  std::string_view rest = start;
-  return !(contains(take_line(rest), "perl") && contains(rest, "Advanced Micro Devices"));
-}
-
-// The flags of a recorded driver command that neither the probe nor AMD's own hipcc put there.
-Strings added_flags(const std::string& recorded, const Strings& probe_arguments) {
-  Strings words{""};
-  for (size_t i = 0; i < recorded.size(); ++i) {
-    if (recorded[i] == ' ') {
-      words.emplace_back();
-    } else {
-      words.back() += recorded[recorded[i] == '\\' ? ++i : i];
-    }
-  }
-  const auto is_routine = [&](const std::string& word) {
-    constexpr std::string_view k_prefixes[] = {"--driver-mode",
-                                               "--offload-",
-                                               "--cuda-",
-                                               "--hip-",
-                                               "--rocm-path",
-                                               "-O3",
-                                               "-std=c++11",
-                                               "-amdgpu-early-inline-all",
-                                               "-L",
-                                               "-l",
-                                               "-fhip-new-launch-api",
-                                               "-amdgpu-function-calls"};
-    return word.empty() || has(probe_arguments, word) ||
-           std::ranges::any_of(k_prefixes, [&](auto prefix) { return word.starts_with(prefix); });
-  };
-  Strings flags;
-  for (size_t i = 1; i < words.size(); ++i) {
-    const bool routine_pair =
-        words[i] == "-mllvm" && i + 1 < words.size() && is_routine(words[i + 1]);
-    if (!routine_pair && !is_routine(words[i])) flags.push_back(words[i]);
-  }
-  return flags;
-}
 
 class AmdProbe {
  public:

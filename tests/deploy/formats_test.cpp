@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cache/bundle.hpp"
+#include "cache/file_format.hpp"
 #include "cache/remote_store.hpp"
 #include "compile/bundled.hpp"
 #include "compile/recording.hpp"
@@ -43,15 +44,18 @@ void expect_damage_is_noticed(const std::string& whole,
   }
 }
 
-TEST(Formats, OpensARecordingOfVersion1) {
-  const Recording recording = read_recording(sample("version-1.hjr"));
+class Recordings : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Formats, Recordings, testing::Values("version-1.hjr", "version-2.hjr"));
+
+TEST_P(Recordings, Open) {
+  const Recording recording = read_recording(sample(GetParam()));
   ASSERT_EQ(recording.requests.size(), 1);
   const Request& request = recording.requests[0].request;
   EXPECT_EQ(request.name, "scale.hip");
   EXPECT_EQ(request.options, (Strings{"-Iinclude", "-DOFFSET=1"}));
   EXPECT_EQ(request.name_expressions, Strings{"scale<int>"});
   EXPECT_EQ(recording.headers, Strings{"#define FACTOR 3\n"});
-  expect_damage_is_noticed(sample("version-1.hjr"), read_recording);
+  expect_damage_is_noticed(sample(GetParam()), read_recording);
 }
 
 TEST(Formats, OpensABundleOfVersion1) {
@@ -117,9 +121,23 @@ TEST_F(FormatsInUse, BuildsRecordedAlgorithmsOfVersion1) {
       json::parse(succeed({k_hipjit, "bundle", sample_path("version-1-algorithms.hjr"),
                            "--cpu-level", "2", "-o", "app.hjb", "--json"}));
   EXPECT_EQ(report["entries"], 22);
+  EXPECT_GT(report["outdated"], 0);
   EXPECT_EQ(succeed({k_sorting_application, "--and-compile"},
                     k_bare_machine + Strings{"HIPJIT_BUNDLES=app.hjb", "HIPJIT_DEVICE=cpu"}),
             "20\n");
+}
+
+TEST_F(FormatsInUse, OnlyAnotherBuildsAlgorithmsMayFailToCompile) {
+  Recording recording = read_recording(sample("version-1.hjr"));
+  recording.requests.push_back({.request = {.source = "#error renamed", .target = "gfx90a"},
+                                .author = Author::algorithm,
+                                .succeeded = true});
+  write("old.hjr", FileFormat{"recording", 2}.seal(encode(recording, std::string("other"))));
+  const Outcome old = run({k_hipjit, "bundle", "old.hjr", "-o", "app.hjb"});
+  EXPECT_EQ(old.status, 0);
+  EXPECT_THAT(old.err, HasSubstr("1 kernels of algorithms were recorded with another build"));
+  write("new.hjr", write_recording(recording));
+  EXPECT_THAT(refusal({k_hipjit, "bundle", "new.hjr", "-o", "app.hjb"}), HasSubstr("renamed"));
 }
 
 TEST_F(FormatsInUse, PassesOverTheAlgorithmsOfAnotherRelease) {

@@ -4,6 +4,7 @@ target_link_libraries(fuzz_harness PUBLIC hipjit_algorithms hipjit_engines)
 target_compile_options(fuzz_harness PRIVATE -O0)
 target_compile_definitions(
   fuzz_harness PUBLIC "HIPJIT_CODE_SAMPLE=\"${CMAKE_CURRENT_SOURCE_DIR}/histogram.hsaco\""
+                      "HIPJIT_KERNELS_SAMPLE=\"${PROJECT_SOURCE_DIR}/tests/deploy/samples/version-1.kernels\""
                       "HIPJIT_FINDINGS=\"${CMAKE_CURRENT_SOURCE_DIR}/findings\"")
 
 hipjit_add_test_program(parser_tests SOURCES mutation_test.cpp DEPENDS fuzz_harness)

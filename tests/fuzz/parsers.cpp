@@ -16,8 +16,10 @@
 #include "compile/engines/source_scan.hpp"
 #include "compile/journal.hpp"
 #include "compile/offload_bundle.hpp"
+#include "compile/portable.hpp"
 #include "compile/recording.hpp"
 #include "compile/server_protocol.hpp"
+#include "runtime/embedded.hpp"
 #include "support/file.hpp"
 #include "toolchain/driver_output.hpp"
 
@@ -68,7 +70,7 @@ void cache_entry(std::string_view body) {
   require(unseal({}, (magic + encode(digest_of(body))).append(body)).has_value());
 }
 
-void recording(std::string_view body) { read_recording(FileFormat{"recording", 1}.seal(body)); }
+void recording(std::string_view body) { read_recording(FileFormat{"recording", 2}.seal(body)); }
 
 void bundle(std::string_view bytes) {
   const size_t start = FileFormat{"bundle", 1}.magic().size();
@@ -144,8 +146,10 @@ const Parser k_parsers[] = {
      }},
     {recording,
      [] {
-       return encode(Recording{
-           {{.request = {.source = "x", .options = {"-O3"}}, .files = {{"/a.h"}}}}, {"text"}});
+       return encode(
+           Recording{{{.request = {.source = "x", .options = {"-O3"}}, .files = {{"/a.h"}}}},
+                     {"text"}},
+           std::string("kernels"));
      }},
     {bundle,
      [] {
@@ -184,6 +188,10 @@ const Parser k_parsers[] = {
      [] { return encode(JournalEvent{Origin::disk, true, 5}); }},
     {precompiled_header,
      [] { return std::string("CPCH\x21\x0c\0\0\2\0\0\0\3\x81\0\0\0\0\0\0", 20); }},
+    {[](std::string_view bytes) { unpack_program(bytes, "gfx90a:xnack-"); },
+     [] { return read_file(HIPJIT_KERNELS_SAMPLE); }},
+    {[](std::string_view bytes) { decode<std::vector<PortableEntry>>(bytes); },
+     [] { return encode(std::vector<PortableEntry>(1)); }},
 };
 
 }  // namespace

@@ -100,7 +100,7 @@ int run_bundle(const Arguments& arguments) {
   Strings targets = listed(*parsed, "arch");
   if (!targets.empty()) targets = targets_or_default(targets);
   Bundler bundler(processor_levels(*parsed));
-  const auto [failures, left_out] = bundler.replay(read_recordings(paths), targets);
+  const auto [failures, left_out, outdated] = bundler.replay(read_recordings(paths), targets);
   for (const std::string& failure : failures) print_error(failure);
   if (!failures.empty() && parsed->count("keep-going") == 0)
     fail(ErrorKind::compilation, "no bundle is written; --keep-going accepts such failures");
@@ -109,6 +109,12 @@ int run_bundle(const Arguments& arguments) {
         "hipjit: {} recorded kernels of algorithms are left out, since each is tuned for the "
         "target that it ran on. Add that target, or name them with --algorithm, --type and --op\n",
         left_out));
+  }
+  if (outdated > 0) {
+    print_error(text(
+        "hipjit: {} kernels of algorithms were recorded with another build of hipjit, and this one "
+        "may ask for others. Record the application again, or try the bundle with no compiler\n",
+        outdated));
   }
   if (asks_for_algorithms(*parsed))
     compile_all(specialisations(*parsed,
@@ -123,7 +129,8 @@ int run_bundle(const Arguments& arguments) {
                 {"entries", bundler.size()},
                 {"bytes", bytes.size()},
                 {"failures", failures.size()},
-                {"left_out", left_out}});
+                {"left_out", left_out},
+                {"outdated", outdated}});
   } else if (!is_standard_output(output)) {
     print(text("{}: {} entries for {}, {}\n", output, bundler.size(), join(bundler.targets(), ", "),
                human_size(bytes.size())));

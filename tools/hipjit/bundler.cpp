@@ -24,6 +24,10 @@ thread_local const RecordedRequest* replaying = nullptr;
 
 bool is_link(const RecordedRequest& recorded) { return !recorded.request.link_inputs.empty(); }
 
+bool is_outdated(const RecordedRequest& recorded) {
+  return recorded.author == Author::algorithm && recorded.is_of_other_build;
+}
+
 /// A machine with no toolchain, or with another, must still find the entry.
 void keep_only_applications(PortableEntry& entry, const Layout& layout) {
   std::erase_if(entry.folders, [](const Folder& folder) { return folder.flag.empty(); });
@@ -128,6 +132,7 @@ Bundler::Replayed Bundler::replay(const Recording& recording, const Strings& tar
       ++replayed.left_out;
       continue;
     }
+    if (is_outdated(recorded)) ++replayed.outdated;
     for (const std::string& target : is_tuned || targets.empty() ? Strings{own} : targets)
       (is_link(recorded) ? links : compiles).emplace_back(recorded).request.target = target;
   }
@@ -150,8 +155,9 @@ Bundler::Replayed Bundler::replay(const Recording& recording, const Strings& tar
     if (artifact->succeeded) outputs[{recorded.output, request.target}] = artifact;
     const std::string failure =
         text("'{}' does not compile for {}:\n{}", request.name, request.target, artifact->log);
-    if (!artifact->succeeded && recorded.succeeded && !has(replayed.failures, failure))
-      replayed.failures.push_back(failure);
+    // This build never asks for an outdated kernel that its own headers refuse.
+    if (artifact->succeeded || !recorded.succeeded || is_outdated(recorded)) return;
+    if (!has(replayed.failures, failure)) replayed.failures.push_back(failure);
   };
   run_in_parallel("compiling", compiles.size(), [&](std::size_t i) { build_one(compiles[i]); });
   for (RecordedRequest& link : links) {

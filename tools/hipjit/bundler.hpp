@@ -24,6 +24,7 @@ class Bundler {
   struct Replayed {
     Strings failures;          ///< The logs of requests that had compiled when they were recorded.
     std::size_t left_out = 0;  ///< Algorithms' kernels that are tuned for none of the targets.
+    std::size_t outdated = 0;  ///< Algorithms' kernels that another build of hipjit asked for.
   };
 
   /// Builds the requests for each target, or if there are none, each for its own.

@@ -67,9 +67,8 @@ std::string name_table_source(const Request& request) {
   for (const std::string& expression : request.name_expressions) {
     check_name_expression(expression);
     const std::string line = join(split(trim(expression), "\r\n"), " ");
-    const bool is_address = line.starts_with('&') || line.starts_with('(') || line.ends_with(')');
-    table += text("#line 1 {}\n(const void*)({}{}),\n",
-                  c_string_literal("name expression '" + line + "'"), is_address ? "" : "&", line);
+    table += text("#line 1 {}\n(const void*)({}),\n",
+                  c_string_literal("name expression '" + line + "'"), address_expression(line));
   }
   return table + "};\n";
 }
