@@ -36,13 +36,6 @@ bool without_size_signal(Grow grow) {
   return succeeded;
 }
 
-// Process IDs repeat across the nodes that share a file system.
-std::string temporary_name_for(const std::string& path) {
-  std::uint64_t unique = 0;
-  if (getrandom(&unique, sizeof unique, 0) < 0) fail_with_errno("cannot write '{}'", path);
-  return text("{}.{:016x}.tmp", path, unique);
-}
-
 bool write_new_file(const std::string& path, std::string_view bytes, unsigned mode) {
   Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   // NFS reports a full disk only on close.
@@ -116,6 +109,13 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 bool resize_file(const std::string& path, std::uint64_t size) {
   return without_size_signal([&] { return truncate(path.c_str(), off_t(size)) == 0; });
+}
+
+// Process IDs repeat across the nodes that share a file system.
+std::string temporary_name_for(const std::string& path) {
+  std::uint64_t unique = 0;
+  if (getrandom(&unique, sizeof unique, 0) < 0) fail_with_errno("cannot write '{}'", path);
+  return text("{}.{:016x}.tmp", path, unique);
 }
 
 void write_file_atomically(const std::string& path, std::string_view bytes, unsigned mode) {

@@ -47,6 +47,9 @@ std::string read_file(const std::string& path, std::uint64_t most = UINT64_MAX);
 bool write_all(int descriptor, std::string_view bytes);
 bool resize_file(const std::string& path, std::uint64_t size);
 
+/// `path` with an ending that no other process will choose.
+std::string temporary_name_for(const std::string& path);
+
 /// Readers see all of the file or none of it. Throws on failure.
 void write_file_atomically(const std::string& path, std::string_view bytes, unsigned mode = 0666);
 

@@ -157,6 +157,8 @@ TEST(VendorEngine, CompilesAndSurvivesAmdsCrashes) {
   const ScopedVariable path("HIP_PATH", root);
   const ScopedVariable clang("HIP_CLANG_PATH", std::nullopt);
   ASSERT_EQ(choose_engine(toolchain_for(Platform::amd)), EngineKind::vendor);
+  const ScratchFolder folder;
+  const ScopedVariable scratch("TMPDIR", folder.path());
   // A worker's first compile is the one during which LLVM's signal handlers are in place.
   EXPECT_TRUE(succeeds_in_child([] {
     EXPECT_THAT(compiled(annotated_request(HIPJIT_CASES "/crash_forced_target_feature.hip")),
@@ -173,6 +175,11 @@ TEST(VendorEngine, CompilesAndSurvivesAmdsCrashes) {
       EXPECT_THAT(drop_in().compile(request), FailsWith(expectation[1])) << name;
     }
   }
+  EXPECT_TRUE(eventually([&] { return std::filesystem::is_empty(folder.path()); }));
+
+  const ScopedVariable missing("TMPDIR", "/no/such/folder");
+  EXPECT_THAT(compiled({.source = "// Needs scratch files.", .target = "gfx90a"}),
+              FailsWith("TMPDIR '/no/such/folder'"));
 }
 
 }  // namespace

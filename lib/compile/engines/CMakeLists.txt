@@ -12,6 +12,7 @@ hipjit_add_module(
   engines
   SOURCES advice.cpp amd_target.cpp bitcode_link.cpp clang_engine.cpp command_tools.cpp
           cpu_target.cpp engine.cpp file_trace.cpp hiprtc_engine.cpp name_expressions.cpp
-          nvrtc_engine.cpp platform_prelude.cpp pch_pruning.cpp preambles.cpp prelude_clashes.cpp source_scan.cpp
-          translation.cpp vendor_rtc.cpp watchdog.cpp embedded_tracer.cpp
+          nvrtc_engine.cpp platform_prelude.cpp pch_pruning.cpp preambles.cpp prelude_clashes.cpp
+          source_scan.cpp translation.cpp vendor_rtc.cpp vendor_scratch.cpp watchdog.cpp
+          embedded_tracer.cpp
   DEPENDS hipjit_protocol nlohmann_json::nlohmann_json)

@@ -1,5 +1,6 @@
 // The vendor engine for a ROCm without clang: its own hipRTC, isolated in the worker and cached.
 #include "compile/engines/vendor_rtc.hpp"
+#include "compile/engines/vendor_scratch.hpp"
 #include "compile/offload_bundle.hpp"
 #include "support/serialize.hpp"
 
@@ -19,6 +20,7 @@ class HiprtcEngine : public Engine {
            "set HIP_CLANG_PATH",
            job.toolchain.location.reason);
     }
+    const VendorScratch scratch(m_sweeper);
     if (!request.link_inputs.empty()) return link(request, artifact);
     const Options options = parse_options(request.options, Dialect::clang);
     artifact.log = options.warnings;
@@ -85,6 +87,7 @@ class HiprtcEngine : public Engine {
     m_hiprtc.call("LinkDestroy", state);
   }
 
+  Sweeper m_sweeper;  // Forked before the worker grows by the library.
   VendorRtc m_hiprtc;
   const Greeting& m_greeting;
 };
