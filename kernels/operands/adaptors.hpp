@@ -201,10 +201,14 @@ struct EvenBins {
   template <class Item>
   HIPJIT_INLINE Index operator()(const Item& item) const {
     const auto x = static_cast<double>(item);
-    if (!(x >= lower && x < upper)) return -1;
+    const bool is_inside = (x >= lower) & (x < upper);
+    const double scale = upper - lower > 1e280 ? 0x1p-64 : 1;  // Exact, and keeps products finite.
     // Dividing last puts an item that lies exactly on an edge in the bin that starts there.
-    return lesser(static_cast<Index>((x - lower) * static_cast<double>(bins) / (upper - lower)),
-                  bins - 1);
+    const double place =
+        (x - lower) * (static_cast<double>(bins) * scale) / ((upper - lower) * scale);
+    const double bin = is_inside ? lesser(place, static_cast<double>(bins - 1)) : -1;
+    // Without AVX-512, only conversions to 32 bits vectorise.
+    return bins <= 0x7fffffff ? static_cast<int>(bin) : static_cast<Index>(bin);
   }
 };
 

@@ -278,6 +278,9 @@ TEST_F(Numeric, CountsInFewAndManyBins) {
   device_vector<long> counts(3);
   hipjit::histogram_even(reals.begin(), reals.end(), counts.begin(), counts.end(), -1, 2);
   EXPECT_THAT(counts.to_host(), ElementsAre(1, 2, 1));
+  const device_vector<double> huge{-7e307, 0, 1, 2e307, 7e307, 9e307};
+  hipjit::histogram_even(huge.begin(), huge.end(), counts.begin(), counts.end(), -8e307, 8e307);
+  EXPECT_THAT(counts.to_host(), ElementsAre(1, 3, 1));
   EXPECT_THAT(refusal([&] {
                 hipjit::histogram_even(reals.begin(), reals.end(), counts.begin(), counts.end(), 2,
                                        2);

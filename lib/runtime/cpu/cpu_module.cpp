@@ -21,25 +21,29 @@ class CpuFunction final : public Function {
   explicit CpuFunction(Runnable kernel) : m_kernel(kernel) {}
 
   void launch(const LaunchShape& shape, NativeStream, const void* const* arguments) const override {
-    const Dim3 grid = shape.grid;
-    std::atomic<bool> failed = false;
-    std::exception_ptr first_error;
-    parallel_ranges(grid.count(), [&](std::uint64_t first, std::uint64_t count) {
-      if (failed.load(std::memory_order_relaxed)) return;
-      const std::uint64_t row = first / grid.x;
-      const Work work{
-          .arguments = arguments,
-          .grid_size = {grid.x, grid.y, grid.z},
-          .block_size = {shape.block.x, shape.block.y, shape.block.z},
-          .block = {unsigned(first % grid.x), unsigned(row % grid.y), unsigned(row / grid.y)},
-          .block_count = count};
-      try {
-        Scheduler::current().run(m_kernel, work, failed);
-      } catch (...) {
-        if (!failed.exchange(true)) first_error = std::current_exception();
-      }
-    });
-    if (first_error) std::rethrow_exception(first_error);
+    // Other threads read these, so they share no cache line with the caller's own variables.
+    struct alignas(64) {
+      std::atomic<bool> failed = false;
+      std::exception_ptr first_error;
+    } outcome;
+    parallel_ranges(
+        shape.grid.count(), [&outcome, this, arguments, grid = shape.grid, size = shape.block](
+                                std::uint64_t first, std::uint64_t count) {
+          if (outcome.failed.load(std::memory_order_relaxed)) return;
+          const std::uint64_t row = first / grid.x;
+          const Work work{
+              .arguments = arguments,
+              .grid_size = {grid.x, grid.y, grid.z},
+              .block_size = {size.x, size.y, size.z},
+              .block = {unsigned(first % grid.x), unsigned(row % grid.y), unsigned(row / grid.y)},
+              .block_count = count};
+          try {
+            Scheduler::current().run(m_kernel, work, outcome.failed);
+          } catch (...) {
+            if (!outcome.failed.exchange(true)) outcome.first_error = std::current_exception();
+          }
+        });
+    if (outcome.first_error) std::rethrow_exception(outcome.first_error);
   }
 
   unsigned occupancy(unsigned, std::size_t) const override { return 1; }

@@ -21,14 +21,24 @@ namespace {
 
 // Waking a sleeping thread takes about as long as this, so it spins first.
 constexpr std::chrono::microseconds k_spin_time{100};
+// Taking over another thread's items moves their data too, which a short wait often spares.
+constexpr std::chrono::microseconds k_patience{2};
 constexpr std::uint64_t k_least_pieces_per_share = 16;
+
+/// False if `is_done` still is after so long.
+template <class Condition>
+bool spin_until(const Condition& is_done, std::chrono::microseconds time) {
+  if (is_done()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + time;
+  while (!is_done()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+  }
+  return true;
+}
 
 /// Returns once `value` differs from `old`.
 void await_change(const std::atomic<std::uint32_t>& value, std::uint32_t old) {
-  const auto deadline = std::chrono::steady_clock::now() + k_spin_time;
-  while (value.load() == old) {
-    if (std::chrono::steady_clock::now() > deadline) return value.wait(old);
-  }
+  if (!spin_until([&] { return value != old; }, k_spin_time)) value.wait(old);
 }
 
 /// On a busy machine Linux wakes a thread on its waker's core, and is slow to part the two.
@@ -51,17 +61,18 @@ class ThreadPool {
   void run(std::uint64_t count, RangeFunction function, void* context) {
     const std::lock_guard turn(m_turn);
     if (m_shares.empty()) start_threads();
-    m_callers_core.store(sched_getcpu(), std::memory_order_relaxed);
-    m_function = function;
-    m_context = context;
-    m_least_piece = std::max<std::uint64_t>(1, count / m_size / k_least_pieces_per_share);
     const auto start_of = [&](unsigned index) {
       return count / m_size * index + std::min<std::uint64_t>(index, count % m_size);
     };
     for (unsigned index = 0; index < m_size; ++index) {
       m_shares[index].next.store(start_of(index), std::memory_order_relaxed);
+      m_shares[index].start = start_of(index);
       m_shares[index].end = start_of(index + 1);
     }
+    m_callers_core.store(sched_getcpu(), std::memory_order_relaxed);
+    m_function = function;
+    m_context = context;
+    m_least_piece = std::max<std::uint64_t>(1, count / m_size / k_least_pieces_per_share);
     ++m_epoch;
     m_epoch.notify_all();
     work(0);
@@ -72,6 +83,7 @@ class ThreadPool {
  private:
   struct alignas(64) Share {
     std::atomic<std::uint64_t> next;
+    std::uint64_t start;
     std::uint64_t end;
   };
 
@@ -94,11 +106,15 @@ class ThreadPool {
   }
 
   void work(unsigned own) {
+    bool is_patient = true;
     for (unsigned step = 0; step < m_size; ++step) {
       Share& share = m_shares[(own + step) % m_size];
-      for (std::uint64_t next; (next = share.next.load(std::memory_order_relaxed)) < share.end;) {
+      const auto untaken = [&] { return share.next.load(std::memory_order_relaxed); };
+      if (step > 0 && is_patient && untaken() != share.start)
+        is_patient = spin_until([&] { return untaken() >= share.end; }, k_patience);
+      for (std::uint64_t next; (next = untaken()) < share.end;) {
         // Pieces shrink towards the end: few to hand out, and none left to hold the others up.
-        const std::uint64_t piece = std::max(m_least_piece, (share.end - next) / 3);
+        const std::uint64_t piece = std::max(m_least_piece, (share.end - next) / 2);
         const std::uint64_t first = share.next.fetch_add(piece, std::memory_order_relaxed);
         if (first < share.end) m_function(m_context, first, std::min(piece, share.end - first));
       }
@@ -113,21 +129,23 @@ class ThreadPool {
       seen = m_epoch;
       move_off_core(m_callers_core.load(std::memory_order_relaxed));
       if (seen % 2 == 0) continue;
+      __builtin_prefetch(&m_shares[own], 1);
       ++m_helping;
       if (m_epoch == seen) work(own);
       if (--m_helping == 0) m_helping.notify_one();
     }
   }
 
-  std::mutex m_turn;
+  // Grouped by who writes them, since each cache line that changes hands delays the job.
   std::vector<Share> m_shares;
   Cores m_cores;
   unsigned m_size = 1;
+  alignas(64) std::mutex m_turn;
+  alignas(64) std::atomic<std::uint32_t> m_epoch = 0;
+  std::atomic<int> m_callers_core = -1;
   RangeFunction m_function = nullptr;
   void* m_context = nullptr;
   std::uint64_t m_least_piece = 1;
-  alignas(64) std::atomic<std::uint32_t> m_epoch = 0;
-  std::atomic<int> m_callers_core = -1;
   alignas(64) std::atomic<std::uint32_t> m_helping = 0;
 };
 

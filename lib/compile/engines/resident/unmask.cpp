@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace hipjit {
@@ -32,8 +33,9 @@ void bypass(llvm::IntrinsicInst& access) {
   llvm::IRBuilder<> builder(&access);
   llvm::Instruction* when_full = nullptr;
   llvm::Instruction* otherwise = nullptr;
-  llvm::SplitBlockAndInsertIfThenElse(builder.CreateAndReduce(mask_of(access)), &access, &when_full,
-                                      &otherwise);
+  llvm::SplitBlockAndInsertIfThenElse(
+      builder.CreateAndReduce(mask_of(access)), &access, &when_full, &otherwise,
+      llvm::MDBuilder(access.getContext()).createBranchWeights(1000, 1));
   llvm::Instruction* masked = access.clone();
   builder.SetInsertPoint(otherwise);
   builder.Insert(masked);

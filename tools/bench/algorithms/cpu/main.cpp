@@ -2,7 +2,7 @@
 
 #include <hipjit/device.hpp>
 
-#include <algorithm>
+#include <cstring>
 
 #include "cpu/rows.hpp"
 
@@ -14,7 +14,7 @@ double copy_bandwidth() {
   const std::vector<char> from(1U << 28, 1);
   std::vector<char> to(from.size());
   Trial trial;
-  trial.time("copy", wall_clock, [&] { std::ranges::copy(from, to.begin()); });
+  trial.time("copy", wall_clock, [&] { std::memcpy(to.data(), from.data(), to.size()); });
   return 2 * static_cast<double>(from.size()) / trial.timings().front().seconds;
 }
 

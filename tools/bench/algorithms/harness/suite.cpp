@@ -16,6 +16,7 @@ namespace {
 // Slow contenders get few runs and quick ones many, so that no case takes long.
 constexpr std::size_t k_fewest_runs = 3;
 constexpr std::size_t k_most_runs = 41;
+constexpr double k_seconds_to_warm_up = 0.01;
 constexpr double k_seconds_per_contender = 0.05;
 
 void keep_matching(Suite& suite, const std::regex& rows, const std::regex& cases) {
@@ -59,6 +60,8 @@ void Trial::time(const std::string& contender, const Stopwatch& stopwatch, const
     return stopwatch(run);
   };
   once();  // Compiles, loads and allocates.
+  // Or the first contender would pay for waking the cores and filling their caches.
+  for (double spent = 0; spent < k_seconds_to_warm_up;) spent += wall_clock(once);
   std::vector<double> times;
   double total = 0;
   while (times.size() < k_fewest_runs ||
