@@ -7,6 +7,7 @@
 
 #include <hipjit/kernels/block/merge.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
 
 namespace hipjit::kernels {
@@ -86,7 +87,8 @@ HIPJIT_INLINE MergeInput<A, B, Less> make_merge_input(const A& a, const B& b, co
 /// can check its neighbour.
 template <class Config, class Input>
 HIPJIT_INLINE void find_splits(const Input& input, Index tiles, Index* splits,
-                               unsigned long* votes = nullptr) {
+                               unsigned long* votes) {
+  let_next_kernel_start();
   constexpr int per_wave = greater_of(wave_size - 1, 1);
   const Index tile = block_id() * per_wave + lane_id();
   const Index own = input.split(tile);
@@ -112,6 +114,7 @@ HIPJIT_INLINE MergeTile tile_from(const Input& input, const Index* splits) {
 template <class Config, class Input, class AValues, class BValues, class Keys, class Values>
 HIPJIT_INLINE void merge(const Input& input, const AValues& a_values, const BValues& b_values,
                          const Keys& keys_out, const Values& values_out, const Index* splits) {
+  await_earlier_kernel();
   constexpr int items = Config::items;
   constexpr int threads = Config::threads;
   using Key = decltype(MergeTile().load(input.a, input.b, 0));

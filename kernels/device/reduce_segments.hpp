@@ -7,6 +7,7 @@
 #pragma once
 
 #include <hipjit/kernels/operands/iterators.hpp>
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/warp/reduce.hpp>
 
 namespace hipjit::kernels {
@@ -66,6 +67,7 @@ HIPJIT_INLINE void reduce_segments(const Input& input, const Reducer& reducer, c
                                    const Offsets& offsets, Index segments, Index items,
                                    Index stretch_length, Index stretches, void* memory,
                                    const Pointer<Unfinished>& unfinished) {
+  let_next_kernel_start();
   const Index stretch = block_id() * (Config::threads / wave_size) + wave_id();
   if (stretch >= stretches) return;
   const auto parts = make_pointer(static_cast<typename Reducer::Value*>(memory));
@@ -128,6 +130,7 @@ struct PartsOfSegment : Computed<PartsOfSegment<T>, T> {
 template <class Config, class Reducer, class Output>
 HIPJIT_INLINE void join_segments(const Reducer& reducer, const Output& output, Index stretches,
                                  void* memory, const Pointer<Unfinished>& unfinished) {
+  await_earlier_kernel();
   const Index stretch = block_id() * (Config::threads / wave_size) + wave_id();
   if (stretch >= stretches) return;
   const auto parts = make_pointer(static_cast<typename Reducer::Value*>(memory));

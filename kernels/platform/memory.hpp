@@ -86,13 +86,27 @@ HIPJIT_INLINE void prefetch_line([[maybe_unused]] const void* address) {
 /// Releases this thread's writes to the whole device, and acquires those that others released.
 HIPJIT_INLINE void device_fence() { __threadfence(); }
 
+/// A kernel whose KernelTemplate starts early may begin while the one before it still runs. Each of
+/// its threads must call this before it touches device memory.
+HIPJIT_INLINE void await_earlier_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+#endif
+}
+
+/// Once every block has called this, such a kernel's blocks may take their places on the chip.
+HIPJIT_INLINE void let_next_kernel_start() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 /// Belongs in every polling loop: early gfx908 hangs without it, and a CPU may be oversubscribed.
 HIPJIT_INLINE void pause() {
 #if defined(HIPJIT_PLATFORM_CPU)
   __nanosleep(0);
 #elif !defined(__HIP_PLATFORM_NVIDIA__)
   __builtin_amdgcn_s_sleep(1);
-
 #endif
 }
 

@@ -4,6 +4,7 @@
 // buckets. No block waits for another.
 #pragma once
 
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/buckets.hpp>
 #include <hipjit/kernels/sort/route.hpp>
 
@@ -175,6 +176,8 @@ struct Counter {
 
 template <class Config, class Data>
 HIPJIT_INLINE void count(const Data& data, const Level& level) {
+  await_earlier_kernel();
+  let_next_kernel_start();
   auto& counter = dynamic_shared<Counter<Config, Data>, Config::shared_bytes>();
   const auto chunks = static_cast<Index>(level.next.counters->levels[level.depth].chunks);
 #pragma unroll 1

@@ -1,6 +1,7 @@
 // The kernels that sort on chip into the output: short rows, short segments, and leaves.
 #pragma once
 
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/large_leaf.hpp>
 #include <hipjit/kernels/sort/segments.hpp>
 
@@ -29,6 +30,8 @@ HIPJIT_INLINE void sort_rows(const Data& data, Index count, int length, int tile
 template <class Config, class Data, class Offsets>
 HIPJIT_INLINE void sort_windows(const Data& data, const Segments<Offsets>& segments,
                                 const void* windows) {
+  await_earlier_kernel();
+  let_next_kernel_start();
   struct Storage {
     TileSort<Config, Data> sorter;
     PackedSegments<Config::threads * Config::items> segments;
@@ -67,6 +70,7 @@ HIPJIT_INLINE void fill_leaf(const Data& data, const Leaf& leaf) {
 
 template <class Config, class Data>
 HIPJIT_INLINE void sort_leaves(const Data& data, const Queues& queues, int lookahead) {
+  await_earlier_kernel();
   constexpr int threads = Config::threads;
   constexpr int capacity = threads * Config::items;
   struct Storage {

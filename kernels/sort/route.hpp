@@ -40,6 +40,7 @@ HIPJIT_INLINE void route_in_pieces(const Queues& queues, Leaf whole) {
 template <class Config, class Offsets>
 HIPJIT_INLINE void find_windows(const Segments<Offsets>& segments, int width, Index wanted,
                                 void* windows, const Queues& queues) {
+  let_next_kernel_start();
   const Index index = block_id() * Config::threads + thread_id();
   const Index start = index * width;
   const Index items = segments.items;

@@ -4,6 +4,7 @@
 // rank: far more comparisons than a merge takes, but all at once.
 #pragma once
 
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/tile_sort.hpp>
 
 namespace hipjit::kernels::sort {
@@ -11,6 +12,7 @@ namespace hipjit::kernels::sort {
 /// `claims` gets a clear bit for each item.
 template <class Config, class Data>
 HIPJIT_INLINE void sort_runs(const Data& data, int count, unsigned* claims) {
+  let_next_kernel_start();
   constexpr int run = Config::threads * Config::items;
   auto& sorter = dynamic_shared<TileSort<Config, Data>, Config::shared_bytes>();
   const int begin = static_cast<int>(block_id()) * run;
@@ -67,6 +69,7 @@ HIPJIT_INLINE int claim(unsigned* claims, int count, int rank) {
 /// A block takes one item for each lane of a wave, and its waves share the runs.
 template <class Config, class Data>
 HIPJIT_INLINE void merge_runs(const Data& data, int count, unsigned* claims) {
+  await_earlier_kernel();
   constexpr int waves = Config::threads / wave_size;
   __shared__ int partial_ranks[waves][wave_size];
   const int own = static_cast<int>(block_id()) * wave_size + lane_id();

@@ -288,6 +288,8 @@ struct Sampler {
 
 template <class Config, class Data>
 HIPJIT_INLINE void sample(const Data& data, const Level& level) {
+  await_earlier_kernel();
+  let_next_kernel_start();
   auto& sampler = dynamic_shared<Sampler<Config, Data>, Config::shared_bytes>();
   const auto partitions =
       level.rows != 0 ? level.rows

@@ -1,6 +1,7 @@
 // The third kernel of a level: orders each tile by bucket on chip, and writes it to its offsets.
 #pragma once
 
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/buckets.hpp>
 
 namespace hipjit::kernels::sort {
@@ -180,6 +181,8 @@ struct Scatterer {
 
 template <class Config, class Data>
 HIPJIT_INLINE void scatter(const Data& data, const Level& level) {
+  await_earlier_kernel();
+  let_next_kernel_start();
   auto& scatterer = dynamic_shared<Scatterer<Config, Data>, Config::shared_bytes>();
   const auto tiles = static_cast<Index>(level.next.counters->levels[level.depth].tiles);
 #pragma unroll 1

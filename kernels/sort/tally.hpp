@@ -2,6 +2,7 @@
 // each key, and once the counts are scanned, writes so many of each.
 #pragma once
 
+#include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
 #include <hipjit/kernels/sort/order.hpp>
 
@@ -56,8 +57,7 @@ HIPJIT_INLINE void tally(const Keys& keys, const Compare& compare, Index count, 
 
 /// The first prefix from `low` to `high` whose keys end beyond `index`.
 HIPJIT_INLINE unsigned prefix_at(const unsigned* ends, unsigned low, unsigned high, Index index) {
-  while (low < high) {
-    const unsigned middle = (low + high) / 2;
+  for (unsigned middle = low; low < high; middle = (low + high) / 2) {
     if (ends[middle] > index) {
       high = middle;
     } else {
@@ -67,17 +67,28 @@ HIPJIT_INLINE unsigned prefix_at(const unsigned* ends, unsigned low, unsigned hi
   return low;
 }
 
+/// The same among all prefixes, found by the whole wave in a few steps.
+template <int key_count>
+HIPJIT_INLINE unsigned find_prefix(const unsigned* ends, Index index) {
+  unsigned low = 0;
+#pragma unroll
+  for (int step = key_count / 16; step > 0; step /= 16)
+    low += step * count_ones(ballot(ends[low + (lane_id() % 16 + 1) * step - 1] <= index) & 0xffff);
+  return low;
+}
+
 /// `ends` says where the keys of each prefix end. A block writes `length` keys, in whole tiles.
 template <class Config, class Keys, class Compare>
 HIPJIT_INLINE void write_tallied(const Keys& keys, const Compare& compare, Index count,
                                  Index length, const unsigned* ends) {
+  await_earlier_kernel();
   using Key = typename Keys::Value;
   constexpr int run = Config::run;
   const Order<Key, Compare> order(compare);
   const Index first = block_id() * length;
   const Index last = lesser(first + length, count);
-  unsigned low = prefix_at(ends, 0, k_key_count<Key> - 1, first);
-  const unsigned high = prefix_at(ends, 0, k_key_count<Key> - 1, last - 1);
+  unsigned low = find_prefix<k_key_count<Key>>(ends, first);
+  const unsigned high = find_prefix<k_key_count<Key>>(ends, last - 1);
 #pragma unroll 1
   for (Index base = first; base < last; base += Config::threads * run) {
     const auto share = striped_share<run, Config::threads>(

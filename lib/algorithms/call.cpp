@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <future>
+#include <utility>
 
 #include "algorithms/registry.hpp"
 #include "algorithms/source.hpp"
@@ -11,6 +12,10 @@
 
 namespace hipjit {
 namespace {
+
+/// An early start costs each block a little, which in a larger grid outweighs the gap that it
+/// saves.
+constexpr std::int64_t k_most_early_blocks_per_unit = 32;
 
 constexpr std::size_t k_scratch_alignment = 256;
 
@@ -245,8 +250,15 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
   if (shared_bytes > m_properties->shared_memory_per_block)
     fail(ErrorKind::invalid_argument, "the tuning needs {} bytes of shared memory, and {} has {}",
          shared_bytes, m_properties->id, m_properties->shared_memory_per_block);
-  function_for(kernel, *m_backend)
-      .launch({blocks, kernel.threads(), shared_bytes}, m_policy.stream, &arguments);
+  const Function& function = function_for(kernel, *m_backend);
+  const LaunchShape shape{blocks, kernel.threads(), shared_bytes};
+  const bool follows_own_kernel = std::exchange(m_has_launched, true);
+  if (follows_own_kernel && kernel.start() == Start::early &&
+      blocks <= k_most_early_blocks_per_unit * m_properties->multiprocessors) {
+    function.launch_early(shape, m_policy.stream, &arguments);
+  } else {
+    function.launch(shape, m_policy.stream, &arguments);
+  }
 }
 
 const Type& Call::result_type(const Operand& op,

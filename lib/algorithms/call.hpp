@@ -98,6 +98,7 @@ class Call {
   Backend* m_backend = nullptr;
   const DeviceProperties* m_properties = nullptr;
   bool m_is_host_shaped = false;
+  bool m_has_launched = false;
   std::size_t m_scratch_used = 0;
   void* m_arguments = nullptr;
   std::size_t m_argument_bytes = 0;

@@ -5,11 +5,16 @@
 
 namespace hipjit {
 
+/// A kernel that starts early saves the gap between two launches of one call. Its function begins
+/// with await_earlier_kernel().
+enum class Start : bool { in_turn, early };
+
 /// Names `template <class Config, ...> HIPJIT_INLINE void function(operands...)` in namespace
 /// hipjit::kernels. Both are literals.
 struct KernelTemplate {
   const char* header;  ///< Beneath hipjit/: "kernels/device/map.hpp".
   const char* function;
+  Start start = Start::in_turn;
 };
 
 /// Cheap to build on every call: it allocates nothing, and generates no text until it is compiled.
@@ -17,7 +22,8 @@ class KernelSpec {
  public:
   /// `threads` is the block size, and Config::threads.
   KernelSpec(const KernelTemplate& source, int threads)
-      : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})) {
+      : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})),
+        m_start(source.start) {
     m_tree.add({source.header, nullptr, Role::include, 0, 0});
   }
 
@@ -39,6 +45,10 @@ class KernelSpec {
     return *this;
   }
 
+  /// Forgoes an early start.
+  void wait_for_turn() { m_start = Start::in_turn; }
+
+  Start start() const { return m_start; }
   int threads() const { return m_tree.root().number; }
   std::size_t argument_bytes() const { return 8 * m_tree.words().size(); }
   /// The root's text is the function; its children are the include, constants and parameters.
@@ -46,6 +56,7 @@ class KernelSpec {
 
  private:
   Operand m_tree;
+  Start m_start;
 };
 
 }  // namespace hipjit

@@ -8,7 +8,7 @@ namespace hipjit {
 namespace {
 
 constexpr KernelTemplate k_find_splits{"kernels/device/merge.hpp", "find_splits"};
-constexpr KernelTemplate k_merge{"kernels/device/merge.hpp", "merge"};
+constexpr KernelTemplate k_merge{"kernels/device/merge.hpp", "merge", Start::early};
 constexpr KernelTemplate k_merge_alone{"kernels/device/merge.hpp", "merge_alone"};
 
 }  // namespace

@@ -27,6 +27,12 @@ class Function {
   virtual void launch(const LaunchShape& shape, NativeStream stream,
                       const void* const* arguments) const = 0;
 
+  /// The same, but a device that can lets it begin before the stream's previous kernel has ended.
+  virtual void launch_early(const LaunchShape& shape, NativeStream stream,
+                            const void* const* arguments) const {
+    launch(shape, stream, arguments);
+  }
+
   /// How many such blocks one multiprocessor holds at once.
   virtual unsigned occupancy(unsigned threads, std::size_t shared_bytes) const = 0;
   virtual KernelResources resources() const = 0;

@@ -11,9 +11,10 @@ const hipjit::Policy& tiny_tiles() {
         "host_sort.least_items=50 host_sort.windows_per_thread=3 host_sort.cached_bytes=2048";
     for (const std::string family : {" radix_sort.", " comparison_sort."}) {
       for (const char* setting :
-           {"small_threads=64", "row_threads=64", "row_items=3", "leaf_threads=64", "leaf_items=3",
-            "wide_threads=64", "wide_items=3", "tile_threads=128", "tile_items=2", "max_buckets=16",
-            "run_items=3", "most_runs=2", "oversampling=8"}) {
+           {"short_run_threads=0", "small_threads=64", "row_threads=64", "row_items=3",
+            "leaf_threads=64", "leaf_items=3", "wide_threads=64", "wide_items=3",
+            "tile_threads=128", "tile_items=2", "max_buckets=16", "run_items=3", "most_runs=2",
+            "oversampling=8"}) {
         settings += family + setting;
       }
     }

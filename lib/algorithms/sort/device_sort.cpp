@@ -9,14 +9,16 @@ namespace hipjit::sorting {
 namespace {
 
 constexpr KernelTemplate k_sort_rows{"kernels/sort/finish.hpp", "sort::sort_rows"};
-constexpr KernelTemplate k_sort_windows{"kernels/sort/finish.hpp", "sort::sort_windows"};
-constexpr KernelTemplate k_sort_leaves{"kernels/sort/finish.hpp", "sort::sort_leaves"};
+constexpr KernelTemplate k_sort_windows{"kernels/sort/finish.hpp", "sort::sort_windows",
+                                        Start::early};
+constexpr KernelTemplate k_sort_leaves{"kernels/sort/finish.hpp", "sort::sort_leaves",
+                                       Start::early};
 constexpr KernelTemplate k_sort_runs{"kernels/sort/runs.hpp", "sort::sort_runs"};
-constexpr KernelTemplate k_merge_runs{"kernels/sort/runs.hpp", "sort::merge_runs"};
+constexpr KernelTemplate k_merge_runs{"kernels/sort/runs.hpp", "sort::merge_runs", Start::early};
 constexpr KernelTemplate k_find_windows{"kernels/sort/route.hpp", "sort::find_windows"};
-constexpr KernelTemplate k_sample{"kernels/sort/sample.hpp", "sort::sample"};
-constexpr KernelTemplate k_count{"kernels/sort/count.hpp", "sort::count"};
-constexpr KernelTemplate k_scatter{"kernels/sort/scatter.hpp", "sort::scatter"};
+constexpr KernelTemplate k_sample{"kernels/sort/sample.hpp", "sort::sample", Start::early};
+constexpr KernelTemplate k_count{"kernels/sort/count.hpp", "sort::count", Start::early};
+constexpr KernelTemplate k_scatter{"kernels/sort/scatter.hpp", "sort::scatter", Start::early};
 
 Operand operand_of(const work::Queues& queues) {
   return work_operand("::hipjit::kernels::sort::Queues", queues);
@@ -84,6 +86,9 @@ class PartitionSort {
       enqueue_level(level_kernels(records, depth), depth);
     const std::int64_t expected = m_problem.ranges.items / m_levels.fanout.leaf_size +
                                   m_levels.bounds[m_levels.count - 1].partitions;
+    // Leaves that the chip holds all at once would crowd onto the units that are free first.
+    if (m_levels.count == 1 && 2 * m_levels.bounds[0].tiles > m_call.properties().multiprocessors)
+      leaves.wait_for_turn();
     launch(leaves, leaf, std::min(m_levels.most_leaves, expected));
     return at(&Places::keys);
   }

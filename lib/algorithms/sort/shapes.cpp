@@ -104,8 +104,10 @@ std::optional<Shape> Shapes::run() const {
   if (!is_rows(ranges) || ranges.count != 1) return {};
   // The comparisons grow with the square of the runs, so longer runs follow when there are many.
   const std::int64_t most_runs = m_tuning["most_runs"];
-  const Shape small = small_leaf();
-  if (ranges.items <= std::min<std::int64_t>(most_runs * 2, 20) * small.tile()) return small;
+  for (const int threads : {m_tuning["short_run_threads"], m_tuning["small_threads"]}) {
+    const Shape small = tile_sort({threads, 3});
+    if (ranges.items <= std::min<std::int64_t>(most_runs * 2, 20) * small.tile()) return small;
+  }
   const Shape wide = tile_sort({m_tuning["wide_threads"], m_tuning["run_items"]});
   if (ranges.items <= most_runs * wide.tile()) return wide;
   return {};

@@ -7,7 +7,8 @@ namespace hipjit::sorting {
 namespace {
 
 constexpr KernelTemplate k_tally{"kernels/sort/tally.hpp", "sort::tally"};
-constexpr KernelTemplate k_write_tallied{"kernels/sort/tally.hpp", "sort::write_tallied"};
+constexpr KernelTemplate k_write_tallied{"kernels/sort/tally.hpp", "sort::write_tallied",
+                                         Start::early};
 
 constexpr int k_writing_threads = 256;
 

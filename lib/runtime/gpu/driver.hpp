@@ -96,6 +96,13 @@ class Driver {
   virtual Status copy(void* to, const void* from, std::size_t bytes, NativeStream) const = 0;
   virtual Status allow_shared_memory(void* /*function*/, int /*bytes*/) const { return {}; }
 
+  /// Whether the device has launch_early(), which is Function::launch_early().
+  virtual bool can_launch_early(int /*device*/) const { return false; }
+  virtual Status launch_early(void* /*function*/, const LaunchShape&, NativeStream,
+                              const void* const* /*arguments*/) const {
+    return {};
+  }
+
   /// See Backend::queue_id. This version suits a driver that drains a stream as it destroys it.
   virtual std::uint64_t queue_id(NativeStream stream) const;
 

@@ -12,6 +12,7 @@ class Gpu {
   Gpu(Driver& driver, int device) : m_driver(driver), m_device(device) {}
 
   Driver& driver() const { return m_driver; }
+  bool can_launch_early() const { return m_driver.can_launch_early(m_device); }
   DeviceScope scope() const { return {m_driver, m_device}; }
 
   template <class Pointer, class... Arguments>
@@ -68,6 +69,14 @@ class GpuFunction final : public Function {
                block.z, unsigned(shared_bytes), stream, arguments, nullptr);
   }
 
+  void launch_early(const LaunchShape& shape, NativeStream stream,
+                    const void* const* arguments) const override {
+    if (!m_can_launch_early) return launch(shape, stream, arguments);
+    const DeviceScope current = m_gpu.scope();
+    m_gpu.driver().check(m_gpu.driver().launch_early(m_handle, shape, stream, arguments),
+                         "launch a kernel");
+  }
+
   unsigned occupancy(unsigned threads, std::size_t shared_bytes) const override {
     int blocks = 0;
     m_gpu.call("find a kernel's occupancy", &Api::occupancy, &blocks, m_handle, int(threads),
@@ -86,6 +95,7 @@ class GpuFunction final : public Function {
 
   Gpu m_gpu;
   void* m_handle;
+  bool m_can_launch_early = m_gpu.can_launch_early();
   KernelResources m_resources;
 };
 

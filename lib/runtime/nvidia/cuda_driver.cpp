@@ -28,6 +28,22 @@ enum class DeviceAttribute : int {
 
 enum class PointerAttribute : int { memory_type = 2, device = 9 };
 
+/// CUlaunchAttribute, saying that the kernel may overlap the one before it in its stream.
+struct OverlapAttribute {
+  int id = 6;
+  alignas(8) std::array<int, 16> value{1};
+};
+
+/// CUlaunchConfig.
+struct LaunchConfig {
+  std::array<unsigned, 3> grid;
+  std::array<unsigned, 3> block;
+  unsigned shared_bytes;
+  NativeStream stream;
+  const OverlapAttribute* attributes;
+  unsigned attribute_count;
+};
+
 constexpr unsigned k_device_memory = 2;  // Managed memory too.
 constexpr unsigned k_portable_and_mapped = 1 | 2;
 
@@ -61,6 +77,7 @@ class CudaDriver final : public gpu::Driver {
     library.bind(m_api.function_attribute, "cuFuncGetAttribute");
     library.bind(m_api.occupancy, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
     library.bind(m_api.launch, "cuLaunchKernel");
+    library.bind(m_launch_with, "cuLaunchKernelEx");
     library.bind(m_init, "cuInit");
     library.bind(m_read_version, "cuDriverGetVersion");
     library.bind(m_error_name, "cuGetErrorName");
@@ -176,6 +193,28 @@ class CudaDriver final : public gpu::Driver {
                                     bytes);
   }
 
+  bool can_launch_early(int device) const override {
+    constexpr int k_first_to_capture_it = 12030;
+    int version = 0;
+    int major = 0;
+    m_read_version(&version);
+    m_device_attribute(&major, int(DeviceAttribute::capability_major), device);
+    return major >= 9 && version >= k_first_to_capture_it;
+  }
+
+  Status launch_early(void* function, const LaunchShape& shape, NativeStream stream,
+                      const void* const* arguments) const override {
+    static constexpr OverlapAttribute k_overlap;
+    const auto& [grid, block, shared_bytes] = shape;
+    const LaunchConfig config{{grid.x, grid.y, grid.z},
+                              {block.x, block.y, block.z},
+                              unsigned(shared_bytes),
+                              stream,
+                              &k_overlap,
+                              1};
+    return m_launch_with(&config, function, arguments, nullptr);
+  }
+
   // A destroyed stream's work goes on, and a new stream may get its handle.
   std::uint64_t queue_id(NativeStream stream) const override {
     std::uint64_t id = 0;
@@ -184,6 +223,8 @@ class CudaDriver final : public gpu::Driver {
   }
 
  private:
+  Status (*m_launch_with)(const LaunchConfig*, void* function, const void* const* arguments,
+                          void** extra);
   Status (*m_init)(unsigned flags);
   Status (*m_read_version)(int* version);
   Status (*m_error_name)(Status, const char** name);

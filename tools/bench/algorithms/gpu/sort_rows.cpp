@@ -257,8 +257,7 @@ void add_other_inputs(Row& row) {
     add_comparator<uint32_t>(row, "u32 " + name, "uint32", k_odd, values);
   }
   add_radix<std::uint8_t>(row, "u8", "uint8", k_odd);
-  for (const size_t count : {size_t{1'000'003}, size_t{3'000'017}, k_odd})
-    add_radix<std::int16_t>(row, "i16", "int16", count);
+  add_radix<std::int16_t>(row, "i16", "int16", k_odd);
   add_radix<std::int16_t>(row, "i16 10 values", "int16", k_odd, {Distribution::scattered, 10});
   add_radix<std::int16_t>(row, "i16 all equal", "int16", k_odd, {Distribution::below, 1});
   add_radix<uint64_t>(row, "u64 log-uniform", "uint64", k_odd, {Distribution::log_uniform});
@@ -272,6 +271,21 @@ void add_other_inputs(Row& row) {
   for (const size_t length : {50, 777, 50'257})
     add_row_top_k(row, "normal", length, {Distribution::normal});
   add_row_top_k(row, "reversed", 50'257, {Distribution::descending});
+}
+
+void add_middle_sizes(Row& row) {
+  for (const size_t count : {70'001, 700'001, 7'000'003}) {
+    add_radix<std::uint8_t>(row, "u8", "uint8", count);
+    add_radix<std::int16_t>(row, "i16", "int16", count);
+    add_radix<float>(row, "f32 normal", "float32", count, {Distribution::normal});
+    add_radix<double>(row, "f64 normal", "float64", count, {Distribution::normal});
+    add_radix<uint32_t>(row, "u32 log-uniform", "uint32", count, {Distribution::log_uniform});
+    add_pairs(row, "uniform", count);
+    add_pairs(row, "sparse bits", count, {Distribution::sparse_bits});
+    add_pairs(row, "30,000 values", count, {Distribution::scattered, 30'000});
+    add_comparator<uint64_t>(row, "u64", "uint64", count);
+    add_record_comparator<16, Fields::weight>(row, count);
+  }
 }
 
 }  // namespace
@@ -314,6 +328,7 @@ void add_sort_rows(Suite& suite) {
 
   add_other_inputs(
       suite.row("sort-other", "Sorts of other sizes, types and distributions", Weight::extra));
+  add_middle_sizes(suite.row("sort-middle", "Such sorts of middle sizes", Weight::extra));
 }
 
 }  // namespace bench
