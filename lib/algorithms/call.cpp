@@ -13,10 +13,6 @@
 namespace hipjit {
 namespace {
 
-/// An early start costs each block a little, which in a larger grid outweighs the gap that it
-/// saves.
-constexpr std::int64_t k_most_early_blocks_per_unit = 32;
-
 constexpr std::size_t k_scratch_alignment = 256;
 
 /// What a kernel's plan may assume of an architecture when there is no such device to ask.
@@ -252,9 +248,7 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
          shared_bytes, m_properties->id, m_properties->shared_memory_per_block);
   const Function& function = function_for(kernel, *m_backend);
   const LaunchShape shape{blocks, kernel.threads(), shared_bytes};
-  const bool follows_own_kernel = std::exchange(m_has_launched, true);
-  if (follows_own_kernel && kernel.start() == Start::early &&
-      blocks <= k_most_early_blocks_per_unit * m_properties->multiprocessors) {
+  if (std::exchange(m_has_launched, true) && kernel.start() == Start::early) {
     function.launch_early(shape, m_policy.stream, &arguments);
   } else {
     function.launch(shape, m_policy.stream, &arguments);

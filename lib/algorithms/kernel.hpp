@@ -45,9 +45,6 @@ class KernelSpec {
     return *this;
   }
 
-  /// Forgoes an early start.
-  void wait_for_turn() { m_start = Start::in_turn; }
-
   Start start() const { return m_start; }
   int threads() const { return m_tree.root().number; }
   std::size_t argument_bytes() const { return 8 * m_tree.words().size(); }

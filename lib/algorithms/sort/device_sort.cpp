@@ -71,7 +71,7 @@ class PartitionSort {
     m_levels.scratch.allocate(m_call, m_problem.reused_bytes);
     const Operand records = m_problem.records(at(&Places::keys), at(&Places::values));
     const Shape& leaf = m_levels.shapes.leaf;
-    KernelSpec leaves = m_shapes.kernel(k_sort_leaves, leaf);
+    KernelSpec leaves = kernel_for(k_sort_leaves, leaf);
     leaves.pass(records, operand_of(queues(m_levels.count)),
                 lookahead(m_shapes, leaf, "leaf_prefetch"));
     const LevelKernels first = level_kernels(records, 0);
@@ -86,9 +86,6 @@ class PartitionSort {
       enqueue_level(level_kernels(records, depth), depth);
     const std::int64_t expected = m_problem.ranges.items / m_levels.fanout.leaf_size +
                                   m_levels.bounds[m_levels.count - 1].partitions;
-    // Leaves that the chip holds all at once would crowd onto the units that are free first.
-    if (m_levels.count == 1 && 2 * m_levels.bounds[0].tiles > m_call.properties().multiprocessors)
-      leaves.wait_for_turn();
     launch(leaves, leaf, std::min(m_levels.most_leaves, expected));
     return at(&Places::keys);
   }
@@ -103,6 +100,16 @@ class PartitionSort {
   template <class T = void>
   T* at(std::size_t Places::* place) const {
     return m_levels.scratch.at<T>(m_levels.places.*place);
+  }
+
+  /// Blocks that start early crowd onto the units that are free first. That costs more than it
+  /// saves in a long sort, and in one whose only level fills the chip.
+  KernelSpec kernel_for(KernelTemplate source, const Shape& shape) const {
+    constexpr std::int64_t k_long_sort = 1 << 25;
+    const bool fills_chip = 2 * m_levels.bounds[0].tiles > m_call.properties().multiprocessors;
+    if (m_problem.ranges.items >= k_long_sort || (m_levels.count == 1 && fills_chip))
+      source.start = Start::in_turn;
+    return m_shapes.kernel(source, shape);
   }
 
   work::Partition* partitions(int depth) const {
@@ -135,9 +142,9 @@ class PartitionSort {
         .oversampling = m_levels.oversampling,
     };
     const Operand argument = work_operand("::hipjit::kernels::sort::Level", level);
-    LevelKernels result = {m_shapes.kernel(k_sample, m_levels.sampler),
-                           m_shapes.kernel(k_count, shapes.count),
-                           m_shapes.kernel(k_scatter, shapes.scatter)};
+    LevelKernels result = {kernel_for(k_sample, m_levels.sampler),
+                           kernel_for(k_count, shapes.count),
+                           kernel_for(k_scatter, shapes.scatter)};
 
     for (KernelSpec* kernel : {&result.sample, &result.count, &result.scatter}) {
       kernel->set("tile", shapes.scatter.tile())
@@ -172,7 +179,7 @@ class PartitionSort {
     KernelSpec find(k_find_windows, k_threads);
     find.pass(segments, m_levels.window_width, m_problem.wanted, at(&Places::windows),
               operand_of(queues(0)));
-    KernelSpec sort = m_shapes.kernel(k_sort_windows, m_levels.shapes.leaf);
+    KernelSpec sort = kernel_for(k_sort_windows, m_levels.shapes.leaf);
     sort.pass(records, segments, at(&Places::windows));
     m_call.prepare({&leaves, &sort, &first.scatter, &first.sample, &first.count, &find});
 
