@@ -123,7 +123,10 @@ TEST_F(Differential, KernelsOfDifferentLaunchBoundsThatShareFunctions) {
   expect_same(new_request(R"(
     __device__ float inner(float x) { return sinf(x) + threadIdx.x; }
     __device__ float outer(float x) { return inner(x) * threadIdx.y; }
+    __device__ __attribute__((noinline)) float apart(float x) { return inner(x) / x; }
     __global__ void any(float* p) { p[threadIdx.x] = outer(*p); }
+    __global__ __launch_bounds__(128) void calls(float* p) { p[threadIdx.x] = apart(*p); }
+    __global__ __launch_bounds__(512) void too(float* p) { p[threadIdx.x] = apart(p[1]); }
     __global__ __launch_bounds__(64) void narrow(float* p) { p[threadIdx.x] = outer(*p); }
     __global__ __launch_bounds__(256, 4) void wide(float* p) { p[threadIdx.x] = inner(*p); }
     __global__ __launch_bounds__(64) void plain(float* p) { p[threadIdx.x] = blockIdx.x; })"));

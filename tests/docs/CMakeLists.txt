@@ -1,3 +1,10 @@
+# What the examples of ahead-of-time.md include. Only the header is needed, so this is never built.
+add_custom_target(docs_kernels)
+file(CONFIGURE OUTPUT saxpy.hip CONTENT "")
+hipjit_add_kernels(docs_kernels ARCHITECTURES cpu SOURCES "${CMAKE_CURRENT_BINARY_DIR}/saxpy.hip"
+                   OUTPUT_DIRECTORY .)
+configure_file(../deploy/samples/version-1.hjb app.hjb COPYONLY)
+
 hipjit_add_test(
   docs_examples
   COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}"

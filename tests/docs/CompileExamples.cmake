@@ -1,12 +1,14 @@
-# Builds every ```c and ```cpp block of the README and docs/ as a program.
+# Builds every ```c and ```cpp block of the README and docs/ as a program, and compiles every
+# ```c++ block, which is only part of one.
 file(GLOB pages "${ROOT}/README.md" "${ROOT}/docs/*.md")
 set(c_command "${C}" -std=c11)
 set(cpp_command "${CXX}" -std=c++17)
+set(c++_command "${CXX}" -std=c++17 -c -include stddef.h)
 set(count 0)
 foreach(page IN LISTS pages)
   file(READ "${page}" rest)
   cmake_path(GET page STEM name)
-  while(rest MATCHES "\n```(c|cpp)\n(.*)$")
+  while(rest MATCHES "\n```(c|cpp|c\\+\\+)\n(.*)$")
     set(language "${CMAKE_MATCH_1}")
     set(rest "${CMAKE_MATCH_2}")
     string(FIND "${rest}" "\n```" end)
@@ -14,9 +16,13 @@ foreach(page IN LISTS pages)
     math(EXPR count "${count} + 1")
     set(source "${OUTPUT}/${name}-${count}.${language}")
     file(WRITE "${source}" "${example}\n")
+    set(libraries "")
+    if(NOT language STREQUAL "c++")
+      set(libraries ${LIBRARIES} -Wl,--allow-shlib-undefined)
+    endif()
     execute_process(COMMAND ${${language}_command} -Wall -Werror "-I${ROOT}/include" "${source}"
-                            ${LIBRARIES} -Wl,--allow-shlib-undefined -o "${OUTPUT}/example"
-                    RESULT_VARIABLE status)
+                            ${libraries} -o "${OUTPUT}/example"
+                    WORKING_DIRECTORY "${OUTPUT}" RESULT_VARIABLE status)
     if(NOT status EQUAL 0)
       message(SEND_ERROR "An example in ${page} does not build: ${source}")
     endif()
