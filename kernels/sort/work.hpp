@@ -89,8 +89,6 @@ struct Counters {
   Usage levels[k_max_levels];
 };
 
-HIPJIT_PORTABLE constexpr long parts_of(long size, long part) { return (size + part - 1) / part; }
-
 /// How wide and how deep segments are split.
 struct Fanout {
   int leaf_size;  ///< The mean aimed at. The rest of a leaf's capacity absorbs the variance.

@@ -5,7 +5,7 @@
 
 namespace hipjit::kernels {
 
-enum class Shuffle { from, up, down, butterfly };
+enum class Shuffle { from, up, down };
 
 template <Shuffle kind, class T>
 HIPJIT_INLINE T shuffle_as(const T& value, int operand) {
@@ -17,7 +17,6 @@ HIPJIT_INLINE T shuffle_as(const T& value, int operand) {
     if constexpr (kind == Shuffle::from) word = shuffle_word(word, operand);
     if constexpr (kind == Shuffle::up) word = shuffle_word_up(word, operand);
     if constexpr (kind == Shuffle::down) word = shuffle_word_down(word, operand);
-    if constexpr (kind == Shuffle::butterfly) word = shuffle_word_xor(word, operand);
   }
   return moved.value();
 }
@@ -33,10 +32,6 @@ HIPJIT_INLINE T shuffle_up(const T& value, int by) {
 template <class T>
 HIPJIT_INLINE T shuffle_down(const T& value, int by) {
   return shuffle_as<Shuffle::down>(value, by);
-}
-template <class T>
-HIPJIT_INLINE T shuffle_xor(const T& value, int mask) {
-  return shuffle_as<Shuffle::butterfly>(value, mask);
 }
 
 }  // namespace hipjit::kernels
