@@ -125,8 +125,8 @@ TEST_F(Scan, ScansByKeyEvenOverItsKeys) {
 TEST_F(Scan, ScansSegmentsOfNarrowNumbersAndFloats) {
   const auto offsets = uneven_offsets(70, 140'000);
   const device_vector<int> bounds(offsets);
-  const auto check = [&](auto host, const auto& op) {
-    device_vector<typename decltype(host)::value_type> items(host);
+  const auto check = [&](const auto& host, const auto& op) {
+    device_vector<std::decay_t<decltype(host[0])>> items(host);
     hipjit::segmented_inclusive_scan(items.begin(), items.end(),
                                      hipjit::segments(bounds.begin(), bounds.end()), items.begin(),
                                      op);

@@ -55,7 +55,7 @@ void library_rows(const Setting& setting, const std::string& size, const Request
                    "-D__HIPCC_RTC__",
                    "-DHIPJIT_PLATFORM_CPU",
                    "-I" + setting.scratch,
-                   "-I" HIPJIT_SOURCES "/include",
+                   text("-I{}/include", HIPJIT_SOURCES),
                    "-include",
                    "hipjit/kernels/platform/cpu/prelude.hpp",
                    source,

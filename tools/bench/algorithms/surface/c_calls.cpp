@@ -40,7 +40,7 @@ Arguments arguments_for(const SurfaceData& d) {
 std::vector<SurfaceCall> c_surface(const SurfaceSite& site) {
   enum class Result { none, one };
   std::vector<SurfaceCall> calls;
-  const auto add = [&](const char* name, int bytes, Start start, Result result, auto call) {
+  const auto add = [&](const char* name, int bytes, Start start, Result result, const auto& call) {
     const auto run = [=, device = site.device.id()](const SurfaceData& d) {
       const hipjit_execution execution{.asynchronous = result == Result::one ? 1 : 0};
       check(call(&execution, arguments_for(d)));
