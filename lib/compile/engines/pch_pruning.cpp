@@ -48,7 +48,10 @@ class Bitstream {
     }
   }
 
-  void skip_aligned(std::uint64_t bits) { m_bit = ((m_bit + 31) / 32 * 32 + bits + 31) / 32 * 32; }
+  void skip_aligned(std::uint64_t bits) {
+    if (bits / 8 > m_bytes.size()) throw std::out_of_range("a length exceeds the stream");
+    m_bit = ((m_bit + 31) / 32 * 32 + bits + 31) / 32 * 32;
+  }
 
  private:
   const std::string& m_bytes;
@@ -91,8 +94,11 @@ void skip_record(Bitstream& stream, const std::vector<Operand>& operands) {
       stream.skip_aligned(stream.variable_width(6) * 8);
     } else if (operands[i].encoding == array) {
       const Operand& element = operands.at(++i);
-      for (std::uint64_t count = stream.variable_width(6); count > 0; --count)
+      for (std::uint64_t count = stream.variable_width(6); count > 0; --count) {
+        const std::uint64_t before = stream.position();
         skip_scalar(stream, element);
+        if (stream.position() == before) break;  // The rest take no room either.
+      }
     } else {
       skip_scalar(stream, operands[i]);
     }

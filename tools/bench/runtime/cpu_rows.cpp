@@ -38,10 +38,13 @@ void time_triad(Trial& trial, int count) {
   const auto all_equal = [&](double value) {
     return std::count(a.begin().get(), a.end().get(), value) == count;
   };
-  trial.time(k_hipjit, wall_clock, [&] {
+  const auto launch = [&] {
     triad.launch((count + k_block - 1) / k_block, k_block, a.data(), b.data(), c.data(), 3.0,
                  count);
-  });
+  };
+  // New arrays take tens of milliseconds to reach full speed, which the peer would be spared.
+  for (double seconds = 0; seconds < 0.1;) seconds += wall_clock(launch);
+  trial.time(k_hipjit, wall_clock, launch);
   trial.check(all_equal(7), "hipjit's result");
   trial.time("OpenMP", wall_clock,
              [&] { openmp_triad(a.data().get(), b.data().get(), c.data().get(), 4.0, count); });
