@@ -11,6 +11,19 @@ namespace {
 constexpr FileFormat k_first_format{"recording", 1};
 constexpr FileFormat k_format{"recording", 2};
 
+struct Stored {
+  Recording recording;
+  std::string kernels;  ///< Empty for version 1.
+
+  static auto fields(auto& self) { return std::tie(self.recording, self.kernels); }
+};
+
+Stored unsealed(std::string_view bytes) {
+  if (bytes.starts_with(k_first_format.magic()))
+    return {decode<Recording>(k_first_format.unseal(bytes))};
+  return decode<Stored>(k_format.unseal(bytes));
+}
+
 template <class T>
 void drop_repeats(std::vector<T>& values) {
   std::set<Digest> seen;
@@ -26,20 +39,18 @@ void drop_repeats(std::vector<T>& values) {
 std::string write_recording(Recording recording) {
   drop_repeats(recording.requests);
   drop_repeats(recording.headers);
-  return k_format.seal(encode(recording, embedded_headers().digest));
+  return k_format.seal(
+      encode(Stored{std::move(recording), std::string(embedded_headers().digest)}));
 }
 
 Recording read_recording(std::string_view bytes) {
-  const bool is_first = bytes.starts_with(k_first_format.magic());
-  Decoder body((is_first ? k_first_format : k_format).unseal(bytes));
-  auto recording = body.next<Recording>();
-  const std::string kernels = is_first ? "" : body.next<std::string>();
-  for (RecordedRequest& recorded : recording.requests) {
-    recorded.is_of_other_build = kernels != embedded_headers().digest;
+  Stored stored = unsealed(bytes);
+  for (RecordedRequest& recorded : stored.recording.requests) {
+    recorded.is_of_other_build = stored.kernels != embedded_headers().digest;
     if (recorded.author > Author::algorithm || recorded.request.output > OutputKind::assembly)
       fail(ErrorKind::invalid_argument, "it is damaged: a request is of an unknown kind");
   }
-  return recording;
+  return std::move(stored.recording);
 }
 
 }  // namespace hipjit

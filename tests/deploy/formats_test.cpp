@@ -58,6 +58,15 @@ TEST_P(Recordings, Open) {
   expect_damage_is_noticed(sample(GetParam()), read_recording);
 }
 
+TEST(Formats, RefusesARecordingWithTrailingBytes) {
+  for (const std::uint16_t version : {1, 2}) {
+    const FileFormat format{"recording", version};
+    const std::string body(format.unseal(sample(text("version-{}.hjr", version))));
+    EXPECT_THAT([&] { read_recording(format.seal(body + 'x')); },
+                testing::ThrowsMessage<Error>(HasSubstr("trailing bytes")));
+  }
+}
+
 TEST(Formats, OpensABundleOfVersion1) {
   const std::vector<PortableEntry> entries = entries_of(sample("version-1.hjb"));
   ASSERT_EQ(entries.size(), 1);

@@ -105,9 +105,9 @@ class PartitionSort {
   /// Blocks that start early crowd onto the units that are free first. That costs more than it
   /// saves in a long sort, and in one whose only level fills the chip.
   KernelSpec kernel_for(KernelTemplate source, const Shape& shape) const {
-    constexpr std::int64_t k_long_sort = 1 << 25;
+    constexpr std::int64_t k_least_items_in_turn = 1 << 25;
     const bool fills_chip = 2 * m_levels.bounds[0].tiles > m_call.properties().multiprocessors;
-    if (m_problem.ranges.items >= k_long_sort || (m_levels.count == 1 && fills_chip))
+    if (m_problem.ranges.items >= k_least_items_in_turn || (m_levels.count == 1 && fills_chip))
       source.start = Start::in_turn;
     return m_shapes.kernel(source, shape);
   }

@@ -25,7 +25,7 @@ constexpr std::chrono::microseconds k_spin_time{100};
 constexpr std::chrono::microseconds k_patience{2};
 constexpr std::uint64_t k_least_pieces_per_share = 16;
 
-/// False if `is_done` still is after so long.
+/// False if the time ends first.
 template <class Condition>
 bool spin_until(const Condition& is_done, std::chrono::microseconds time) {
   if (is_done()) return true;
