@@ -26,13 +26,30 @@ find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(cxxopts REQUIRED)
+find_package(Boost REQUIRED)
 set(OPENSSL_USE_STATIC_LIBS ON)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
-# hipjit_add_module(<name> SOURCES ... [DEPENDS ...]) builds one folder of lib/ as hipjit_<name>.
+# hipjit_glob_sources(<variable> <folder>...) lists the .cpp files that lie directly in the folders.
+function(hipjit_glob_sources result)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  set(sources "")
+  if(patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    list(TRANSFORM sources REPLACE "/[.]/" "/")
+  endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# hipjit_add_module(<name> [FOLDERS ...] [SOURCES ...] [EXCEPT ...] [DEPENDS ...]) builds a part of
+# lib/ as hipjit_<name>, from the folders' .cpp files and the sources, less the exceptions.
 function(hipjit_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS")
-  add_library(hipjit_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;SOURCES;EXCEPT;DEPENDS")
+  hipjit_glob_sources(sources ${arg_FOLDERS})
+  foreach(exception IN LISTS arg_EXCEPT)
+    list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/${exception}")
+  endforeach()
+  add_library(hipjit_${name} STATIC ${sources} ${arg_SOURCES})
   target_include_directories(hipjit_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include"
                                                    "${PROJECT_SOURCE_DIR}/lib")
   target_link_libraries(hipjit_${name} PUBLIC ${arg_DEPENDS})

@@ -10,7 +10,7 @@
 #pragma once
 
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/warp/scan.hpp>
+#include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {
 

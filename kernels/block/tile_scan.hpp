@@ -5,7 +5,7 @@
 #include <hipjit/kernels/block/carry.hpp>
 #include <hipjit/kernels/operands/heads.hpp>
 #include <hipjit/kernels/operands/reducers.hpp>
-#include <hipjit/kernels/warp/scan.hpp>
+#include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <hipjit/kernels/block/tile_chain.hpp>
-#include <hipjit/kernels/host/scan.hpp>
+#include <hipjit/kernels/cpu/scan.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 #include <hipjit/kernels/operands/groups.hpp>
 

@@ -3,10 +3,10 @@
 // number of threads, so neither do the bits of a float.
 #pragma once
 
-#include <hipjit/kernels/host/heads.hpp>
-#include <hipjit/kernels/host/relay.hpp>
-#include <hipjit/kernels/host/vector_sum.hpp>
-#include <hipjit/kernels/warp/reduce.hpp>
+#include <hipjit/kernels/cpu/heads.hpp>
+#include <hipjit/kernels/cpu/relay.hpp>
+#include <hipjit/kernels/cpu/vector_sum.hpp>
+#include <hipjit/kernels/wave/reduce.hpp>
 
 namespace hipjit::kernels {
 

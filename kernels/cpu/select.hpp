@@ -3,7 +3,7 @@
 #pragma once
 
 #include <hipjit/kernels/block/tile_chain.hpp>
-#include <hipjit/kernels/host/relay.hpp>
+#include <hipjit/kernels/cpu/relay.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 
 namespace hipjit::kernels {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/warp/reduce.hpp>
+#include <hipjit/kernels/wave/reduce.hpp>
 
 namespace hipjit::kernels {
 

@@ -8,7 +8,7 @@
 
 #include <hipjit/kernels/operands/iterators.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/warp/reduce.hpp>
+#include <hipjit/kernels/wave/reduce.hpp>
 
 namespace hipjit::kernels {
 

@@ -2,7 +2,7 @@
 //
 //   mark(share, masks)   for each of a thread's runs, a bit for each item that is a head
 //
-// host/heads.hpp reads them for a CPU core.
+// cpu/heads.hpp reads them for a CPU core.
 #pragma once
 
 #include <hipjit/kernels/operands/pointer.hpp>

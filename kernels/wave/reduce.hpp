@@ -1,8 +1,8 @@
 // Reduces a range of any length with a wave, or with a group of its lanes.
 #pragma once
 
-#include <hipjit/kernels/host/reduce.hpp>
-#include <hipjit/kernels/warp/scan.hpp>
+#include <hipjit/kernels/cpu/reduce.hpp>
+#include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {
 

@@ -1,7 +1,7 @@
 // Scans and reductions across a wave. Operands keep their order, and `op` sees only real values.
 #pragma once
 
-#include <hipjit/kernels/warp/shuffle.hpp>
+#include <hipjit/kernels/wave/shuffle.hpp>
 
 namespace hipjit::kernels {
 

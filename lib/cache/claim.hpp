@@ -6,7 +6,7 @@
 #include <stop_token>
 
 #include "support/digest.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 

@@ -94,7 +94,7 @@ std::string DiskStore::find_problem() const {
     // In a sticky folder such as /tmp, nobody else can replace the root.
     const bool guards_root = folder != &m_root && (status.st_mode & S_ISVTX) != 0;
     if (has_other_owner(status) || (others_can_write(status) && !guards_root)) {
-      return text(
+      return format(
           "other users can write to '{}', and its entries get executed. Make it private "
           "(chmod go-w), or set HIPJIT_CACHE_SHARED=on to trust them",
           *folder);

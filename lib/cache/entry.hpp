@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "support/dependencies.hpp"
+#include "support/os/dependencies.hpp"
 
 namespace hipjit {
 

@@ -1,8 +1,8 @@
 #include "cache/settings.hpp"
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
 
 #include <elf.h>
 

@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compile/code_objects.hpp"
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
+#include "code_object/kernel_symbols.hpp"
 #include "support/serialize.hpp"
 #include "support/text.hpp"
 
@@ -98,7 +98,7 @@ CodeReport inspect_nvidia(const ElfFile& file) {
   const unsigned capability = (file.abi_version() >= 8 ? file.flags() >> 8 : file.flags()) & 0xff;
   const bool is_large =
       capability < 75 || capability == 80 || (capability >= 90 && capability < 110);
-  CodeReport report{text("sm_{}", capability)};
+  CodeReport report{format("sm_{}", capability)};
   for (std::uint32_t index = 0; index < file.symbols().size(); ++index) {
     const ElfFile::Symbol& symbol = file.symbols()[index];
     if (symbol.type != STT_FUNC || (symbol.other & k_nvidia_kernel_flag) == 0) continue;

@@ -1,4 +1,4 @@
-#include "compile/offload_bundle.hpp"
+#include "code_object/offload_bundle.hpp"
 
 #include "compile/request.hpp"
 #include "support/serialize.hpp"
@@ -15,7 +15,7 @@ bool runs_on(std::string_view built_for, std::string_view device) {
 std::string offload_id(std::string_view target) {
   constexpr const char* k_prefixes[] = {"hipv4-amdgcn-amd-amdhsa", "cuda-nvptx64-nvidia-cuda",
                                         "hipjit-x86_64-unknown-linux"};
-  return text("{}--{}", k_prefixes[static_cast<int>(platform_of(target))], target);
+  return format("{}--{}", k_prefixes[static_cast<int>(platform_of(target))], target);
 }
 
 std::string make_offload_bundle(std::vector<OffloadEntry> entries, std::string_view host) {

@@ -1,8 +1,5 @@
-# What the library and its workers share.
-hipjit_add_module(protocol SOURCES channel.cpp offload_bundle.cpp options.cpp DEPENDS hipjit_cache hipjit_toolchain)
-
-add_subdirectory(engines)
-add_subdirectory("${PROJECT_SOURCE_DIR}/tools/worker" "${PROJECT_BINARY_DIR}/tools/worker")
+# What workers need too.
+hipjit_add_module(options SOURCES options.cpp DEPENDS hipjit_cache hipjit_code_object hipjit_toolchain)
 
 file(GLOB_RECURSE device_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.h*"
      "${PROJECT_SOURCE_DIR}/kernels/platform/nvidia/include/*" "${PROJECT_SOURCE_DIR}/include/hipjit/portable/*")
@@ -13,11 +10,6 @@ foreach(path IN LISTS device_headers)
   list(APPEND embedded_headers "hipjit/${name}=${path}")
 endforeach()
 hipjit_embed(embedded_headers.cpp FUNCTION embedded_headers FILES ${embedded_headers})
-hipjit_embed(embedded_workers.cpp FUNCTION embedded_workers FILES ${hipjit_workers})
 
-hipjit_add_module(
-  compile
-  SOURCES compiler.cpp default_target.cpp inspect.cpp keys.cpp toolchains.cpp worker_pool.cpp worker_process.cpp
-          bundled.cpp journal.cpp portable.cpp recording.cpp remote.cpp server_client.cpp
-          server_protocol.cpp embedded_headers.cpp embedded_workers.cpp
-  DEPENDS hipjit_protocol hipjit_shared_stores nlohmann_json::nlohmann_json)
+hipjit_add_module(compile FOLDERS . SOURCES embedded_headers.cpp EXCEPT options.cpp
+                  DEPENDS hipjit_protocol hipjit_worker hipjit_deploy)

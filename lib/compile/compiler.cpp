@@ -4,18 +4,18 @@
 
 #include "cache/disk_store.hpp"
 #include "cache/memory_store.hpp"
-#include "compile/bundled.hpp"
-#include "compile/journal.hpp"
 #include "compile/keys.hpp"
 #include "compile/options.hpp"
-#include "compile/remote.hpp"
-#include "compile/server_client.hpp"
 #include "compile/toolchains.hpp"
-#include "compile/worker_pool.hpp"
+#include "deploy/bundles/bundled.hpp"
+#include "deploy/recordings/journal.hpp"
+#include "deploy/redis/remote.hpp"
+#include "deploy/server/client.hpp"
 #include "support/cancellation.hpp"
 #include "support/log.hpp"
 #include "support/per_process.hpp"
 #include "support/serialize.hpp"
+#include "worker/pool.hpp"
 
 namespace hipjit {
 namespace {
@@ -139,8 +139,8 @@ Compilation compile(Job& job, const std::stop_token& stop) {
   if (input_bytes(job.request) > k_most_request_bytes) {
     const char* what = job.request.link_inputs.empty() ? "the source and its supplied headers"
                                                        : "the link's inputs";
-    return to_compilation(failed_reply(text("error: {} exceed the limit of {} MiB\n", what,
-                                            k_most_request_bytes >> 20)),
+    return to_compilation(failed_reply(format("error: {} exceed the limit of {} MiB\n", what,
+                                              k_most_request_bytes >> 20)),
                           Origin::engine);
   }
   auto& compiler = per_process<Compiler>();

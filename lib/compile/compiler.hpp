@@ -6,7 +6,7 @@
 #include <stop_token>
 
 #include "compile/request.hpp"
-#include "support/dependencies.hpp"
+#include "support/os/dependencies.hpp"
 
 namespace hipjit {
 

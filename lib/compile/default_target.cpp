@@ -3,9 +3,9 @@
 #include <array>
 
 #include "compile/options.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
 #include "toolchain/gpu_libraries.hpp"
 
 namespace hipjit {
@@ -46,7 +46,7 @@ std::optional<std::string> current_nvidia_target(const SharedLibrary& driver) {
   if (get_attribute(&major, k_capability_major, device) != 0 ||
       get_attribute(&minor, k_capability_minor, device) != 0)
     return std::nullopt;
-  return text("sm_{}{}", major, minor);
+  return format("sm_{}{}", major, minor);
 }
 
 /// Nothing if the vendor has no GPU here, or no library to ask.

@@ -3,9 +3,9 @@
 #include "compile/embedded.hpp"
 #include "compile/options.hpp"
 #include "compile/toolchains.hpp"
-#include "compile/worker_pool.hpp"
-#include "support/environment.hpp"
+#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
+#include "worker/pool.hpp"
 
 namespace hipjit {
 

@@ -1,7 +1,7 @@
 // The digests that name a compile's result, and the parts of a job that they are taken of.
 #pragma once
 
-#include "compile/job.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 

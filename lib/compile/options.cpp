@@ -1,7 +1,7 @@
 #include "compile/options.hpp"
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit {
 namespace {
@@ -196,7 +196,7 @@ class OptionParser {
   }
 
   void ignore(const std::string& option) {
-    m_options.warnings += text("warning: the option '{}' has no effect on this target\n", option);
+    m_options.warnings += format("warning: the option '{}' has no effect on this target\n", option);
   }
 
   OptionCursor m_cursor;
@@ -211,11 +211,11 @@ std::string Macro::as_option() const { return definition ? "-D" + *definition : 
 std::string Macro::as_directive() const {
   const std::string line =
       definition.value_or(name).substr(0, definition.value_or(name).find_first_of("\r\n"));
-  if (!definition) return text("#undef {}\n\n", line);
+  if (!definition) return format("#undef {}\n\n", line);
   const size_t equals = line.find('=');
   // The blank line ends a definition whose last character is a backslash.
-  return text("#define {} {}\n\n", line.substr(0, equals),
-              equals == std::string::npos ? "1" : line.substr(equals + 1));
+  return format("#define {} {}\n\n", line.substr(0, equals),
+                equals == std::string::npos ? "1" : line.substr(equals + 1));
 }
 
 Options parse_options(const Strings& options, Dialect dialect) {

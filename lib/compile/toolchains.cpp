@@ -3,7 +3,7 @@
 #include "cache/disk_store.hpp"
 #include "cache/memory_store.hpp"
 #include "compile/embedded.hpp"
-#include "compile/server_client.hpp"
+#include "deploy/server/client.hpp"
 #include "support/log.hpp"
 #include "support/per_process.hpp"
 #include "support/serialize.hpp"

@@ -1,4 +1,4 @@
-#include "compile/portable.hpp"
+#include "deploy/portable.hpp"
 
 #include <filesystem>
 #include <set>

@@ -2,7 +2,7 @@
 // include folders, so that a machine with the same files elsewhere can check them.
 #pragma once
 
-#include "compile/job.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 

@@ -1,5 +1,5 @@
 # Loaded into other programs, so it takes only what it needs and never a sanitizer.
-add_library(hipjit_tracer MODULE file_hooks.cpp "${PROJECT_SOURCE_DIR}/lib/support/digest.cpp")
+add_library(hipjit_tracer MODULE tracing/file_hooks.cpp "${PROJECT_SOURCE_DIR}/lib/support/digest.cpp")
 target_include_directories(hipjit_tracer PRIVATE $<TARGET_PROPERTY:hipjit_support,INCLUDE_DIRECTORIES>)
 target_compile_options(hipjit_tracer PRIVATE -fno-sanitize=all)
 target_compile_definitions(hipjit_tracer PRIVATE HIPJIT_PRELOADED)
@@ -10,9 +10,7 @@ hipjit_embed(embedded_tracer.cpp FUNCTION embedded_tracer FILES "tracer=$<TARGET
 
 hipjit_add_module(
   engines
-  SOURCES advice.cpp amd_target.cpp bitcode_link.cpp clang_engine.cpp command_tools.cpp
-          cpu_target.cpp engine.cpp file_trace.cpp hiprtc_engine.cpp name_expressions.cpp
-          nvrtc_engine.cpp platform_prelude.cpp pch_pruning.cpp preambles.cpp prelude_clashes.cpp
-          source_scan.cpp translation.cpp vendor_rtc.cpp vendor_scratch.cpp watchdog.cpp
-          embedded_tracer.cpp
-  DEPENDS hipjit_protocol nlohmann_json::nlohmann_json)
+  FOLDERS . clang clang/command clang/prelude tracing vendor
+  SOURCES embedded_tracer.cpp
+  EXCEPT tracing/file_hooks.cpp
+  DEPENDS hipjit_protocol)

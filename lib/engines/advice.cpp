@@ -1,9 +1,9 @@
-#include "compile/engines/advice.hpp"
+#include "engines/advice.hpp"
 
 #include <numeric>
 
 #include "support/format.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit {
 namespace {
@@ -75,7 +75,7 @@ std::string text_near_errors(const std::string& log, const Request& request) {
     bool is_named = false;
     for (size_t at = number; at <= lines.size() && !trim(statement).ends_with(");"); ++at) {
       statement += lines[at - 1];
-      is_named = is_named || contains(log, text(":{}:", at));
+      is_named = is_named || contains(log, format(":{}:", at));
     }
     if (is_named) near += statement;
   }
@@ -94,10 +94,10 @@ std::string ptx_advice(const std::string& log, const Job& job) {
   if (!is_known && std::ranges::none_of(split(k_ptx_marks, " "),
                                         [&](auto& mark) { return contains(near, mark); }))
     return {};
-  return text("note: this inline assembly is PTX, which only NVIDIA GPUs run; {}\n",
-              is_known
-                  ? text("the portable replacement for '{}' is {}", known->ptx, known->portable)
-                  : "write it in HIP, or keep it under #ifdef __HIP_PLATFORM_NVIDIA__");
+  return format("note: this inline assembly is PTX, which only NVIDIA GPUs run; {}\n",
+                is_known
+                    ? format("the portable replacement for '{}' is {}", known->ptx, known->portable)
+                    : "write it in HIP, or keep it under #ifdef __HIP_PLATFORM_NVIDIA__");
 }
 
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -126,13 +126,13 @@ std::string architecture_advice(const std::string& log, const Job& job) {
                             " \t\n");
   std::erase_if(supported, [](const std::string& name) { return !name.starts_with("gfx"); });
   if (has(supported, processor)) {
-    return text(
+    return format(
         "note: {} exists, but not with the features in '{}'; only some processors take :xnack or "
         ":sramecc, each with + or -\n",
         processor, target);
   }
   if (has(split(k_released_processors, " "), processor)) {
-    return text(
+    return format(
         "note: the toolchain chosen by {} ({}) is too old for {}; point HIP_PATH at a newer ROCm\n",
         toolchain.location.reason, toolchain.clang_version, processor);
   }
@@ -142,8 +142,8 @@ std::string architecture_advice(const std::string& log, const Job& job) {
     return edit_distance(processor, name) > edit_distance(processor, supported[0]);
   };
   supported.erase(std::ranges::find_if(supported, is_far), supported.end());
-  return text("note: this toolchain knows no processor '{}'; the nearest are {}\n", processor,
-              join(supported, ", "));
+  return format("note: this toolchain knows no processor '{}'; the nearest are {}\n", processor,
+                join(supported, ", "));
 }
 
 }  // namespace

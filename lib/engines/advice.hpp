@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/job.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 

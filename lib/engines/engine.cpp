@@ -1,8 +1,8 @@
-#include "compile/engines/engine.hpp"
+#include "engines/engine.hpp"
 
 #include <unistd.h>
 
-#include "compile/engines/advice.hpp"
+#include "engines/advice.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -19,7 +19,7 @@ std::string shortened(std::string_view log) {
   const size_t line = error == std::string_view::npos
                           ? k_half
                           : std::max(log.rfind('\n', error) + 1, error - k_half / 8);
-  return text("{}{}{}{}", log.substr(0, k_half), k_gap, log.substr(line, k_half), k_gap);
+  return format("{}{}{}{}", log.substr(0, k_half), k_gap, log.substr(line, k_half), k_gap);
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ Reply run_job(Engine& engine, const Job& job) {
       fail_with_errno("cannot change directory");
     engine.compile(job, artifact, files);
   } catch (const std::exception& error) {
-    artifact = {.log = artifact.log + text("error: {}\n", error.what())};
+    artifact = {.log = artifact.log + format("error: {}\n", error.what())};
   }
 
   if (artifact.log.size() > k_most_log_bytes) artifact.log = shortened(artifact.log);

@@ -1,4 +1,4 @@
-#include "compile/engines/source_scan.hpp"
+#include "engines/source_scan.hpp"
 
 #include "support/text.hpp"
 

@@ -1,10 +1,10 @@
+#include "code_object/offload_bundle.hpp"
 #include "compile/compiler.hpp"
 #include "compile/default_target.hpp"
-#include "compile/offload_bundle.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
 #include "support/log.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {
@@ -47,7 +47,7 @@ struct Link {
           error_log.size = number;
           break;
         case HIPRTC_JIT_OPTIMIZATION_LEVEL:
-          request.options.push_back(text("-O{}", std::min(number, 3U)));
+          request.options.push_back(format("-O{}", std::min(number, 3U)));
           break;
         case HIPRTC_JIT_IR_TO_ISA_OPT_EXT:
           extra_options = static_cast<const char* const*>(values[i]);
@@ -72,7 +72,7 @@ struct Link {
     try {
       return add(type, path, read_file(path, k_most_request_bytes));
     } catch (const Error& error) {
-      report(text("error: {}\n", error.what()));
+      report(format("error: {}\n", error.what()));
       return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
     }
   }
@@ -81,11 +81,11 @@ struct Link {
     if (type < HIPRTC_JIT_NUM_LEGACY_INPUT_TYPES) return HIPRTC_ERROR_INVALID_INPUT;
     if (type < HIPRTC_JIT_INPUT_LLVM_BITCODE ||
         type > HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE) {
-      report(text("error: '{}' has the unknown input type {}\n", name, static_cast<int>(type)));
+      report(format("error: '{}' has the unknown input type {}\n", name, static_cast<int>(type)));
       return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
     }
     if (type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE && !is_offload_bundle(bytes)) {
-      input_errors += text(
+      input_errors += format(
           "error: '{}' is labelled as bundled bitcode, but is no uncompressed offload bundle\n",
           name);
     }
@@ -104,7 +104,7 @@ struct Link {
       if (!linked->succeeded) return fail_with(linked->log);
       artifact = linked;
     } catch (const Error& error) {
-      return fail_with(text("error: {}\n", error.what()));
+      return fail_with(format("error: {}\n", error.what()));
     }
     info_log.write(artifact->log);
     error_log.write("");

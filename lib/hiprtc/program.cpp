@@ -42,7 +42,7 @@ struct Program {
       artifact = compile_request(request).artifact;
     } catch (const Error& error) {
       artifact =
-          std::make_shared<const Artifact>(Artifact{.log = text("error: {}\n", error.what())});
+          std::make_shared<const Artifact>(Artifact{.log = format("error: {}\n", error.what())});
     }
     if (!artifact->succeeded) return HIPRTC_ERROR_COMPILATION;
     for (size_t i = 0; i < request.name_expressions.size(); ++i) {

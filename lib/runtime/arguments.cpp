@@ -58,13 +58,13 @@ std::string noun(TypeCode type) {
     case k_code_bool:
       return "bool";
     case k_code_signed:
-      return text("int{}", bits);
+      return format("int{}", bits);
     case k_code_unsigned:
-      return text("uint{}", bits);
+      return format("uint{}", bits);
     case k_code_floating:
       return bits == 32 ? "float" : "double";
     case k_code_record:
-      return text("struct of {} bytes", size_of(type));
+      return format("struct of {} bytes", size_of(type));
     case k_code_pointer:
       return "pointer";
     case k_code_null:
@@ -78,8 +78,8 @@ std::string noun(TypeCode type) {
 
 std::string describe_type(TypeCode type) {
   if (kind_of(type) != k_code_pointer) return noun(type);
-  return text("pointer to {}{}", is_const(pointee_of(type)) ? "const " : "",
-              noun(pointee_of(type)));
+  return format("pointer to {}{}", is_const(pointee_of(type)) ? "const " : "",
+                noun(pointee_of(type)));
 }
 
 bool is_compatible_pointer(TypeCode given, TypeCode wanted) {

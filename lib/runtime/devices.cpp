@@ -88,7 +88,7 @@ std::span<GpuFamily> families() {
 }
 
 std::string describe_problem(const GpuFamily& family) {
-  return text("an {} GPU is present but unusable: {}", family.name(), family.failure());
+  return format("an {} GPU is present but unusable: {}", family.name(), family.failure());
 }
 
 Backend& find_gpu(GpuFamily& family, std::string_view id, std::string_view origin) {

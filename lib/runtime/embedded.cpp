@@ -1,9 +1,9 @@
 #include "runtime/embedded.hpp"
 
-#include "cache/file_format.hpp"
-#include "compile/bundled.hpp"
+#include "code_object/offload_bundle.hpp"
 #include "compile/embedded.hpp"
-#include "compile/offload_bundle.hpp"
+#include "deploy/bundles/bundled.hpp"
+#include "deploy/file_format.hpp"
 #include "runtime/module_state.hpp"
 
 namespace hipjit {
@@ -55,7 +55,7 @@ std::string pack_programs(const std::vector<BuiltProgram>& programs) {
                             artifact.lowered_names});
     for (const Export& item : program.exports) descriptions.back().exports.push_back({item});
     entries.push_back(
-        {offload_id(level > 0 ? text("{}:v{}", target, level) : target), artifact.code});
+        {offload_id(level > 0 ? format("{}:v{}", target, level) : target), artifact.code});
   }
   return make_offload_bundle(entries, k_format.seal(encode(descriptions)));
 }
@@ -69,7 +69,7 @@ Program unpack_program(std::string_view bytes, const std::string& target) {
     Strings targets;
     for (const Description& built : descriptions) {
       const int level = built.processor_level;
-      targets.push_back(level > 0 ? text("{} (x86-64 level {})", built.target, level)
+      targets.push_back(level > 0 ? format("{} (x86-64 level {})", built.target, level)
                                   : built.target);
       if (suits(built, target) && (!best || level > best->processor_level)) best = &built;
     }

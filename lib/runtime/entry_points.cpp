@@ -6,7 +6,7 @@ namespace hipjit {
 
 std::string entry_point(std::string_view kernel, std::string_view target) {
   if (platform_of(target) != Platform::cpu) return std::string(kernel);
-  return text("hipjit::cpu::Entry<decltype({0}), {0}>::run", address_expression(kernel));
+  return format("hipjit::cpu::Entry<decltype({0}), {0}>::run", address_expression(kernel));
 }
 
 }  // namespace hipjit

@@ -11,7 +11,7 @@ template <class... Arguments>
 [[noreturn]] void refuse(const KernelState& kernel, fmt::format_string<const Arguments&...> pattern,
                          const Arguments&... arguments) {
   fail(ErrorKind::invalid_argument, "cannot launch '{}': {}", kernel.description.name,
-       text(pattern, arguments...));
+       format(pattern, arguments...));
 }
 
 void check_extents(const KernelState& kernel, const char* what, Dim3 size,

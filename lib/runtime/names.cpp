@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "compile/code_objects.hpp"
+#include "code_object/kernel_symbols.hpp"
 #include "support/demangle.hpp"
 #include "support/format.hpp"
 
@@ -93,7 +93,7 @@ bool is_plain_kernel(const Declaration& declaration) {
 }  // namespace
 
 std::string detail::name_inside(const std::type_info& named) {
-  const std::string name = readable(text("_Z{}", named.name()));
+  const std::string name = readable(format("_Z{}", named.name()));
   const std::size_t first = name.find('<') + 1;
   return std::string(trim(std::string_view(name).substr(first, name.size() - 1 - first)));
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "code_object/elf.hpp"
 #include "compile/request.hpp"
-#include "support/elf.hpp"
 
 namespace hipjit {
 

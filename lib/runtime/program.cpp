@@ -12,16 +12,16 @@
 namespace hipjit {
 namespace {
 
-std::string signature_symbol(std::size_t index) { return text("hipjit_signature_{}", index); }
+std::string signature_symbol(std::size_t index) { return format("hipjit_signature_{}", index); }
 
 Request with_reflection(Request request, const Strings& names) {
   request.name_expressions = names;
   if (names.empty()) return request;
   request.source += "\n\n#include <hipjit/portable/parameter.hpp>\n#line 1 \"name expressions\"\n";
   for (std::size_t index = 0; index < names.size(); ++index) {
-    request.source +=
-        text("extern \"C\" {{ __device__ hipjit::detail::SignatureOf<decltype({})>::Codes {}; }}\n",
-             address_expression(names[index]), signature_symbol(index));
+    request.source += format(
+        "extern \"C\" {{ __device__ hipjit::detail::SignatureOf<decltype({})>::Codes {}; }}\n",
+        address_expression(names[index]), signature_symbol(index));
     const std::string entry = entry_point(names[index], request.target);
     if (entry != names[index]) request.name_expressions.push_back(entry);
   }

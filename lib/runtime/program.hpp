@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compile/request.hpp"
-#include "support/dependencies.hpp"
+#include "support/os/dependencies.hpp"
 
 namespace hipjit {
 

@@ -1,8 +1,4 @@
-hipjit_add_module(
-  support
-  SOURCES cores.cpp dependencies.cpp digest.cpp elf.cpp environment.cpp file.cpp format.cpp log.cpp
-          process.cpp shared_library.cpp text.cpp
-  DEPENDS OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
+hipjit_add_module(support FOLDERS . os DEPENDS Boost::headers OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(hipjit_support SYSTEM PUBLIC
                            $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>
                            $<TARGET_PROPERTY:spdlog::spdlog,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 
@@ -38,7 +38,7 @@ Digest digest_of_file(const std::string& path) {
 
 std::string to_hex(const Digest& digest) {
   std::string hex;
-  for (const unsigned byte : digest) hex += text("{:02x}", byte);
+  for (const unsigned byte : digest) hex += format("{:02x}", byte);
   return hex;
 }
 

@@ -4,7 +4,7 @@
 
 namespace hipjit {
 
-std::string format_text(fmt::string_view pattern, fmt::format_args arguments) {
+std::string vformat(fmt::string_view pattern, fmt::format_args arguments) {
   return fmt::vformat(pattern, arguments);
 }
 

@@ -1,3 +1,4 @@
+// fmt::format for built-in types and strings, at the compile-time cost of <fmt/core.h> alone.
 #pragma once
 
 #include <fmt/core.h>
@@ -6,12 +7,17 @@
 
 namespace hipjit {
 
-std::string format_text(fmt::string_view pattern, fmt::format_args arguments);
+std::string vformat(fmt::string_view pattern, fmt::format_args arguments);
 
-/// fmt::format for built-in types and strings, at the compile-time cost of <fmt/core.h> alone.
-template <class... Args>
-std::string text(fmt::format_string<const Args&...> pattern, const Args&... arguments) {
-  return format_text(pattern, fmt::make_format_args(arguments...));
-}
+struct Format {
+  template <class... Args>
+  std::string operator()(fmt::format_string<const Args&...> pattern,
+                         const Args&... arguments) const {
+    return hipjit::vformat(pattern, fmt::make_format_args(arguments...));
+  }
+};
+
+/// An object, so that a std::string argument does not bring in std::format by its namespace.
+inline constexpr Format format;
 
 }  // namespace hipjit

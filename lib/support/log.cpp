@@ -4,7 +4,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include "support/environment.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::log {
 

@@ -14,7 +14,7 @@ template <Level level>
 struct Channel {
   template <class... Args>
   void operator()(fmt::format_string<const Args&...> pattern, const Args&... arguments) const {
-    if (enabled(level)) write(level, text(pattern, arguments...));
+    if (enabled(level)) write(level, format(pattern, arguments...));
   }
 };
 

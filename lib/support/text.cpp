@@ -65,7 +65,7 @@ std::string c_string_literal(std::string_view text) {
   for (const char c : text) {
     if (c == '"' || c == '\\' || c == '?') literal += '\\';
     if (static_cast<unsigned char>(c) < ' ') {
-      literal += hipjit::text("\\{:03o}", int{c});
+      literal += hipjit::format("\\{:03o}", int{c});
     } else {
       literal += c;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 #include "support/text.hpp"
 
 namespace hipjit {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {
@@ -54,7 +54,7 @@ bool may_have_hardware(Vendor vendor) { return has_hardware(vendor) || exists("/
 bool is_gpu_library_loaded(Vendor vendor) { return loaded_library(name_of(vendor)).has_value(); }
 
 SharedLibrary gpu_library(Vendor vendor) {
-  return vendor == Vendor::amd ? hip_runtime() : SharedLibrary(text("{}.1", name_of(vendor)));
+  return vendor == Vendor::amd ? hip_runtime() : SharedLibrary(format("{}.1", name_of(vendor)));
 }
 
 }  // namespace hipjit

@@ -1,7 +1,7 @@
 // The vendors' run-time libraries, and the signs that their GPUs are present.
 #pragma once
 
-#include "support/shared_library.hpp"
+#include "support/os/shared_library.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {

@@ -1,9 +1,9 @@
 #include <filesystem>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
+#include "support/os/process.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {
@@ -27,7 +27,7 @@ bool take_root_from(const char* variable, std::string_view expected, ToolchainLo
   const auto root = folder_variable(variable, expected);
   if (!root) return false;
   location.root = *root;
-  location.reason = text("{}={}", variable, *root);
+  location.reason = format("{}={}", variable, *root);
   return true;
 }
 
@@ -44,7 +44,7 @@ ToolchainLocation locate_amd() {
   } else if (const auto hipcc = find_program("hipcc")) {
     location.hipcc = absolute(*hipcc);
     location.root = prefix_of(*hipcc);
-    location.reason = text("hipcc on PATH ({})", *hipcc);
+    location.reason = format("hipcc on PATH ({})", *hipcc);
   } else if (is_directory("/opt/rocm")) {
     location.root = "/opt/rocm";
     location.hipcc = "/opt/rocm/bin/hipcc";
@@ -81,7 +81,7 @@ ToolchainLocation locate_nvidia() {
     location.reason = "the default, /usr/local/cuda";
   } else if (const auto nvcc = find_program("nvcc")) {
     location.root = prefix_of(*nvcc);
-    location.reason = text("nvcc on PATH ({})", *nvcc);
+    location.reason = format("nvcc on PATH ({})", *nvcc);
   } else {
     location.root = "/usr";
     location.reason = "/usr, since CUDA_PATH is unset and /usr/local/cuda does not exist";

@@ -1,10 +1,10 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
+#include "support/os/process.hpp"
 #include "support/serialize.hpp"
 #include "toolchain/driver_output.hpp"
 #include "toolchain/installed_files.hpp"
@@ -167,8 +167,8 @@ class AmdProbe {
 
   void find_device_libraries() {
     const std::string resources =
-        text("{}/../lib/clang/{}", fs::path(m_toolchain.clang).parent_path().string(),
-             m_toolchain.clang_major);
+        format("{}/../lib/clang/{}", fs::path(m_toolchain.clang).parent_path().string(),
+               m_toolchain.clang_major);
     for (const std::string& prefix :
          {m_roots[0], m_roots[0] + "/lib", m_roots[0] + "/lib/llvm",
           m_roots[0] + "/lib/x86_64-linux-gnu", resources, resources + "/lib"}) {

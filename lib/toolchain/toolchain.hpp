@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "support/dependencies.hpp"
+#include "support/os/dependencies.hpp"
 #include "support/text.hpp"
 
 namespace hipjit {

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "support/elf.hpp"
-#include "support/file.hpp"
+#include "code_object/elf.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 

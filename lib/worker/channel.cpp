@@ -1,4 +1,4 @@
-#include "compile/channel.hpp"
+#include "worker/channel.hpp"
 
 #include <sys/socket.h>
 #include <unistd.h>

@@ -1,12 +1,12 @@
-#include "compile/worker_pool.hpp"
+#include "worker/pool.hpp"
 
 #include <filesystem>
 
 #include "compile/embedded.hpp"
 #include "support/cancellation.hpp"
-#include "support/cores.hpp"
-#include "support/environment.hpp"
 #include "support/log.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
@@ -144,11 +144,11 @@ Reply WorkerPool::run(Job job, const std::stop_token& stop) {
       return decode<Reply>(answer.bytes);
     }
     if (!answer.bytes.empty()) {
-      return failed_reply(text("{}note: while compiling '{}' for {}\n", answer.bytes,
-                               job.request.name, job.request.target));
+      return failed_reply(format("{}note: while compiling '{}' for {}\n", answer.bytes,
+                                 job.request.name, job.request.target));
     }
   }
-  return failed_reply(text(
+  return failed_reply(format(
       "error: the compile worker was killed {} times in a row; the machine may be out of memory\n",
       k_attempts));
 }

@@ -5,8 +5,8 @@
 #include <memory>
 #include <mutex>
 
-#include "compile/job.hpp"
-#include "compile/worker_process.hpp"
+#include "worker/process.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 

@@ -1,4 +1,4 @@
-#include "compile/worker_process.hpp"
+#include "worker/process.hpp"
 
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "compile/embedded.hpp"
-#include "compile/job.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 #include "support/serialize.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 namespace {
@@ -28,8 +28,8 @@ void release_pages(std::string_view constant_data) {
     madvise(reinterpret_cast<void*>(begin), (end - begin) / page * page, MADV_DONTNEED);
 }
 
-std::string greeting() {
-  Greeting message{getpid(), build_identity(), process_cores()};
+std::string handshake() {
+  Handshake message{getpid(), build_identity(), process_cores()};
   for (const EmbeddedFile& file : embedded_headers().files) {
     message.builtin_headers.push_back({file.name, file.contents});
   }
@@ -56,7 +56,7 @@ WorkerProcess::WorkerProcess(const EmbeddedFile& program, const Strings& environ
     wait_for(
         spawn({{image.path(), "hipjit-worker"}, environment, {{theirs.get(), STDERR_FILENO}}}));
   }
-  send_message(m_socket.get(), greeting());
+  send_message(m_socket.get(), handshake());
 }
 
 WorkerProcess::~WorkerProcess() {

@@ -4,10 +4,10 @@
 
 #include <stop_token>
 
-#include "compile/channel.hpp"
 #include "support/embedded.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 #include "support/text.hpp"
+#include "worker/channel.hpp"
 
 namespace hipjit {
 

@@ -1,10 +1,10 @@
-// The messages between the library and a worker: one Greeting, then a Reply to each Job.
+// The messages between the library and a worker: one Handshake, then a Reply to each Job.
 #pragma once
 
 #include "cache/settings.hpp"
 #include "compile/request.hpp"
-#include "support/cores.hpp"
-#include "support/dependencies.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/dependencies.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {
@@ -16,7 +16,7 @@ struct FileView {
   static auto fields(auto& self) { return std::tie(self.name, self.text); }
 };
 
-struct Greeting {
+struct Handshake {
   std::int32_t application = 0;  ///< The process that the worker must not outlive.
   std::string build;             ///< Identifies the library, for cache keys.
   Cores cores;                   ///< The thread that starts a worker may be pinned to fewer.

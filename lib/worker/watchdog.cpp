@@ -1,4 +1,4 @@
-#include "compile/engines/watchdog.hpp"
+#include "worker/watchdog.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -11,8 +11,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "support/file.hpp"
 #include "support/format.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {
@@ -55,18 +55,18 @@ void enforce_limits() {
   const std::chrono::duration<double> elapsed = Clock::now() - g_start.load();
   if (elapsed.count() > static_cast<double>(g_seconds_limit)) {
     end_with_last_words(
-        text("error: the compile passed the time limit of {} s (HIPJIT_TIME_LIMIT)\n",
-             g_seconds_limit.load()));
+        format("error: the compile passed the time limit of {} s (HIPJIT_TIME_LIMIT)\n",
+               g_seconds_limit.load()));
   }
   if (resident_bytes(getpid()) + resident_bytes(g_tool) > g_memory_limit) {
     end_with_last_words(
-        text("error: the compile passed the memory limit of {} MiB (HIPJIT_MEMORY_LIMIT)\n",
-             g_memory_limit >> 20));
+        format("error: the compile passed the memory limit of {} MiB (HIPJIT_MEMORY_LIMIT)\n",
+               g_memory_limit >> 20));
   }
   struct stat log{};
   if (fstat(STDERR_FILENO, &log) == 0 && log.st_size > k_most_raw_log_bytes) {
-    end_with_last_words(text("\nerror: the compiler wrote more than {} MiB of diagnostics\n",
-                             k_most_raw_log_bytes >> 20));
+    end_with_last_words(format("\nerror: the compiler wrote more than {} MiB of diagnostics\n",
+                               k_most_raw_log_bytes >> 20));
   }
 }
 
@@ -107,7 +107,7 @@ void watch_nothing() { g_busy = false; }
 void watch_tool(pid_t tool) { g_tool = tool; }
 
 std::uint64_t resident_bytes(pid_t process) {
-  const Strings pages = split(try_read_file(text("/proc/{}/statm", process)).value_or(""), " ");
+  const Strings pages = split(try_read_file(format("/proc/{}/statm", process)).value_or(""), " ");
   return pages.size() > 1 ? std::stoull(pages[1]) * sysconf(_SC_PAGESIZE) : 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "compile/job.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 

@@ -28,7 +28,7 @@ hipjit_add_test(algorithms_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command
                 $<TARGET_FILE:hipjit_cli> $<TARGET_FILE:algorithms_test>)
 
 hipjit_add_test_program(algorithms_targets_test SOURCES targets_test.cpp ../sort/targets_test.cpp ../thrust/targets_test.cpp
-                        DEPENDS hipjit::hipjit hipjit_support)
+                        DEPENDS hipjit::hipjit hipjit_code_object)
 foreach(arch IN ITEMS gfx90a gfx1030 sm_90)
   hipjit_add_test(algorithms_${arch} COMMAND algorithms_targets_test ENVIRONMENT HIPJIT_ARCH=${arch})
 endforeach()

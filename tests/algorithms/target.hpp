@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/support.hpp"
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
 
 namespace test {
 

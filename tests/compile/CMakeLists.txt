@@ -6,7 +6,7 @@ target_compile_definitions(
   PUBLIC "HIPJIT_DROP_IN=\"$<TARGET_FILE:hiprtc>\"" "HIPJIT_CLI=\"$<TARGET_FILE:hipjit_cli>\""
          "HIPJIT_CASES=\"${CMAKE_CURRENT_SOURCE_DIR}/cases\""
          "HIPJIT_SAMPLES=\"${CMAKE_CURRENT_SOURCE_DIR}/samples\""
-         "HIPJIT_PROGRAMS=\"${PROJECT_SOURCE_DIR}/tools/bench/compile/programs\"")
+         "HIPJIT_PROGRAMS=\"${PROJECT_SOURCE_DIR}/tests/compile/programs\"")
 
 # Applications built for AMD's libraries: HIP 5 has hipRTC in its runtime, HIP 6 in a library apart.
 find_path(HIPJIT_AMD_INCLUDE hip/hiprtc.h PATHS "${HIPJIT_TEST_HIP_PATH}/include" NO_DEFAULT_PATH)

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <thread>
 
+#include "code_object/elf.hpp"
 #include "compile/support.hpp"
-#include "support/elf.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -71,7 +71,7 @@ TEST_P(Caching, AHitHasTheLogAndNamesAndStartsNoProcess) {
 TEST_P(Caching, AnEditWithTheSameSizeAndTimeIsAMiss) {
   const Request request = including("#include <value.h>");
   for (int value = 1; value <= 4; ++value) {
-    const std::string path = m_folder.write("second/value.h", text("#define VALUE {}\n", value));
+    const std::string path = m_folder.write("second/value.h", format("#define VALUE {}\n", value));
     const timespec times[] = {{1000, 0}, {1000, 0}};
     utimensat(AT_FDCWD, path.c_str(), times, 0);
     expect_miss_then_hit(request, value);
@@ -106,7 +106,7 @@ TEST_P(Caching, OptionsFromAnywhereCount) {
 
   request = including("#include <path.h>");
   for (const int value : {3, 4}) {
-    m_folder.write(text("{}/path.h", value), text("#define VALUE {}\n", value));
+    m_folder.write(format("{}/path.h", value), format("#define VALUE {}\n", value));
     const ScopedVariable path("CPATH", m_folder / std::to_string(value));
     expect_miss_then_hit(request, value);
   }
@@ -117,7 +117,7 @@ TEST_P(Caching, TheWorkingDirectoryCountsWhereItMatters) {
   request.options.emplace_back("-I.");
   const auto before = std::filesystem::current_path();
   for (const int value : {1, 2}) {
-    m_folder.write(text("{}/here.h", value), text("#define VALUE {}\n", value));
+    m_folder.write(format("{}/here.h", value), format("#define VALUE {}\n", value));
     std::filesystem::current_path(m_folder / std::to_string(value));
     expect_miss_then_hit(request, value);
   }
@@ -147,7 +147,7 @@ TEST_P(Caching, OffMeansOff) {
 TEST_P(Caching, AHeaderThatKeepsChangingNeverLeavesAStaleEntry) {
   const Request request = including("#include <racing.h>");
   const auto write = [&](int value) {
-    write_file_atomically(m_folder / "first/racing.h", text("#define VALUE {}\n", value));
+    write_file_atomically(m_folder / "first/racing.h", format("#define VALUE {}\n", value));
   };
   m_folder.write("first/racing.h", "#define VALUE 0\n");
   for (int round = 1; round <= 3; ++round) {
@@ -175,8 +175,8 @@ TEST_F(Preambles, MacrosThatTheIncludesUseStillApply) {
     for (const int other : {10, 20}) {
       const Artifact artifact = compiled(storing(
           "1",
-          text("#include <scale.h>\nstatic_assert(k_scale + OTHER == {}, \"\");", scale + other),
-          {"-I" + folder.path(), text("-DSCALE={}", scale), text("-DOTHER={}", other)}));
+          format("#include <scale.h>\nstatic_assert(k_scale + OTHER == {}, \"\");", scale + other),
+          {"-I" + folder.path(), format("-DSCALE={}", scale), format("-DOTHER={}", other)}));
       EXPECT_THAT(artifact, Compiles());
     }
   }
@@ -188,7 +188,7 @@ TEST_F(Preambles, CodeAndLogsAreTheSameWithAndWithout) {
   folder.write("fluid.h",
                request.source + "\ntemplate <class T> __device__ T twice(T x) { return x + x; }\n");
   for (const char* expression : {"twice(2)", "twice(nullptr)"}) {
-    const std::string opening = text("#include <fluid.h> // {}\n", expression);
+    const std::string opening = format("#include <fluid.h> // {}\n", expression);
     const Artifact first = compiled(storing(expression, opening, {"-I" + folder.path()}));
     for (int round = 0; round < 2; ++round) {
       const Artifact again = compiled(storing(expression, opening, {"-I" + folder.path()}));

@@ -23,7 +23,7 @@ TEST_P(Case, MeetsItsExpectation) {
   if (contains(GetParam(), "rocprim") && !is_directory("/usr/include/rocprim"))
     GTEST_SKIP() << "rocPRIM is not installed";
 
-  const Request request = annotated_request(text("{}/{}.hip", HIPJIT_CASES, GetParam()));
+  const Request request = annotated_request(format("{}/{}.hip", HIPJIT_CASES, GetParam()));
   const std::string expectation = annotations(request.source, "expect").at(0);
   const Artifact artifact = drop_in().compile(request);
   if (expectation == "compiles") {

@@ -3,10 +3,10 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "compile/code_objects.hpp"
+#include "code_object/elf.hpp"
+#include "code_object/kernel_symbols.hpp"
 #include "compile/support.hpp"
-#include "compile/worker_pool.hpp"
-#include "support/elf.hpp"
+#include "worker/pool.hpp"
 
 namespace hipjit::test {
 namespace {

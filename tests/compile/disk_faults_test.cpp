@@ -116,7 +116,7 @@ class DiskFaults : public Faults {
 
  private:
   static bool hide_mounts() {
-    const std::string user = text("{0} {0} 1", geteuid()), group = text("{0} {0} 1", getegid());
+    const std::string user = format("{0} {0} 1", geteuid()), group = format("{0} {0} 1", getegid());
     if (unshare(CLONE_NEWUSER | CLONE_NEWNS) != 0) return false;
     std::ofstream("/proc/self/setgroups") << "deny";
     std::ofstream("/proc/self/uid_map") << user;

@@ -10,8 +10,8 @@ namespace hipjit::test {
 class Faults : public WithToolchain {
  protected:
   static Request numbered(int number) {
-    return {.source =
-                text("extern \"C\" __global__ void k(int* p) {{ *p = {}; }}", 0x5eed0000 + number),
+    return {.source = format("extern \"C\" __global__ void k(int* p) {{ *p = {}; }}",
+                             0x5eed0000 + number),
             .target = "gfx90a"};
   }
 

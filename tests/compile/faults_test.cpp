@@ -11,8 +11,8 @@
 #include <thread>
 
 #include "cache/disk_store.hpp"
-#include "support/environment.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/process.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit::test {

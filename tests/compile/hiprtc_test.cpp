@@ -212,7 +212,7 @@ TEST_F(HiprtcLink, TakesBitcodeTextBundlesAndArchives) {
   EXPECT_EQ(link({{k_bundle, bundled(caller())}, {k_bundle, bundled(callee())}}).code, plain.code);
 
   const std::string member = bundled(callee());
-  const std::string archive = text("!<arch>\n{:<48}{:<10}`\n{}", "f.bc/", member.size(), member);
+  const std::string archive = format("!<arch>\n{:<48}{:<10}`\n{}", "f.bc/", member.size(), member);
   EXPECT_EQ(
       link({{k_bitcode, caller()}, {HIPRTC_JIT_INPUT_LLVM_ARCHIVES_OF_BUNDLED_BITCODE, archive}})
           .code,

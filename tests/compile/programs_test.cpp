@@ -1,10 +1,10 @@
 // The built files, as users run and load them.
 #include <nlohmann/json.hpp>
 
+#include "code_object/elf.hpp"
 #include "compile/support.hpp"
-#include "support/elf.hpp"
-#include "support/environment.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::test {
 namespace {

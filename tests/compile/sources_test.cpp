@@ -17,7 +17,7 @@ std::string assembly(Request request) {
 
 Request kernel(const std::string& opening, const std::string& body, Strings options = {}) {
   return new_request(
-      text("{}\nextern \"C\" __global__ void k(float* f, double* d) {{ {} }}", opening, body),
+      format("{}\nextern \"C\" __global__ void k(float* f, double* d) {{ {} }}", opening, body),
       std::move(options));
 }
 

@@ -6,7 +6,7 @@
 #include "cache/disk_store.hpp"
 #include "cache/memory_store.hpp"
 #include "compile/support.hpp"
-#include "support/environment.hpp"
+#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit::test {
@@ -95,7 +95,7 @@ TEST(CacheSettings, WrongValuesAreNamed) {
   for (const char* value : {"lots", "-1", "0", "1.5G", "99999999999T"}) {
     const ScopedVariable size("HIPJIT_CACHE_SIZE", value);
     EXPECT_THAT(error_from(CacheSettings::from_environment),
-                HasSubstr(text("HIPJIT_CACHE_SIZE is '{}'", value)));
+                HasSubstr(format("HIPJIT_CACHE_SIZE is '{}'", value)));
   }
 }
 

@@ -10,8 +10,8 @@
 #include <fstream>
 #include <thread>
 
-#include "support/environment.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::test {
 
@@ -50,7 +50,7 @@ std::string ScratchFolder::write(const std::string& name, std::string_view conte
 
 Request new_request(const std::string& source, Strings options) {
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  return {.source = text("{}\n// {} {}\n", source, getpid(), now),
+  return {.source = format("{}\n// {} {}\n", source, getpid(), now),
           .name = "test.hip",
           .options = std::move(options),
           .target = "gfx90a"};
@@ -58,7 +58,7 @@ Request new_request(const std::string& source, Strings options) {
 
 Request storing(const std::string& expression, const std::string& opening, Strings options) {
   return new_request(
-      text("{}\nextern \"C\" __global__ void k(int* p) {{ *p = {}; }}", opening, expression),
+      format("{}\nextern \"C\" __global__ void k(int* p) {{ *p = {}; }}", opening, expression),
       std::move(options));
 }
 

@@ -4,9 +4,9 @@
 
 #include <functional>
 
-#include "../../tools/bench/compile/rtc_client.hpp"
 #include "compile/compiler.hpp"
 #include "compile/toolchains.hpp"
+#include "support/rtc_client.hpp"
 
 namespace hipjit::test {
 

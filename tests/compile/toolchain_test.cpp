@@ -2,10 +2,10 @@
 #include <future>
 
 #include "compile/support.hpp"
-#include "compile/worker_pool.hpp"
-#include "support/environment.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/process.hpp"
 #include "toolchain/driver_output.hpp"
+#include "worker/pool.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -60,7 +60,7 @@ TEST_F(Discovery, AWrapperScriptIsHonouredAndWatched) {
         {"HIP_CLANG_PATH", "clang", real.clang}}) {
     const ScopedVariable wrapped(variable, site.path());
     for (const int value : {1, 2}) {
-      site.write(script, text("#!/bin/sh\nexec '{}' -DSITE={} \"$@\"\n", program, value), 0755);
+      site.write(script, format("#!/bin/sh\nexec '{}' -DSITE={} \"$@\"\n", program, value), 0755);
       EXPECT_EQ(choose_engine(toolchain_for(Platform::amd)), EngineKind::command);
       const Artifact artifact = compiled(request);
       ASSERT_THAT(artifact, Compiles());
@@ -167,7 +167,7 @@ TEST(VendorEngine, CompilesAndSurvivesAmdsCrashes) {
   for (const char* name :
        {"arch_unknown", "arch_feature_unsupported", "crash_deep_expression",
         "crash_forced_target_feature", "opt_bad_mllvm", "name_duplicate", "diag_line_number"}) {
-    const Request request = annotated_request(text("{}/{}.hip", HIPJIT_CASES, name));
+    const Request request = annotated_request(format("{}/{}.hip", HIPJIT_CASES, name));
     const Strings expectation = split(annotations(request.source, "expect").at(0), "\"");
     if (expectation.size() == 1) {
       EXPECT_THAT(drop_in().compile(request), Compiles()) << name;

@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "compile/support.hpp"
-#include "support/cores.hpp"
+#include "support/os/cores.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -200,7 +200,7 @@ TEST_F(Workers, LimitsStopRunawaySources) {
   in_child([] {
     std::string bomb = "#define A0 1,\n";
     for (int level = 1; level <= 40; ++level)
-      bomb += text("#define A{0} A{1} A{1}\n", level, level - 1);
+      bomb += format("#define A{0} A{1} A{1}\n", level, level - 1);
     {
       const ScopedVariable memory("HIPJIT_MEMORY_LIMIT", "400M");
       EXPECT_THAT(compiled(storing("1", bomb + "int all[] = {A40};")),

@@ -1,9 +1,9 @@
 // hipjit compile, and the help of every command.
 #include <filesystem>
 
-#include "compile/offload_bundle.hpp"
+#include "code_object/elf.hpp"
+#include "code_object/offload_bundle.hpp"
 #include "deploy/sandbox.hpp"
-#include "support/elf.hpp"
 
 namespace hipjit::test {
 namespace {

@@ -5,14 +5,14 @@
 
 #include <filesystem>
 
-#include "cache/bundle.hpp"
-#include "cache/file_format.hpp"
-#include "cache/remote_store.hpp"
-#include "compile/bundled.hpp"
-#include "compile/recording.hpp"
+#include "code_object/elf.hpp"
+#include "deploy/bundles/bundle.hpp"
+#include "deploy/bundles/bundled.hpp"
+#include "deploy/file_format.hpp"
+#include "deploy/recordings/recording.hpp"
+#include "deploy/redis/remote_store.hpp"
 #include "deploy/sandbox.hpp"
 #include "runtime/embedded.hpp"
-#include "support/elf.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit::test {
@@ -60,9 +60,9 @@ TEST_P(Recordings, Open) {
 
 TEST(Formats, RefusesARecordingWithTrailingBytes) {
   for (const std::uint16_t version : {1, 2}) {
-    const FileFormat format{"recording", version};
-    const std::string body(format.unseal(sample(text("version-{}.hjr", version))));
-    EXPECT_THAT([&] { read_recording(format.seal(body + 'x')); },
+    const FileFormat file_format{"recording", version};
+    const std::string body(file_format.unseal(sample(format("version-{}.hjr", version))));
+    EXPECT_THAT([&] { read_recording(file_format.seal(body + 'x')); },
                 testing::ThrowsMessage<Error>(HasSubstr("trailing bytes")));
   }
 }
@@ -200,7 +200,7 @@ TEST(Formats, HmacMatchesRfc4231) {
 TEST(Formats, ParsesRedisUrls) {
   const auto parts = [](const char* url) {
     const RedisAddress at = parse_redis_url(url);
-    return text("{} {} {} {} {}", at.host, at.port, at.user, at.password, at.database);
+    return format("{} {} {} {} {}", at.host, at.port, at.user, at.password, at.database);
   };
   EXPECT_EQ(parts("redis://cache"), "cache 6379   ");
   EXPECT_EQ(parts("valkey://me:p%40ss/w@rd@[::1]:7000/2"), "::1 7000 me p@ss/w@rd 2");

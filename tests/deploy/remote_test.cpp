@@ -6,8 +6,8 @@
 #include <list>
 #include <thread>
 
-#include "cache/redis.hpp"
 #include "compile/toolchains.hpp"
+#include "deploy/redis/redis.hpp"
 #include "deploy/sandbox.hpp"
 #include "support/error.hpp"
 
@@ -62,9 +62,9 @@ class Remote : public Sandbox {
   /// Of a new machine, with a cache of its own.
   Strings node(const std::string& password = "secret%40word", const std::string& key = "secret-key",
                int timeout_ms = 30'000) {
-    return {text("HIPJIT_REMOTE=redis://:{}@127.0.0.1:{}/1", password, m_port.number),
-            "HIPJIT_REMOTE_KEY=" + key, text("HIPJIT_REMOTE_TIMEOUT_MS={}", timeout_ms),
-            text("HIPJIT_CACHE_DIR={}/cache{}", m_folder, ++m_nodes), "HIPJIT_LOG=debug"};
+    return {format("HIPJIT_REMOTE=redis://:{}@127.0.0.1:{}/1", password, m_port.number),
+            "HIPJIT_REMOTE_KEY=" + key, format("HIPJIT_REMOTE_TIMEOUT_MS={}", timeout_ms),
+            format("HIPJIT_CACHE_DIR={}/cache{}", m_folder, ++m_nodes), "HIPJIT_LOG=debug"};
   }
 
   /// How many times the application compiled.
@@ -131,9 +131,9 @@ TEST_F(Remote, HitsAcrossInstallationsOfOneToolchain) {
     fs::remove(name + "/bin/clang");
     fs::copy_file(clang, name + "/bin/clang");
     fs::create_directory_symlink(clang.parent_path().parent_path() / "lib", name + "/lib");
-    EXPECT_EQ(
-        compiles(k_application, node() + Strings{text("HIP_CLANG_PATH={}/{}/bin", m_folder, name)}),
-        name == "one" ? 1 : 0);
+    EXPECT_EQ(compiles(k_application,
+                       node() + Strings{format("HIP_CLANG_PATH={}/{}/bin", m_folder, name)}),
+              name == "one" ? 1 : 0);
   }
 }
 

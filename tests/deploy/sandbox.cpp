@@ -98,7 +98,7 @@ void Sandbox::TearDown() {
 }
 
 std::string slow_source(int seconds) {
-  return text(R"(
+  return format(R"(
 constexpr unsigned spin(unsigned x) {{
   for (int i = 0; i < 50000; ++i) x = x * 3 + 1;
   return x;
@@ -107,7 +107,7 @@ template <int n> constexpr unsigned spun = spin(spun<n - 1>);
 template <> constexpr unsigned spun<0> = 1;
 extern "C" __global__ void k(unsigned* p) {{ *p = spun<{}>; }}
 )",
-              12 * seconds);
+                12 * seconds);
 }
 
 }  // namespace hipjit::test

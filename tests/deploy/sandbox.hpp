@@ -6,8 +6,8 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
-#include "support/file.hpp"
-#include "support/process.hpp"
+#include "support/os/file.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::test {
 

@@ -7,11 +7,11 @@
 #include <list>
 #include <set>
 
-#include "compile/channel.hpp"
 #include "compile/embedded.hpp"
-#include "compile/server_protocol.hpp"
 #include "deploy/sandbox.hpp"
+#include "deploy/server/protocol.hpp"
 #include "support/serialize.hpp"
+#include "worker/channel.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -64,7 +64,7 @@ TEST_F(Server, CompilesWithEachClientsDirectoryAndEnvironment) {
 TEST_F(Server, MergesIdenticalRequestsButNotAcrossAnEdit) {
   start();
   const auto apart = [&](int i) {
-    return client() + Strings{text("HIPJIT_CACHE_DIR={}/{}", m_folder, i)};
+    return client() + Strings{format("HIPJIT_CACHE_DIR={}/{}", m_folder, i)};
   };
   const std::string first = succeed(k_application, apart(0));
   std::list<Process> clients;
@@ -83,7 +83,7 @@ TEST_F(Server, BoundsTheJobs) {
   start();
   std::list<Process> clients;
   for (int i = 0; i < 6; ++i)
-    clients.emplace_back(k_application + Strings{text("-DINDEX={}", i)}, client());
+    clients.emplace_back(k_application + Strings{format("-DINDEX={}", i)}, client());
   for (Process& process : clients) EXPECT_EQ(process.wait().status, 0);
   EXPECT_LE(occurrences(m_server->err_so_far(), "starting a worker"), 2);
   EXPECT_EQ(stop()["compiles"], 6);

@@ -2,13 +2,13 @@
 #include <cstdint>
 
 #include "fuzz/parsers.hpp"
-#include "support/file.hpp"
 #include "support/format.hpp"
+#include "support/os/file.hpp"
 
 extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
   if (*argc < 2 || !hipjit::is_directory((*argv)[1])) return 0;
   for (const std::string& seed : hipjit::test::seed_inputs()) {
-    hipjit::write_file_atomically(hipjit::text("{}/seed-{}", (*argv)[1], int{seed[0]}), seed);
+    hipjit::write_file_atomically(hipjit::format("{}/seed-{}", (*argv)[1], int{seed[0]}), seed);
   }
   return 0;
 }

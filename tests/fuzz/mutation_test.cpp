@@ -5,7 +5,7 @@
 #include <random>
 
 #include "fuzz/parsers.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit::test {
 namespace {

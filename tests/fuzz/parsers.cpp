@@ -4,24 +4,24 @@
 #include <sys/socket.h>
 #include <hipjit/inspect.hpp>
 
-#include "algorithms/user_text.hpp"
-#include "cache/bundle.hpp"
+#include "algorithms/codegen/user_text.hpp"
 #include "cache/entry.hpp"
-#include "cache/file_format.hpp"
-#include "cache/remote_settings.hpp"
-#include "compile/channel.hpp"
-#include "compile/engines/name_expressions.hpp"
-#include "compile/engines/pch_pruning.hpp"
-#include "compile/engines/prelude_clashes.hpp"
-#include "compile/engines/source_scan.hpp"
-#include "compile/journal.hpp"
-#include "compile/offload_bundle.hpp"
-#include "compile/portable.hpp"
-#include "compile/recording.hpp"
-#include "compile/server_protocol.hpp"
+#include "code_object/offload_bundle.hpp"
+#include "deploy/bundles/bundle.hpp"
+#include "deploy/file_format.hpp"
+#include "deploy/portable.hpp"
+#include "deploy/recordings/journal.hpp"
+#include "deploy/recordings/recording.hpp"
+#include "deploy/redis/remote_settings.hpp"
+#include "deploy/server/protocol.hpp"
+#include "engines/clang/name_expressions.hpp"
+#include "engines/clang/prelude/pch_pruning.hpp"
+#include "engines/clang/prelude/prelude_clashes.hpp"
+#include "engines/source_scan.hpp"
 #include "runtime/embedded.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 #include "toolchain/driver_output.hpp"
+#include "worker/channel.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -176,8 +176,9 @@ const Parser k_parsers[] = {
      }},
     {diagnostics,
      [] {
-       return text("a.hip:1:2: error: redefinition of 'f'\n{}:2:6: note: here\n \"clang\" \"-cc1\"",
-                   k_prelude_path);
+       return format(
+           "a.hip:1:2: error: redefinition of 'f'\n{}:2:6: note: here\n \"clang\" \"-cc1\"",
+           k_prelude_path);
      }},
     {[](std::string_view bytes) { parse_redis_url(bytes); },
      [] { return std::string("redis://user:p%40ss@[::1]:6380/2"); }},

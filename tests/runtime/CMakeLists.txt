@@ -39,7 +39,7 @@ cmake_path(SET hip_headers NORMALIZE "${HIPJIT_TEST_HIP_VERSION_HEADER}/../..")
 target_include_directories(hip_stand_in SYSTEM PUBLIC "${hip_headers}")
 target_compile_definitions(hip_stand_in PUBLIC __HIP_PLATFORM_AMD__)
 target_compile_options(hip_stand_in PRIVATE -O0)
-target_link_libraries(hip_stand_in PRIVATE hipjit_support nlohmann_json::nlohmann_json)
+target_link_libraries(hip_stand_in PRIVATE hipjit_code_object nlohmann_json::nlohmann_json)
 
 hipjit_add_test_program(runtime_amd_tests SOURCES amd_test.cpp
                         DEPENDS runtime_test_support hip_stand_in)

@@ -1,9 +1,9 @@
 // What the cases of tests/compile expect to compile for AMD compiles for NVIDIA and the CPU too.
 #include <filesystem>
 
-#include "../../tools/bench/compile/rtc_client.hpp"
 #include "compile/compiler.hpp"
 #include "runtime/support.hpp"
+#include "support/rtc_client.hpp"
 
 namespace hipjit {
 namespace {

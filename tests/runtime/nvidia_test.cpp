@@ -3,7 +3,7 @@
 
 #include "runtime/devices.hpp"
 #include "runtime/support.hpp"
-#include "support/shared_library.hpp"
+#include "support/os/shared_library.hpp"
 
 namespace hipjit {
 namespace {

@@ -1,7 +1,7 @@
 #include "runtime/support.hpp"
 
 #include "compile/toolchains.hpp"
-#include "support/environment.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::test {
 

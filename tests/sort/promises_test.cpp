@@ -79,9 +79,10 @@ TEST_F(Promises, StabilityDoesNotRestOnTheOrderOfAtomics) {
   for (auto group = tags.begin() + 5; group + wave <= tags.end(); group += wave)
     std::reverse(group, group + wave);
   device_vector<unsigned> on_device(tags);
-  const hipjit::Module module = hipjit::compile(R"(#include <hipjit/kernels/sort/scatter.hpp>
+  const hipjit::Module module =
+      hipjit::compile(R"(#include <hipjit/kernels/gpu/sort/partition/scatter.hpp>
     __global__ void restore(unsigned* tags) { hipjit::kernels::sort::restore_order<64>(tags, 1000); })",
-                                                {"restore"}, {.options = {"-std=c++17"}});
+                      {"restore"}, {.options = {"-std=c++17"}});
   module.kernel("restore").launch(1, 64, on_device.data());
   EXPECT_EQ(on_device.to_host(), expected);
 }

@@ -5,8 +5,8 @@
 
 #include "compile/request.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/shared_library.hpp"
+#include "support/os/file.hpp"
+#include "support/os/shared_library.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {

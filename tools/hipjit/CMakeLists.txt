@@ -1,14 +1,11 @@
-add_executable(hipjit_cli cache.cpp command.cpp compile.cpp devices.cpp doctor.cpp inspect.cpp main.cpp)
-target_sources(hipjit_cli PRIVATE precompile.cpp progress.cpp tune.cpp workloads.cpp)
-target_sources(
-  hipjit_cli PRIVATE bundle.cpp bundler.cpp compile_plan.cpp doctor_sharing.cpp explain.cpp
-                     generated_text.cpp outputs.cpp restaging.cpp run.cpp serve.cpp server.cpp
-                     specialisations.cpp)
+hipjit_glob_sources(sources . commands)
+add_executable(hipjit_cli ${sources})
+target_include_directories(hipjit_cli PRIVATE .)
 add_executable(hipjit::cli ALIAS hipjit_cli)
 # Where `hipjit run` finds the drop-in once both are installed.
 file(RELATIVE_PATH installed_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS
-                                               HIPJIT_LIBDIR_FROM_BINDIR="${installed_libraries}")
+set_source_files_properties(commands/run.cpp PROPERTIES COMPILE_DEFINITIONS
+                            HIPJIT_LIBDIR_FROM_BINDIR="${installed_libraries}")
 add_dependencies(hipjit_cli hiprtc)
 set_target_properties(hipjit_cli PROPERTIES OUTPUT_NAME hipjit)
 # Name expressions and paths may hold commas, at which cxxopts would split them.

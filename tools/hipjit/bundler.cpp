@@ -1,14 +1,14 @@
 #include "bundler.hpp"
 
-#include "algorithms/specialise.hpp"
-#include "compile/bundled.hpp"
+#include "algorithms/dispatch/specialise.hpp"
 #include "compile/embedded.hpp"
 #include "compile/keys.hpp"
 #include "compile/toolchains.hpp"
+#include "deploy/bundles/bundled.hpp"
 #include "progress.hpp"
 #include "restaging.hpp"
 #include "runtime/program.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 #include "workloads.hpp"
 
@@ -154,7 +154,7 @@ Bundler::Replayed Bundler::replay(const Recording& recording, const Strings& tar
     const std::lock_guard lock(m_mutex);
     if (artifact->succeeded) outputs[{recorded.output, request.target}] = artifact;
     const std::string failure =
-        text("'{}' does not compile for {}:\n{}", request.name, request.target, artifact->log);
+        format("'{}' does not compile for {}:\n{}", request.name, request.target, artifact->log);
     // This build never asks for an outdated kernel that its own headers refuse.
     if (artifact->succeeded || !recorded.succeeded || is_outdated(recorded)) return;
     if (!has(replayed.failures, failure)) replayed.failures.push_back(failure);

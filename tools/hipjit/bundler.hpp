@@ -4,8 +4,8 @@
 #include <set>
 
 #include "command.hpp"
-#include "compile/portable.hpp"
-#include "compile/recording.hpp"
+#include "deploy/portable.hpp"
+#include "deploy/recordings/recording.hpp"
 
 namespace hipjit::cli {
 

@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::cli {
 
@@ -16,7 +16,7 @@ std::optional<cxxopts::ParseResult> parse(cxxopts::Options& options, const Argum
   words.insert(words.begin(), "hipjit");
   auto parsed = options.parse(static_cast<int>(words.size()), words.data());
   if (parsed.count("help") > 0) {
-    print(text("{}\nExamples:\n{}", options.help(), examples));
+    print(format("{}\nExamples:\n{}", options.help(), examples));
     return std::nullopt;
   }
   if (!parsed.unmatched().empty())
@@ -51,8 +51,8 @@ void print_json(const nlohmann::ordered_json& report) { print(json_text(report))
 std::string human_size(std::uint64_t bytes) {
   int unit = 0;
   while (unit < 3 && bytes >> (10 * unit + 20) > 0) ++unit;
-  return text("{:.1f} {}iB", std::ldexp(static_cast<double>(bytes), -10 * (unit + 1)),
-              "KMGT"[unit]);
+  return format("{:.1f} {}iB", std::ldexp(static_cast<double>(bytes), -10 * (unit + 1)),
+                "KMGT"[unit]);
 }
 
 }  // namespace hipjit::cli

@@ -6,12 +6,12 @@
 #include <set>
 
 #include "bundler.hpp"
-#include "compile/bundled.hpp"
 #include "compile/options.hpp"
+#include "deploy/bundles/bundled.hpp"
 #include "outputs.hpp"
 #include "specialisations.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit::cli {
 namespace {

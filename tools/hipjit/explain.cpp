@@ -70,22 +70,22 @@ Strings differences(const Note& was, const Note& is) {
     if (differs) found.push_back(reason);
   };
   add(was.source != is.source, "the source differs");
-  add(was.name != is.name, text("the source's name differs: it was '{}'", was.name));
+  add(was.name != is.name, format("the source's name differs: it was '{}'", was.name));
   add(was.options != is.options, "the options differ: " + changes_between(was.options, is.options));
   add(was.name_expressions != is.name_expressions,
       "the name expressions differ: " + changes_between(was.name_expressions, is.name_expressions));
-  add(was.target != is.target, text("the target differs: it was {}", was.target));
+  add(was.target != is.target, format("the target differs: it was {}", was.target));
   add(was.output != is.output, "the kind of output differs");
   if (platform_of(was.target) == platform_of(is.target)) {
-    add(was.toolchain != is.toolchain, text("the toolchain differs: it was {}", was.toolchain));
+    add(was.toolchain != is.toolchain, format("the toolchain differs: it was {}", was.toolchain));
     add(was.toolchain == is.toolchain && was.toolchain_contents != is.toolchain_contents,
         "the toolchain differs: its files have changed");
     add(was.toolchain == is.toolchain && was.engine != is.engine, "the engine differs");
   }
   add(was.build != is.build, "hipjit's build differs");
   add(was.options == is.options && was.directory != is.directory,
-      text("the working directory, which relative paths start from, differs: it was '{}'",
-           was.directory));
+      format("the working directory, which relative paths start from, differs: it was '{}'",
+             was.directory));
   return found;
 }
 

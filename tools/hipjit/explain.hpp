@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cache/disk_store.hpp"
-#include "compile/job.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit::cli {
 

@@ -54,7 +54,7 @@ std::string source_with_kernels(const std::string& symbol, std::string_view imag
                                 const Strings& lowered_names) {
   std::string names;
   for (const std::string& name : lowered_names) names += c_string_literal(name) + ", ";
-  return text(R"({0}#include <stddef.h>
+  return format(R"({0}#include <stddef.h>
 
 #ifdef __cplusplus
 #define EXPORTED extern "C"
@@ -66,12 +66,12 @@ EXPORTED const size_t {1}_size = {2};
 EXPORTED const char* const {1}_lowered_names[] = {{{3}NULL}};
 EXPORTED const unsigned char {1}[] __attribute__((aligned(4096))) ={4};
 )",
-              k_notice, symbol, image.size(), names, quoted_lines(image, "    "));
+                k_notice, symbol, image.size(), names, quoted_lines(image, "    "));
 }
 
 std::string source_with_bundle(std::string_view bundle) {
-  return text("{}#include <hipjit/embed.h>\n\nHIPJIT_EMBED_BUNDLE_DATA(R\"({})\");\n", k_notice,
-              quoted_lines(bundle, ".ascii "));
+  return format("{}#include <hipjit/embed.h>\n\nHIPJIT_EMBED_BUNDLE_DATA(R\"({})\");\n", k_notice,
+                quoted_lines(bundle, ".ascii "));
 }
 
 std::string depfile_rule(const std::string& output, const Strings& inputs) {

@@ -33,7 +33,7 @@ std::string usage() {
   std::string page =
       "hipjit compiles, caches and runs HIP kernels.\n\nUsage: hipjit <command> [options]\n\n";
   for (const Subcommand& command : k_subcommands)
-    page += text("  {:<12}{}\n", command.name, command.summary);
+    page += format("  {:<12}{}\n", command.name, command.summary);
   return page +
          "\nhipjit <command> --help gives a command's options and examples.\nhipjit --version "
          "gives the version.\n";
@@ -51,7 +51,7 @@ int run(const Strings& words) {
   }
   const auto* command = std::ranges::find(k_subcommands, words[0], &Subcommand::name);
   if (command == std::end(k_subcommands)) {
-    std::fputs(text("hipjit: there is no command '{}'\n\n{}", words[0], usage()).c_str(), stderr);
+    std::fputs(format("hipjit: there is no command '{}'\n\n{}", words[0], usage()).c_str(), stderr);
     return k_usage_error;
   }
   const auto dashes = std::ranges::find(words, "--");

@@ -9,7 +9,7 @@
 
 #include "command.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -50,7 +50,7 @@ class Staging {
       fail(ErrorKind::invalid_argument, "cannot write '{}', which is a folder", file.path);
     const fs::path path = real_path(file.path);
     const std::string temporary =
-        path.parent_path() / text(".hipjit-{:08x}", std::random_device()());
+        path.parent_path() / format(".hipjit-{:08x}", std::random_device()());
     try {
       write_file_atomically(temporary, file.bytes);
     } catch (const Error& error) {

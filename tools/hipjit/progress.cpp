@@ -7,9 +7,9 @@
 #include <future>
 #include <vector>
 
-#include "support/cores.hpp"
-#include "support/environment.hpp"
 #include "support/format.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::cli {
 
@@ -34,7 +34,7 @@ void Progress::draw() const {
   if (!m_is_shown) return;
   constexpr std::size_t k_width = 30;
   const std::string bar(k_width * m_done / m_total, '=');
-  std::fputs(text("\r\033[K{} [{:<{}}] {}/{}", m_label, bar, k_width, m_done, m_total).c_str(),
+  std::fputs(format("\r\033[K{} [{:<{}}] {}/{}", m_label, bar, k_width, m_done, m_total).c_str(),
              stderr);
 }
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <set>
 
-#include "compile/portable.hpp"
-#include "support/file.hpp"
+#include "deploy/portable.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit::cli {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "compile/recording.hpp"
+#include "deploy/recordings/recording.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit::cli {

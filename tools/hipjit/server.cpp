@@ -5,11 +5,11 @@
 
 #include <thread>
 
-#include "compile/channel.hpp"
 #include "compile/embedded.hpp"
 #include "compile/keys.hpp"
 #include "support/log.hpp"
 #include "support/serialize.hpp"
+#include "worker/channel.hpp"
 
 namespace hipjit::cli {
 namespace {

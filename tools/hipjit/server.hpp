@@ -4,8 +4,8 @@
 #include <map>
 
 #include "cache/memory_store.hpp"
-#include "compile/server_protocol.hpp"
-#include "compile/worker_pool.hpp"
+#include "deploy/server/protocol.hpp"
+#include "worker/pool.hpp"
 
 namespace hipjit::cli {
 

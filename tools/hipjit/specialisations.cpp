@@ -36,7 +36,7 @@ void add_algorithm_options(cxxopts::Options& options) {
   auto add = options.add_options("Algorithm");
   add("algorithm", "Of " + workload_names() + " (default: sort, scan and reduce)",
       cxxopts::value<Strings>(), "LIST");
-  add("type", text("Types, or common for the default: {}", k_common_types),
+  add("type", format("Types, or common for the default: {}", k_common_types),
       cxxopts::value<Strings>(), "LIST");
   add("op", "The operator or comparator, as given to hipjit::op", cxxopts::value<std::string>(),
       "TEXT");

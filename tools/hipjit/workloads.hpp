@@ -3,7 +3,7 @@
 
 #include <hipjit/detail/ranges.hpp>
 
-#include "algorithms/operands.hpp"
+#include "algorithms/codegen/operands.hpp"
 #include "command.hpp"
 
 namespace hipjit::cli {

@@ -2,7 +2,7 @@
 // that from the least significant of the digits that can matter, and then settles any ties.
 #pragma once
 
-#include <hipjit/kernels/sort/host/merge_sort.hpp>
+#include <hipjit/kernels/cpu/sort/merge_sort.hpp>
 #include <hipjit/kernels/sort/linear_map.hpp>
 
 namespace hipjit::kernels::sort {

@@ -2,7 +2,7 @@
 // Segments that cross windows are then merged in rounds, all threads sharing each merge.
 #pragma once
 
-#include <hipjit/kernels/sort/host/radix_sort.hpp>
+#include <hipjit/kernels/cpu/sort/radix_sort.hpp>
 #include <hipjit/kernels/sort/segments.hpp>
 
 namespace hipjit::kernels::sort {

@@ -1,8 +1,8 @@
 // The kernels that sort on chip into the output: short rows, short segments, and leaves.
 #pragma once
 
+#include <hipjit/kernels/gpu/sort/tile/large_leaf.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/large_leaf.hpp>
 #include <hipjit/kernels/sort/segments.hpp>
 
 namespace hipjit::kernels::sort {

@@ -4,8 +4,8 @@
 // rank: far more comparisons than a merge takes, but all at once.
 #pragma once
 
+#include <hipjit/kernels/gpu/sort/tile/tile_sort.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/tile_sort.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -4,7 +4,7 @@
 
 #include <hipjit/hipjit.h>
 
-#include "algorithms/ranges.hpp"
+#include "algorithms/plans/ranges.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::c {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "algorithms/c/glue.hpp"
-#include "algorithms/user_text.hpp"
+#include "algorithms/codegen/user_text.hpp"
 
 using namespace hipjit;
 using namespace hipjit::c;

@@ -1,7 +1,7 @@
 #include <hipjit/sort.hpp>
 
 #include "algorithms/c/glue.hpp"
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/plans/sort/sort.hpp"
 
 using namespace hipjit;
 using namespace hipjit::c;

@@ -44,8 +44,8 @@ const Type& element_type(const DlTensor& tensor) {
   if (tensor.code == k_bfloat && bits == 16) return type_of<bfloat16>();
   if (tensor.code == k_int || tensor.code == k_uint)
     return detail::integer_type(bits % 8 == 0 ? bits / 8 : 0, tensor.code == k_int);
-  if (tensor.code == k_float) return detail::named_type(text("float{}", bits));
-  if (tensor.code == k_complex) return detail::named_type(text("complex{}", bits));
+  if (tensor.code == k_float) return detail::named_type(format("float{}", bits));
+  if (tensor.code == k_complex) return detail::named_type(format("complex{}", bits));
   fail(ErrorKind::invalid_argument, "DLPack's type code {} with {} bits is not supported",
        int{tensor.code}, bits);
 }

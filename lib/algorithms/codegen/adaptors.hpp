@@ -1,7 +1,7 @@
 // The host's side of kernels/operands/adaptors.hpp and searches.hpp.
 #pragma once
 
-#include "algorithms/operands.hpp"
+#include "algorithms/codegen/operands.hpp"
 
 namespace hipjit {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "algorithms/source.hpp"
-#include "algorithms/user_text.hpp"
+#include "algorithms/codegen/source.hpp"
+#include "algorithms/codegen/user_text.hpp"
 #include "support/format.hpp"
 
 namespace hipjit {
@@ -48,7 +48,7 @@ std::string explain_failure(const KernelSpec& kernel, std::string_view log) {
   // NVRTC names the types on a line of their own.
   const bool has_detail = error + 1 != lines.end() && contains(error[1], " types are: ");
   const std::string message =
-      message_of(has_detail ? text("{}; {}", *error, trim(error[1])) : *error);
+      message_of(has_detail ? format("{}; {}", *error, trim(error[1])) : *error);
 
   // Clang writes operator_3:LINE:COLUMN. NVRTC writes operator_3(LINE), or "line LINE of
   // operator_3".
@@ -60,12 +60,12 @@ std::string explain_failure(const KernelSpec& kernel, std::string_view log) {
     if (index == 0 || index >= nodes.size() || !nodes.begin()[index].text) continue;
     const std::size_t number = std::max<std::size_t>(take_number(rest, 1), 1);
     const std::size_t column = rest.starts_with(':') ? take_number(rest, 1) : 0;
-    return text("operator:{}:{} {}\n{}", number, column > 0 ? text("{}:", column) : "", message,
-                excerpt(without_byte_order_mark(nodes.begin()[index].text), number, column));
+    return format("operator:{}:{} {}\n{}", number, column > 0 ? format("{}:", column) : "", message,
+                  excerpt(without_byte_order_mark(nodes.begin()[index].text), number, column));
   }
 
-  std::string explanation = text("cannot compile {} for these types and operators: {}",
-                                 kernel.tree().root().text, message);
+  std::string explanation = format("cannot compile {} for these types and operators: {}",
+                                   kernel.tree().root().text, message);
   for (const Node& node : nodes) {
     if (node.role == Role::expression || node.role == Role::lambda)
       explanation += "\n" + excerpt(node.text, 1, 0);

@@ -1,10 +1,10 @@
-#include "algorithms/operands.hpp"
+#include "algorithms/codegen/operands.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <numeric>
 
-#include "algorithms/registry.hpp"
+#include "algorithms/codegen/registry.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "algorithms/types.hpp"
+#include "algorithms/codegen/types.hpp"
 
 namespace hipjit {
 

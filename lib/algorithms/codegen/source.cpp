@@ -1,9 +1,9 @@
-#include "algorithms/source.hpp"
+#include "algorithms/codegen/source.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "algorithms/user_text.hpp"
+#include "algorithms/codegen/user_text.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -25,14 +25,14 @@ class Generator {
       if (node.role == Role::include) include(node.text);
       if (node.type) declare(*node.type);
     }
-    m_config = text("  static constexpr int threads = {};\n", kernel.threads());
+    m_config = format("  static constexpr int threads = {};\n", kernel.threads());
     m_bounds = std::to_string(kernel.threads());
-    m_call = text("::hipjit::kernels::{}<Config>({})", m_root->text, expressions(m_root));
+    m_call = format("::hipjit::kernels::{}<Config>({})", m_root->text, expressions(m_root));
   }
 
   /// The first line is the same in every source, so one precompiled header serves them all.
   std::string preamble() const {
-    return text(
+    return format(
         "#include <hipjit/kernels/operands/user_scope.hpp>\nHIPJIT_REQUIRE_RETURNS\n{}"
         "namespace hipjit_user {{\n{}}}\nstruct Config {{\n{}}};\nstruct Arguments {{\n{}}};\n",
         m_includes, m_declarations, m_config, m_arguments);
@@ -42,7 +42,7 @@ class Generator {
 
  private:
   void include(std::string_view header) {
-    const std::string line = text("#include <hipjit/{}>\n", header);
+    const std::string line = format("#include <hipjit/{}>\n", header);
     if (!contains(m_includes, line)) m_includes += line;
   }
 
@@ -66,15 +66,15 @@ class Generator {
   }
 
   std::string expression(const Node* node) {
-    const std::string of_type = node->type ? text("< {}>", node->type->spelling) : "";
+    const std::string of_type = node->type ? format("< {}>", node->type->spelling) : "";
     switch (node->role) {
       case Role::value:
       case Role::address:
         return argument(*node);
       case Role::apply:
-        return text("::hipjit::kernels::make_{}{}({})", node->text, of_type, expressions(node));
+        return format("::hipjit::kernels::make_{}{}({})", node->text, of_type, expressions(node));
       case Role::builtin:
-        return text("::hipjit::{}{}{{}}", node->text, node->type ? of_type : "<>");
+        return format("::hipjit::{}{}{{}}", node->text, node->type ? of_type : "<>");
       case Role::expression:
       case Role::lambda:
         return user_operator(node);
@@ -87,12 +87,12 @@ class Generator {
   }
 
   void configure(const Node& node) {
-    m_config += node.type ? text("  using {} = {};\n", node.text, node.type->spelling)
-                          : text("  static constexpr int {} = {};\n", node.text, node.number);
+    m_config += node.type ? format("  using {} = {};\n", node.text, node.type->spelling)
+                          : format("  static constexpr int {} = {};\n", node.text, node.number);
     // On AMD the second bound counts waves, not blocks, and meeting it would spill.
     if (node.text == std::string_view("resident_blocks") && node.number > 0 &&
         m_platform == Platform::nvidia)
-      m_bounds += text(", {}", node.number);
+      m_bounds += format(", {}", node.number);
   }
 
   static std::string spelling_of(const Node& argument) {
@@ -102,12 +102,12 @@ class Generator {
 
   /// Each argument starts on a word, as it does in the tree.
   std::string argument(const Node& node) {
-    const std::string name = text("a{}", m_argument_count++);
+    const std::string name = format("a{}", m_argument_count++);
     if (node.role == Role::value && node.type->alignment > 8) {
-      m_arguments += text("  unsigned long {}[{}];\n", name, word_count(node));
-      return text("::hipjit::kernels::from_words< {}>(arguments.{})", node.type->spelling, name);
+      m_arguments += format("  unsigned long {}[{}];\n", name, word_count(node));
+      return format("::hipjit::kernels::from_words< {}>(arguments.{})", node.type->spelling, name);
     }
-    m_arguments += text("  alignas(8) {} {};\n", spelling_of(node), name);
+    m_arguments += format("  alignas(8) {} {};\n", spelling_of(node), name);
     return "arguments." + name;
   }
 
@@ -115,7 +115,7 @@ class Generator {
   std::string user_text(const Node* node) const {
     const std::string_view code = without_byte_order_mark(node->text);
     check_self_contained(code);
-    return text("\n#line 1 \"operator_{}\"\n{}\n#line 1 \"generated\"\n", node - m_root, code);
+    return format("\n#line 1 \"operator_{}\"\n{}\n#line 1 \"generated\"\n", node - m_root, code);
   }
 
   /// Where two types claim a name, the earlier has it.
@@ -131,14 +131,14 @@ class Generator {
       Strings path = split(alias.name, ": ");
       if (path.empty() || !std::ranges::all_of(path, is_identifier) || !taken.insert(path).second)
         continue;
-      const std::string line = text("using {} = {};", path.back(), alias.type->spelling);
+      const std::string line = format("using {} = {};", path.back(), alias.type->spelling);
       path.pop_back();
       // The scope of a nested type may be a struct that has that name already.
       if (path.empty()) {
         code += line + "\n";
       } else if (std::ranges::none_of(aliases,
                                       [&](const Alias& other) { return other.name == path[0]; })) {
-        code += text("namespace {} {{ {} }}\n", join(path, "::"), line);
+        code += format("namespace {} {{ {} }}\n", join(path, "::"), line);
       }
     }
     return code;
@@ -146,13 +146,13 @@ class Generator {
 
   std::string call_operator(const Node* node) const {
     if (node->role == Role::lambda) {
-      return text(
+      return format(
           "template <class... HipjitOperands>\n__device__ auto operator()(HipjitOperands&&... "
           "hipjit_operands) const {{\n"
           "return [&]{}(hipjit_operands...);\n}}\n",
           user_text(node));
     }
-    return text(
+    return format(
         "HIPJIT_USER_OPERATOR({}) {{\n{}{};\n}}\n", node->type ? node->type->spelling : "auto",
         is_statements(without_byte_order_mark(node->text)) ? "" : "return", user_text(node));
   }
@@ -166,7 +166,7 @@ class Generator {
     Strings values;
     for (const Node* child : children_of(node)) {
       if (child->role == Role::helper)
-        helpers += text("HIPJIT_USER_CODE_BEGIN{};HIPJIT_USER_CODE_END\n", user_text(child));
+        helpers += format("HIPJIT_USER_CODE_BEGIN{};HIPJIT_USER_CODE_END\n", user_text(child));
       if (child->role == Role::parameter && child->number < 0) result = child->type;
       if (child->role == Role::parameter && child->number >= 0) parameters.push_back(child->type);
       if (child->role == Role::alias) {
@@ -175,7 +175,7 @@ class Generator {
       }
       if (child->role == Role::state) {
         check_state_name(*node, child->text, members);
-        members += text("{} {};\n", spelling_of(child[1]), child->text);
+        members += format("{} {};\n", spelling_of(child[1]), child->text);
         values.push_back(argument(child[1]));
       }
     }
@@ -183,11 +183,11 @@ class Generator {
       for (Alias& alias : aliases_in_signature(node->text, parameters, result))
         aliases.push_back(std::move(alias));
     }
-    const std::string scope = text("scope_{}", node - m_root);
+    const std::string scope = format("scope_{}", node - m_root);
     m_declarations +=
-        text("namespace {} {{\n{}{}struct HipjitOperator {{\n{}{}}};\n}}\n", scope,
-             alias_declarations(std::move(aliases)), helpers, members, call_operator(node));
-    return text("::hipjit_user::{}::HipjitOperator{{{}}}", scope, join(values, ", "));
+        format("namespace {} {{\n{}{}struct HipjitOperator {{\n{}{}}};\n}}\n", scope,
+               alias_declarations(std::move(aliases)), helpers, members, call_operator(node));
+    return format("::hipjit_user::{}::HipjitOperator{{{}}}", scope, join(values, ", "));
   }
 
   static void check_state_name(const Node& op, std::string_view name, std::string_view members) {
@@ -196,7 +196,7 @@ class Generator {
       fail(ErrorKind::invalid_argument, "'{}' is the name of an operand; give the value another",
            name);
     }
-    if (contains(members, text(" {};\n", name)))
+    if (contains(members, format(" {};\n", name)))
       fail(ErrorKind::invalid_argument, "the operator is given two values named '{}'", name);
   }
 
@@ -233,19 +233,20 @@ Request kernel_request(const KernelSpec& kernel, const std::string& target) {
   const std::string name = "hipjit_" + replace_all(kernel.tree().root().text, "::", "_");
   const bool is_indirect = kernel.argument_bytes() > k_most_argument_bytes;
   return request_for(
-      text("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n",
-           generator.preamble(), generator.bounds(), name, is_indirect ? "* stored" : " arguments",
-           is_indirect ? "  const Arguments& arguments = *stored;\n" : "", generator.call()),
+      format("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n",
+             generator.preamble(), generator.bounds(), name,
+             is_indirect ? "* stored" : " arguments",
+             is_indirect ? "  const Arguments& arguments = *stored;\n" : "", generator.call()),
       name, target);
 }
 
 Request probe_request(const KernelSpec& kernel, const std::string& target) {
   const Generator generator(kernel, target);
   return request_for(
-      text("{}__device__ auto ask(const Arguments& arguments) -> decltype({});\n"
-           "constexpr long answer = decltype(ask(::hipjit::meta::declval<Arguments>()))::value;\n"
-           "template <long> __global__ void hipjit_probe() {{}}\n",
-           generator.preamble(), generator.call()),
+      format("{}__device__ auto ask(const Arguments& arguments) -> decltype({});\n"
+             "constexpr long answer = decltype(ask(::hipjit::meta::declval<Arguments>()))::value;\n"
+             "template <long> __global__ void hipjit_probe() {{}}\n",
+             generator.preamble(), generator.call()),
       "hipjit_probe<answer>", target);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "algorithms/kernel.hpp"
+#include "algorithms/dispatch/kernel.hpp"
 #include "compile/request.hpp"
 
 namespace hipjit {

@@ -1,11 +1,11 @@
-#include "algorithms/types.hpp"
+#include "algorithms/codegen/types.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <optional>
 
-#include "algorithms/registry.hpp"
-#include "algorithms/user_text.hpp"
+#include "algorithms/codegen/registry.hpp"
+#include "algorithms/codegen/user_text.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -75,7 +75,7 @@ std::string local_name(std::string_view name) {
 /// Declares the type in a namespace named after its contents, so that equal names never clash.
 const Type& declared(Type type, const std::string& definition) {
   const std::string local = local_name(type.name);
-  std::string body = text(
+  std::string body = format(
       "{}\nstatic_assert(sizeof({}) == {} && alignof({}) == {}, \"the device's layout of {} "
       "differs from the host's\");\n",
       definition, local, type.size, local, type.alignment, local);
@@ -83,12 +83,12 @@ const Type& declared(Type type, const std::string& definition) {
     // Such a name may be a macro or a qualifier, and so declare nothing.
     if (field.name.starts_with("__") || field.name.starts_with("HIPJIT_"))
       body +=
-          text("static_assert(sizeof(static_cast<{}*>(nullptr)->{}) > 0);\n", local, field.name);
+          format("static_assert(sizeof(static_cast<{}*>(nullptr)->{}) > 0);\n", local, field.name);
   }
   const std::string scope =
       "scope_" + to_hex(digest_of(type.name + type.defect + body)).substr(0, 16);
-  type.declaration = text("namespace {} {{\n{}}}\n", scope, body);
-  type.spelling = text("::hipjit_user::{}::{}", scope, local);
+  type.declaration = format("namespace {} {{\n{}}}\n", scope, body);
+  type.spelling = format("::hipjit_user::{}::{}", scope, local);
   type.user_name = type.name;
   return interned(std::move(type));
 }
@@ -105,8 +105,8 @@ std::optional<std::string> members(const Type& type, std::size_t pack, Listing l
            round_up(end, alignment) < field.offset)
       alignment *= 2;
     if (alignment > type.alignment || round_up(end, alignment) != field.offset) return {};
-    if (alignment != natural) code += text("  alignas({})", alignment);
-    code += text("  {} {};\n", field.type->spelling, field.name);
+    if (alignment != natural) code += format("  alignas({})", alignment);
+    code += format("  {} {};\n", field.type->spelling, field.name);
     end = field.offset + field.type->size;
   }
   if (round_up(end, type.alignment) != type.size) return {};
@@ -128,8 +128,8 @@ const Type& product_type(std::string_view family, std::span<const Type* const> p
     spellings.push_back(part->spelling);
   }
   type.size = round_up(type.size, type.alignment);
-  type.name = text("{}<{}>", family, join(names, ", "));
-  type.spelling = text("::hipjit::{}< {}>", family, join(spellings, ", "));
+  type.name = format("{}<{}>", family, join(names, ", "));
+  type.spelling = format("::hipjit::{}< {}>", family, join(spellings, ", "));
   check_shape(type.name, type.size, type.alignment);
   return interned(std::move(type));
 }
@@ -151,7 +151,7 @@ const Type& detail::named_type(std::string_view name) {
 }
 
 const Type& detail::integer_type(std::size_t size, bool is_signed) {
-  return named_type(text("{}int{}", is_signed ? "" : "u", 8 * size));
+  return named_type(format("{}int{}", is_signed ? "" : "u", 8 * size));
 }
 
 const Type& detail::complex_type(const Type& part) {
@@ -160,8 +160,8 @@ const Type& detail::complex_type(const Type& part) {
       {.kind = TypeKind::complex,
        .size = 2 * part.size,
        .alignment = 2 * part.size,
-       .name = is_usual ? text("complex{}", 16 * part.size) : text("complex<{}>", part.name),
-       .spelling = text("::hipjit::complex< {}>", part.spelling),
+       .name = is_usual ? format("complex{}", 16 * part.size) : format("complex<{}>", part.name),
+       .spelling = format("::hipjit::complex< {}>", part.spelling),
        .element = &part});
 }
 
@@ -176,17 +176,18 @@ const Type& detail::pointer_type(const Type& pointee, bool is_const) {
 }
 
 const Type& detail::array_type(const Type& element, std::size_t count, bool is_plain) {
-  const std::string name = text("{}[{}]", element.name, count);
+  const std::string name = format("{}[{}]", element.name, count);
   const std::size_t size = element.size * std::min(count, k_largest_type + 1);
   check_shape(name, size, element.alignment);
-  return interned({.kind = TypeKind::array,
-                   .size = size,
-                   .alignment = element.alignment,
-                   .name = name,
-                   .spelling = is_plain ? text("::hipjit::meta::Identity< {}[{}]>::Type",
-                                               element.spelling, count)
-                                        : text("::hipjit::array< {}, {}>", element.spelling, count),
-                   .element = &element});
+  return interned(
+      {.kind = TypeKind::array,
+       .size = size,
+       .alignment = element.alignment,
+       .name = name,
+       .spelling = is_plain
+                       ? format("::hipjit::meta::Identity< {}[{}]>::Type", element.spelling, count)
+                       : format("::hipjit::array< {}, {}>", element.spelling, count),
+       .element = &element});
 }
 
 const Type& detail::pair_type(const Type& first, const Type& second) {
@@ -205,10 +206,10 @@ const Type& detail::tuple_type(std::initializer_list<const Type*> parts) {
 const Type& tuple_type(std::span<const Type* const> parts) { return product_type("tuple", parts); }
 
 const Type& detail::opaque_type(std::size_t size, std::size_t alignment) {
-  const std::string name = text("an undescribed type of {} bytes (see HIPJIT_STRUCT)", size);
+  const std::string name = format("an undescribed type of {} bytes (see HIPJIT_STRUCT)", size);
   check_shape("a type", size, alignment);
   return interned({TypeKind::opaque, size, alignment, name,
-                   text("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)});
+                   format("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)});
 }
 
 const Type& detail::portable_type(std::string_view spelling, std::string_view header,
@@ -222,10 +223,10 @@ const Type& detail::portable_type(std::string_view spelling, std::string_view he
 
 const Type& detail::enum_type(std::string_view name, const Type& underlying,
                               std::initializer_list<Enumerator> values) {
-  std::string definition = text("enum {} : {} {{\n", local_name(name), underlying.spelling);
+  std::string definition = format("enum {} : {} {{\n", local_name(name), underlying.spelling);
   for (const Enumerator& value : values) {
-    definition += text("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling,
-                       static_cast<unsigned long long>(value.value));
+    definition += format("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling,
+                         static_cast<unsigned long long>(value.value));
   }
   return declared({.kind = TypeKind::enumeration,
                    .size = underlying.size,
@@ -253,22 +254,22 @@ const Type& struct_type(std::string_view name, std::size_t size, std::size_t ali
   }
   std::ranges::stable_sort(type.fields, {}, &Field::offset);
 
-  const std::string head = text("struct alignas({}) {}", alignment, local_name(name));
+  const std::string head = format("struct alignas({}) {}", alignment, local_name(name));
   if (listing != Listing::incomplete) {
     if (const auto code = members(type, SIZE_MAX, listing))
-      return declared(std::move(type), text("{} {{\n{}}};", head, *code));
+      return declared(std::move(type), format("{} {{\n{}}};", head, *code));
     for (std::size_t pack = std::min<std::size_t>(alignment, 16); pack > 0; pack /= 2) {
       if (const auto code = members(type, pack, listing)) {
         return declared(
             std::move(type),
-            text("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code));
+            format("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code));
       }
     }
   }
   Strings layout;
   for (const Field& field : type.fields)
-    layout.push_back(text("{} {} at {}", field.type->name, field.name, field.offset));
-  type.defect = text(
+    layout.push_back(format("{} {} at {}", field.type->name, field.name, field.offset));
+  type.defect = format(
       "the device's layout of {} would differ from the host's, which has {} bytes and {}: list "
       "every field, once",
       name, size, join(layout, ", "));
@@ -281,9 +282,9 @@ const Type& source_type(std::string_view name, std::size_t size, std::size_t ali
   check_shape(name, size, alignment);
   definition = without_byte_order_mark(definition);
   check_self_contained(definition);
-  return declared(
-      {TypeKind::opaque, size, alignment, std::string(name)},
-      text("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name, definition));
+  return declared({TypeKind::opaque, size, alignment, std::string(name)},
+                  format("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name,
+                         definition));
 }
 
 std::vector<std::string> builtin_type_names() {

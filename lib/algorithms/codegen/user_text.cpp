@@ -1,4 +1,4 @@
-#include "algorithms/user_text.hpp"
+#include "algorithms/codegen/user_text.hpp"
 
 #include <algorithm>
 #include <span>
@@ -144,7 +144,7 @@ void match(Tokens tokens, const Type* type, std::vector<Alias>& aliases) {
   std::string name(tokens[0]);
   for (tokens = tokens.subspan(1); tokens.size() > 1 && tokens[0] == "::";
        tokens = tokens.subspan(2))
-    name += text("::{}", tokens[1]);
+    name += format("::{}", tokens[1]);
   for (auto token = tokens.rbegin(); token != tokens.rend() && *token != ">"; ++token) {
     if (*token == "*" && type->element) type = type->element;
   }
@@ -188,11 +188,11 @@ void check_self_contained(std::string_view code) {
     if (contains(openers, token)) open.push_back(token.data());
     if (!contains(closers, token)) continue;
     if (open.empty() || openers.find(*open.back()) != closers.find(token))
-      refuse(code, token.data() - code.data(), text("this '{}' closes nothing", token));
+      refuse(code, token.data() - code.data(), format("this '{}' closes nothing", token));
     open.pop_back();
   }
   if (!open.empty())
-    refuse(code, open.back() - code.data(), text("this '{}' is never closed", *open.back()));
+    refuse(code, open.back() - code.data(), format("this '{}' is never closed", *open.back()));
 }
 
 bool is_statements(std::string_view code) {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "algorithms/types.hpp"
+#include "algorithms/codegen/types.hpp"
 
 namespace hipjit {
 

@@ -1,12 +1,12 @@
-#include "algorithms/call.hpp"
+#include "algorithms/dispatch/call.hpp"
 
 #include <cstring>
 #include <future>
 #include <utility>
 
-#include "algorithms/registry.hpp"
-#include "algorithms/source.hpp"
-#include "algorithms/specialise.hpp"
+#include "algorithms/codegen/registry.hpp"
+#include "algorithms/codegen/source.hpp"
+#include "algorithms/dispatch/specialise.hpp"
 #include "runtime/devices.hpp"
 #include "support/error.hpp"
 

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 
-#include "algorithms/kernel.hpp"
-#include "algorithms/tuning.hpp"
+#include "algorithms/dispatch/kernel.hpp"
+#include "algorithms/dispatch/tuning.hpp"
 #include "runtime/backend.hpp"
 
 namespace hipjit {

@@ -1,7 +1,7 @@
 // One specialisation of a kernel template, with its arguments.
 #pragma once
 
-#include "algorithms/operands.hpp"
+#include "algorithms/codegen/operands.hpp"
 
 namespace hipjit {
 
@@ -12,7 +12,7 @@ enum class Start : bool { in_turn, early };
 /// Names `template <class Config, ...> HIPJIT_INLINE void function(operands...)` in namespace
 /// hipjit::kernels. Both are literals.
 struct KernelTemplate {
-  const char* header;  ///< Beneath hipjit/: "kernels/device/map.hpp".
+  const char* header;  ///< Beneath hipjit/: "kernels/gpu/map.hpp".
   const char* function;
   Start start = Start::in_turn;
 };

@@ -1,10 +1,10 @@
-#include "algorithms/specialise.hpp"
+#include "algorithms/dispatch/specialise.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "algorithms/registry.hpp"
-#include "algorithms/source.hpp"
+#include "algorithms/codegen/registry.hpp"
+#include "algorithms/codegen/source.hpp"
 #include "compile/compiler.hpp"
 #include "runtime/entry_points.hpp"
 #include "support/error.hpp"

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "algorithms/kernel.hpp"
+#include "algorithms/dispatch/kernel.hpp"
 #include "runtime/backend.hpp"
 
 namespace hipjit {

@@ -1,4 +1,4 @@
-#include "algorithms/tuning.hpp"
+#include "algorithms/dispatch/tuning.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -6,13 +6,13 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "algorithms/registry.hpp"
-#include "algorithms/specialise.hpp"
+#include "algorithms/codegen/registry.hpp"
+#include "algorithms/dispatch/specialise.hpp"
 #include "support/embedded.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 
@@ -180,7 +180,7 @@ std::vector<std::string> tuning_candidates(const std::string& family) {
     Strings longer;
     for (const std::string& start : combinations) {
       for (const Json& value : values)
-        longer.emplace_back(trim(text("{} {}.{}={}", start, family, name, value.get<int>())));
+        longer.emplace_back(trim(format("{} {}.{}={}", start, family, name, value.get<int>())));
     }
     combinations = std::move(longer);
   }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "algorithms/adaptors.hpp"
-#include "algorithms/map.hpp"
+#include "algorithms/codegen/adaptors.hpp"
+#include "algorithms/plans/map.hpp"
 #include "runtime/devices.hpp"
 
 namespace hipjit {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "algorithms/map.hpp"
+#include "algorithms/plans/map.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_histogram{"kernels/device/histogram.hpp", "histogram"};
+constexpr KernelTemplate k_histogram{"kernels/gpu/histogram.hpp", "histogram"};
 
 /// A block counts in 32 bits.
 constexpr std::int64_t k_most_items_per_block = 1 << 30;

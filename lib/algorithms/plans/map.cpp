@@ -1,4 +1,4 @@
-#include "algorithms/map.hpp"
+#include "algorithms/plans/map.hpp"
 
 #include <hipjit/transform.hpp>
 
@@ -8,9 +8,9 @@
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_map{"kernels/device/map.hpp", "map"};
-constexpr KernelTemplate k_host_map{"kernels/host/map.hpp", "host_map"};
-constexpr KernelTemplate k_for_each{"kernels/device/map.hpp", "for_each"};
+constexpr KernelTemplate k_map{"kernels/gpu/map.hpp", "map"};
+constexpr KernelTemplate k_host_map{"kernels/cpu/map.hpp", "host_map"};
+constexpr KernelTemplate k_for_each{"kernels/gpu/map.hpp", "for_each"};
 
 constexpr int k_slow_items_per_core = 1024;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algorithms/call.hpp"
+#include "algorithms/dispatch/call.hpp"
 
 namespace hipjit {
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "algorithms/map.hpp"
+#include "algorithms/plans/map.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_find_splits{"kernels/device/merge.hpp", "find_splits"};
-constexpr KernelTemplate k_merge{"kernels/device/merge.hpp", "merge", Start::early};
-constexpr KernelTemplate k_merge_alone{"kernels/device/merge.hpp", "merge_alone"};
+constexpr KernelTemplate k_find_splits{"kernels/gpu/merge.hpp", "find_splits"};
+constexpr KernelTemplate k_merge{"kernels/gpu/merge.hpp", "merge", Start::early};
+constexpr KernelTemplate k_merge_alone{"kernels/gpu/merge.hpp", "merge_alone"};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-#include "algorithms/ranges.hpp"
+#include "algorithms/plans/ranges.hpp"
 
 #include "support/error.hpp"
 

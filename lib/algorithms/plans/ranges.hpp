@@ -2,7 +2,7 @@
 
 #include <hipjit/detail/ranges.hpp>
 
-#include "algorithms/call.hpp"
+#include "algorithms/dispatch/call.hpp"
 
 namespace hipjit {
 

@@ -1,4 +1,4 @@
-#include "algorithms/reduce.hpp"
+#include "algorithms/plans/reduce.hpp"
 
 #include <hipjit/reduce.hpp>
 
@@ -6,16 +6,15 @@
 #include <bit>
 #include <numeric>
 
-#include "algorithms/map.hpp"
+#include "algorithms/plans/map.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_short_rows{"kernels/device/reduce.hpp", "reduce_short_rows"};
-constexpr KernelTemplate k_long_rows{"kernels/device/reduce.hpp", "reduce_long_rows"};
-constexpr KernelTemplate k_segments{"kernels/device/reduce_segments.hpp", "reduce_segments"};
-constexpr KernelTemplate k_join{"kernels/device/reduce_segments.hpp", "join_segments",
-                                Start::early};
+constexpr KernelTemplate k_short_rows{"kernels/gpu/reduce.hpp", "reduce_short_rows"};
+constexpr KernelTemplate k_long_rows{"kernels/gpu/reduce.hpp", "reduce_long_rows"};
+constexpr KernelTemplate k_segments{"kernels/gpu/reduce_segments.hpp", "reduce_segments"};
+constexpr KernelTemplate k_join{"kernels/gpu/reduce_segments.hpp", "join_segments", Start::early};
 
 /// The work that is worth waking a CPU thread for. It fixes the order of operations, so it must not
 /// depend on the number of threads.

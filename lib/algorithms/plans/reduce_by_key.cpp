@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <bit>
 
-#include "algorithms/map.hpp"
-#include "algorithms/scan.hpp"
-#include "algorithms/tiling.hpp"
+#include "algorithms/plans/map.hpp"
+#include "algorithms/plans/scan.hpp"
+#include "algorithms/plans/tiling.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_reduce_by_key{"kernels/device/reduce_by_key.hpp", "reduce_by_key"};
-constexpr KernelTemplate k_host_reduce_by_key{"kernels/host/reduce_by_key.hpp",
+constexpr KernelTemplate k_reduce_by_key{"kernels/gpu/reduce_by_key.hpp", "reduce_by_key"};
+constexpr KernelTemplate k_host_reduce_by_key{"kernels/cpu/reduce_by_key.hpp",
                                               "host_reduce_by_key"};
 /// A CPU core's notes should stay in its cache.
 constexpr std::size_t k_host_note_bytes = 128 << 10;

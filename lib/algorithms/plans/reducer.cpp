@@ -1,4 +1,4 @@
-#include "algorithms/reducer.hpp"
+#include "algorithms/plans/reducer.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The host's side of kernels/operands/reducers.hpp.
 #pragma once
 
-#include "algorithms/call.hpp"
+#include "algorithms/dispatch/call.hpp"
 
 namespace hipjit {
 

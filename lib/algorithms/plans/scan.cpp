@@ -1,18 +1,18 @@
-#include "algorithms/scan.hpp"
+#include "algorithms/plans/scan.hpp"
 
 #include <hipjit/scan.hpp>
 
 #include <algorithm>
 #include <numeric>
 
-#include "algorithms/map.hpp"
-#include "algorithms/tiling.hpp"
+#include "algorithms/plans/map.hpp"
+#include "algorithms/plans/tiling.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_scan{"kernels/device/scan.hpp", "scan"};
-constexpr KernelTemplate k_host_scan{"kernels/host/scan.hpp", "host_scan"};
+constexpr KernelTemplate k_scan{"kernels/gpu/scan.hpp", "scan"};
+constexpr KernelTemplate k_host_scan{"kernels/cpu/scan.hpp", "host_scan"};
 constexpr KernelTemplate k_mark_heads{"kernels/operands/heads.hpp", "mark_heads"};
 
 /// A CPU core's tile is read twice, so it should stay in that core's cache.

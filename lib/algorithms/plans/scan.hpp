@@ -1,7 +1,7 @@
 #pragma once
 
-#include "algorithms/ranges.hpp"
-#include "algorithms/reducer.hpp"
+#include "algorithms/plans/ranges.hpp"
+#include "algorithms/plans/reducer.hpp"
 
 namespace hipjit {
 

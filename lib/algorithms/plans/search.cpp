@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "algorithms/adaptors.hpp"
-#include "algorithms/map.hpp"
-#include "algorithms/reduce.hpp"
+#include "algorithms/codegen/adaptors.hpp"
+#include "algorithms/plans/map.hpp"
+#include "algorithms/plans/reduce.hpp"
 
 namespace hipjit {
 namespace {

@@ -3,16 +3,16 @@
 
 #include <algorithm>
 
-#include "algorithms/adaptors.hpp"
-#include "algorithms/map.hpp"
-#include "algorithms/reduce.hpp"
-#include "algorithms/tiling.hpp"
+#include "algorithms/codegen/adaptors.hpp"
+#include "algorithms/plans/map.hpp"
+#include "algorithms/plans/reduce.hpp"
+#include "algorithms/plans/tiling.hpp"
 
 namespace hipjit {
 namespace {
 
-constexpr KernelTemplate k_select{"kernels/device/select.hpp", "select"};
-constexpr KernelTemplate k_host_select{"kernels/host/select.hpp", "host_select"};
+constexpr KernelTemplate k_select{"kernels/gpu/select.hpp", "select"};
+constexpr KernelTemplate k_host_select{"kernels/cpu/select.hpp", "host_select"};
 
 /// A CPU core's buffers should stay in its cache.
 constexpr std::size_t k_host_tile_bytes = 64 << 10;

@@ -1,4 +1,4 @@
-#include "algorithms/tiling.hpp"
+#include "algorithms/plans/tiling.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The host's side of kernels/block/tile_chain.hpp.
 #pragma once
 
-#include "algorithms/call.hpp"
+#include "algorithms/dispatch/call.hpp"
 
 namespace hipjit {
 

@@ -1,4 +1,4 @@
-#include "cache/bundle.hpp"
+#include "deploy/bundles/bundle.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -7,8 +7,8 @@
 #include <memory>
 #include <mutex>
 
-#include "cache/file_format.hpp"
-#include "support/file.hpp"
+#include "deploy/file_format.hpp"
+#include "support/os/file.hpp"
 #include "support/per_process.hpp"
 
 namespace hipjit {
@@ -97,7 +97,7 @@ std::string write_bundle(const BundleInfo& info, const std::map<Digest, std::str
 Bundle::Bundle(Reader reader, std::uint64_t size) : m_reader(std::move(reader)), m_size(size) {
   m_header = decode<Header>(k_format.unseal(read(0, std::min(size, k_table_offset))));
   if (m_header.file_size != size)
-    fail_damaged(text("it has {} bytes instead of {}", size, m_header.file_size));
+    fail_damaged(format("it has {} bytes instead of {}", size, m_header.file_size));
   if (m_header.buckets == 0 || m_header.buckets > size / k_extent_size)
     fail_damaged("its table has an impossible size");
   m_info = decode<BundleInfo>(read(m_header.info));

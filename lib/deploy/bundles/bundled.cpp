@@ -1,9 +1,9 @@
-#include "compile/bundled.hpp"
+#include "deploy/bundles/bundled.hpp"
 
 #include "compile/keys.hpp"
-#include "support/environment.hpp"
-#include "support/file.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
@@ -53,7 +53,7 @@ int processor_level() {
 
 Request for_processor_level(Request request, int level) {
   request.options.insert(request.options.begin(),
-                         level == 1 ? "-march=x86-64" : text("-march=x86-64-v{}", level));
+                         level == 1 ? "-march=x86-64" : format("-march=x86-64-v{}", level));
   return request;
 }
 
@@ -90,7 +90,8 @@ void BundleSearch::for_each_bundle(const Visitor& visit) {
   }
   int number = 0;
   for (const std::string_view bytes : embedded_bundles()) {
-    if (try_bundle(text("embedded {}", ++number), [&] { return Bundle::in_memory(bytes); })) return;
+    if (try_bundle(format("embedded {}", ++number), [&] { return Bundle::in_memory(bytes); }))
+      return;
   }
 }
 
@@ -102,7 +103,7 @@ std::optional<Reply> BundleSearch::take(PortableEntry entry, const std::string& 
     return std::nullopt;
   };
   if (entry.name_is_fixed && entry.name != here.name)
-    return refuse(text("it has this program under the name '{}'", entry.name));
+    return refuse(format("it has this program under the name '{}'", entry.name));
   // Headers need not be installed, unless they are all that shows other folders to be the same.
   const bool is_in_place = has_same_folders(entry, here);
   if (!is_in_place && !can_move(entry, here)) {
@@ -117,11 +118,11 @@ std::optional<Reply> BundleSearch::take(PortableEntry entry, const std::string& 
     const bool is_read = dependency.kind == Kind::contents;
     if (!is_file(dependency.path)) {
       if (is_read && !is_in_place)
-        return refuse(text("the include folders differ, and '{}' is missing", dependency.path));
+        return refuse(format("the include folders differ, and '{}' is missing", dependency.path));
     } else if (!dependency.holds()) {
-      return refuse(text("'{}' {}", dependency.path,
-                         is_read ? "differs from the header that it was built with"
-                                 : "was not there when it was built"));
+      return refuse(format("'{}' {}", dependency.path,
+                           is_read ? "differs from the header that it was built with"
+                                   : "was not there when it was built"));
     }
   }
   return Reply{placed_artifact(std::move(entry), here), std::move(dependencies)};
@@ -148,18 +149,18 @@ std::string BundleSearch::explain_miss() {
   for_each_bundle([&](const Bundle& bundle, const std::string& label) {
     const BundleInfo& info = bundle.info();
     m_objections.emplace(
-        label, can_use(bundle) ? text("it has other programs, for {}", join(info.targets, ", "))
-                               : text("its algorithms are those of another build of hipjit "
-                                      "(version {}); build it again",
-                                      info.made_by));
+        label, can_use(bundle) ? format("it has other programs, for {}", join(info.targets, ", "))
+                               : format("its algorithms are those of another build of hipjit "
+                                        "(version {}); build it again",
+                                        info.made_by));
     return false;
   });
   if (m_objections.empty()) return {};
-  std::string lines = text("\nNo bundle holds '{}' for {}", m_request.name, m_request.target);
+  std::string lines = format("\nNo bundle holds '{}' for {}", m_request.name, m_request.target);
   if (!m_request.options.empty()) lines += ", with the options " + join(m_request.options, " ");
   if (!m_request.name_expressions.empty())
     lines += ", with the names " + join(m_request.name_expressions, "; ");
-  for (const auto& [label, why] : m_objections) lines += text("\n  {}: {}", label, why);
+  for (const auto& [label, why] : m_objections) lines += format("\n  {}: {}", label, why);
   return lines + "\nRecord it with hipjit run --record, and add it with hipjit bundle.";
 }
 

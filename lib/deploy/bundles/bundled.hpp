@@ -1,10 +1,10 @@
 // Results in bundles, which are found by the request alone and need no toolchain.
 #pragma once
 
-#include "cache/bundle.hpp"
 #include "compile/compiler.hpp"
 #include "compile/embedded.hpp"
-#include "compile/portable.hpp"
+#include "deploy/bundles/bundle.hpp"
+#include "deploy/portable.hpp"
 
 namespace hipjit {
 

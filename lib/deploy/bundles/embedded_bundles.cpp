@@ -4,7 +4,7 @@
 #include <cstring>
 #include <mutex>
 
-#include "cache/bundle.hpp"
+#include "deploy/bundles/bundle.hpp"
 #include "support/per_process.hpp"
 
 namespace hipjit {

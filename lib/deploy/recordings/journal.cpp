@@ -1,4 +1,4 @@
-#include "compile/journal.hpp"
+#include "deploy/recordings/journal.hpp"
 
 #include <fcntl.h>
 
@@ -6,12 +6,12 @@
 #include <mutex>
 #include <set>
 
-#include "cache/file_format.hpp"
 #include "compile/options.hpp"
-#include "compile/portable.hpp"
-#include "support/environment.hpp"
-#include "support/file.hpp"
+#include "deploy/file_format.hpp"
+#include "deploy/portable.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 #include "support/per_process.hpp"
 
 namespace hipjit {
@@ -80,7 +80,7 @@ JournalEntry::JournalEntry() {
   // On another node, or after `hipjit run` has ended, the path may lead to anyone's file.
   std::error_code error;
   const std::string file = std::filesystem::read_symlink(*path, error);
-  if (!file.starts_with(text("/memfd:{}", k_counting_journal))) return;
+  if (!file.starts_with(format("/memfd:{}", k_counting_journal))) return;
   m_path = *path;
   m_records = contains(file, k_recording_journal);
   m_start = std::chrono::steady_clock::now();
@@ -103,7 +103,7 @@ void JournalEntry::finish(const Job& job, const Provenance& provenance,
     if (digest_of(contents) == file.digest) {
       m_event.news.headers.push_back(std::move(contents));
     } else {
-      m_event.problem = text("'{}' is missing, or changed while it was in use", file.path);
+      m_event.problem = format("'{}' is missing, or changed while it was in use", file.path);
     }
   }
   m_event.news.requests.push_back(std::move(recorded));

@@ -4,8 +4,8 @@
 
 #include <chrono>
 
-#include "compile/job.hpp"
-#include "compile/recording.hpp"
+#include "deploy/recordings/recording.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 

@@ -1,9 +1,9 @@
-#include "compile/recording.hpp"
+#include "deploy/recordings/recording.hpp"
 
 #include <set>
 
-#include "cache/file_format.hpp"
 #include "compile/embedded.hpp"
+#include "deploy/file_format.hpp"
 
 namespace hipjit {
 namespace {

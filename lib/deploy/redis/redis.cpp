@@ -1,6 +1,6 @@
 // hiredis connects, formats commands and parses answers. The reads and writes are ours: its own
 // time out one by one, so a trickle would never end, and they raise SIGPIPE in the host.
-#include "cache/redis.hpp"
+#include "deploy/redis/redis.hpp"
 
 #include <fcntl.h>
 #include <hiredis/hiredis.h>

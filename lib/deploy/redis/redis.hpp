@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <memory>
 
-#include "cache/remote_settings.hpp"
+#include "deploy/redis/remote_settings.hpp"
 
 struct redisContext;
 

@@ -1,5 +1,5 @@
 // Stands in for redis.cpp where hiredis is not installed.
-#include "cache/redis.hpp"
+#include "deploy/redis/redis.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {

@@ -1,8 +1,8 @@
-#include "compile/remote.hpp"
+#include "deploy/redis/remote.hpp"
 
 #include "compile/keys.hpp"
-#include "support/file.hpp"
 #include "support/log.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cache/remote_store.hpp"
-#include "compile/portable.hpp"
+#include "deploy/portable.hpp"
+#include "deploy/redis/remote_store.hpp"
 
 namespace hipjit {
 

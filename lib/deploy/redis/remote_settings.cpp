@@ -1,11 +1,11 @@
-#include "cache/remote_settings.hpp"
+#include "deploy/redis/remote_settings.hpp"
 
 #include <charconv>
 
 #include "cache/settings.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 #include "support/text.hpp"
 
 namespace hipjit {

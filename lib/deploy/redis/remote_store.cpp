@@ -1,4 +1,4 @@
-#include "cache/remote_store.hpp"
+#include "deploy/redis/remote_store.hpp"
 
 #include <openssl/crypto.h>
 

@@ -11,7 +11,7 @@
 #include <stop_token>
 #include <thread>
 
-#include "cache/redis.hpp"
+#include "deploy/redis/redis.hpp"
 #include "support/digest.hpp"
 
 namespace hipjit {

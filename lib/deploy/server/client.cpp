@@ -1,15 +1,15 @@
-#include "compile/server_client.hpp"
+#include "deploy/server/client.hpp"
 
 #include <sys/socket.h>
 
 #include <atomic>
 
-#include "compile/channel.hpp"
 #include "compile/embedded.hpp"
 #include "support/cancellation.hpp"
-#include "support/environment.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
+#include "worker/channel.hpp"
 
 namespace hipjit {
 namespace {

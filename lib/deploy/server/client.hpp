@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "cache/store.hpp"
-#include "compile/server_protocol.hpp"
+#include "deploy/server/protocol.hpp"
 
 namespace hipjit {
 

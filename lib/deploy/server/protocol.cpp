@@ -1,4 +1,4 @@
-#include "compile/server_protocol.hpp"
+#include "deploy/server/protocol.hpp"
 
 #include <fcntl.h>
 #include <sys/socket.h>

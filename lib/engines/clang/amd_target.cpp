@@ -1,9 +1,9 @@
 // Compiling for an AMD GPU with the flags and the prelude of the toolchain's own hipRTC.
-#include "compile/engines/clang_target.hpp"
-#include "compile/engines/prelude_clashes.hpp"
-#include "compile/engines/source_scan.hpp"
-#include "support/elf.hpp"
-#include "support/file.hpp"
+#include "code_object/elf.hpp"
+#include "engines/clang/clang_target.hpp"
+#include "engines/clang/prelude/prelude_clashes.hpp"
+#include "engines/source_scan.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
@@ -78,12 +78,13 @@ std::string read_prelude(const std::string& library_path) {
 
 class AmdTarget : public ClangTarget {
  public:
-  AmdTarget(const Toolchain& toolchain, const Greeting& greeting)
+  AmdTarget(const Toolchain& toolchain, const Handshake& handshake)
       : m_toolchain(toolchain), m_prelude(read_prelude(toolchain.prelude_library)) {
     add_directive_names(m_prelude, m_tested_macros);
-    for (const FileView& header : greeting.builtin_headers) {
-      if (header.name.starts_with(text("{}extras/", k_platform_folder))) m_extras.push_back(header);
-      if (header.name.starts_with(text("{}stand_ins/", k_platform_folder)))
+    for (const FileView& header : handshake.builtin_headers) {
+      if (header.name.starts_with(format("{}extras/", k_platform_folder)))
+        m_extras.push_back(header);
+      if (header.name.starts_with(format("{}stand_ins/", k_platform_folder)))
         m_stand_ins.push_back(header);
     }
   }
@@ -103,10 +104,10 @@ class AmdTarget : public ClangTarget {
                          "-nogpuinc",
                          "-fuse-cuid=none",
                          "--hip-device-lib-path=" + m_toolchain.device_libraries,
-                         text("--hip-version={}.{}.{}", major, minor, patch),
-                         text("-DHIP_VERSION_MAJOR={}", major),
-                         text("-DHIP_VERSION_MINOR={}", minor),
-                         text("-DHIP_VERSION_PATCH={}", patch),
+                         format("--hip-version={}.{}.{}", major, minor, patch),
+                         format("-DHIP_VERSION_MAJOR={}", major),
+                         format("-DHIP_VERSION_MINOR={}", minor),
+                         format("-DHIP_VERSION_PATCH={}", patch),
                          "-Wno-missing-prototypes"};
     if (!has(request.options, "--hiprtc-no-builtin-header"))
       arguments.emplace_back("-D__HIPCC_RTC__");
@@ -123,7 +124,7 @@ class AmdTarget : public ClangTarget {
                            has(flags, "-fcuda-flush-denormals-to-zero");
       for (const char* name : {"hip", flushes ? "oclc_daz_opt_on" : "oclc_daz_opt_off",
                                "oclc_correctly_rounded_sqrt_on"}) {
-        const std::string path = text("{}/{}.bc", m_toolchain.device_libraries, name);
+        const std::string path = format("{}/{}.bc", m_toolchain.device_libraries, name);
         if (is_file(path))
           append(arguments, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", path});
       }
@@ -138,11 +139,11 @@ class AmdTarget : public ClangTarget {
   void add_permanent_files(VirtualFiles& files) const override {
     files.refer(k_prelude_path, m_prelude);
     const auto stand_in = [&](std::string_view name, std::string_view contents) {
-      files.add(text("{}/hip/{}", k_stand_in_folder, name), text(k_stand_in, name, contents));
+      files.add(format("{}/hip/{}", k_stand_in_folder, name), format(k_stand_in, name, contents));
     };
     for (const FileView& header : m_stand_ins) {
       stand_in(header.name.substr(header.name.rfind('/') + 1),
-               text("#include <{}>\n", header.name));
+               format("#include <{}>\n", header.name));
     }
     for (const HeldHeaders& held : k_held_headers) {
       if (!contains(m_prelude, held.evidence)) continue;
@@ -153,21 +154,21 @@ class AmdTarget : public ClangTarget {
   std::string prelude(const PreludeChoice& choice) const override {
     if (!choice.builtin_header) return {};
     if (choice.installed_headers)
-      return text("#include <{}installed_headers.hpp>\n", k_platform_folder);
+      return format("#include <{}installed_headers.hpp>\n", k_platform_folder);
     std::set<std::string> hidden = choice.hidden_types;
     hidden.insert(choice.hidden_functions.begin(), choice.hidden_functions.end());
     if (choice.standard_library) hidden.insert({"std", "int64_t", "uint64_t"});
 
-    std::string lines = text("#include <{}before_prelude.hpp>\n", k_platform_folder);
-    for (const std::string& name : hidden) lines += text("#define {0} __hipjit_{0}\n", name);
-    lines += text("#include \"{}\"\n#include <{}instantiate_indices.hpp>\n", k_prelude_path,
-                  k_platform_folder);
-    for (const std::string& name : hidden) lines += text("#undef {}\n", name);
+    std::string lines = format("#include <{}before_prelude.hpp>\n", k_platform_folder);
+    for (const std::string& name : hidden) lines += format("#define {0} __hipjit_{0}\n", name);
+    lines += format("#include \"{}\"\n#include <{}instantiate_indices.hpp>\n", k_prelude_path,
+                    k_platform_folder);
+    for (const std::string& name : hidden) lines += format("#undef {}\n", name);
     if (choice.standard_library)
-      lines += text("#include <{}standard_library.hpp>\n", k_platform_folder);
+      lines += format("#include <{}standard_library.hpp>\n", k_platform_folder);
     // A template loses to the source's own function wherever that one matches exactly.
     for (const std::string& name : choice.hidden_functions) {
-      lines += text(
+      lines += format(
           "template <class... A> __device__ __attribute__((always_inline)) inline auto {0}(A... "
           "a)\n"
           "    -> decltype(__hipjit_{0}(a...)) {{ return __hipjit_{0}(a...); }}\n",
@@ -201,8 +202,9 @@ class AmdTarget : public ClangTarget {
 
 }  // namespace
 
-std::unique_ptr<ClangTarget> make_amd_target(const Toolchain& toolchain, const Greeting& greeting) {
-  return std::make_unique<AmdTarget>(toolchain, greeting);
+std::unique_ptr<ClangTarget> make_amd_target(const Toolchain& toolchain,
+                                             const Handshake& handshake) {
+  return std::make_unique<AmdTarget>(toolchain, handshake);
 }
 
 }  // namespace hipjit

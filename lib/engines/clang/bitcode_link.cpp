@@ -1,8 +1,8 @@
-#include "compile/engines/bitcode_link.hpp"
+#include "engines/clang/bitcode_link.hpp"
 
 #include <ar.h>
 
-#include "compile/offload_bundle.hpp"
+#include "code_object/offload_bundle.hpp"
 #include "support/error.hpp"
 #include "toolchain/driver_output.hpp"
 

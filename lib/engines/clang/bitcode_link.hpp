@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/engines/translation.hpp"
+#include "engines/clang/translation.hpp"
 
 namespace hipjit {
 

@@ -1,8 +1,8 @@
-#include "compile/engines/clang_engine.hpp"
+#include "engines/clang/clang_engine.hpp"
 
-#include "compile/engines/bitcode_link.hpp"
-#include "compile/engines/name_expressions.hpp"
-#include "compile/engines/translation.hpp"
+#include "engines/clang/bitcode_link.hpp"
+#include "engines/clang/name_expressions.hpp"
+#include "engines/clang/translation.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -20,10 +20,10 @@ std::string with_plain_paths(std::string log) {
 
 class ClangEngine : public Engine {
  public:
-  ClangEngine(std::unique_ptr<ClangTools> tools, const Job& job, const Greeting& greeting)
-      : m_tools(std::move(tools)), m_greeting(greeting), m_preambles(job, greeting) {
-    for (const FileView& header : greeting.builtin_headers) {
-      m_permanent.refer(text("{}/{}", k_builtin_folder, header.name), header.text);
+  ClangEngine(std::unique_ptr<ClangTools> tools, const Job& job, const Handshake& handshake)
+      : m_tools(std::move(tools)), m_handshake(handshake), m_preambles(job, handshake) {
+    for (const FileView& header : handshake.builtin_headers) {
+      m_permanent.refer(format("{}/{}", k_builtin_folder, header.name), header.text);
     }
   }
 
@@ -55,7 +55,7 @@ class ClangEngine : public Engine {
     const bool is_host = platform_of(job.request.target) == Platform::cpu;
     std::unique_ptr<ClangTarget>& target = is_host ? m_cpu : m_amd;
     if (!target) {
-      target = (is_host ? make_cpu_target : make_amd_target)(job.toolchain, m_greeting);
+      target = (is_host ? make_cpu_target : make_amd_target)(job.toolchain, m_handshake);
       target->add_permanent_files(m_permanent);
       m_tools->set_permanent_files(m_permanent);
     }
@@ -105,7 +105,7 @@ class ClangEngine : public Engine {
   }
 
   std::unique_ptr<ClangTools> m_tools;
-  const Greeting& m_greeting;
+  const Handshake& m_handshake;
   Preambles m_preambles;
   VirtualFiles m_permanent;
   std::unique_ptr<ClangTarget> m_amd;
@@ -115,8 +115,8 @@ class ClangEngine : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_clang_engine(std::unique_ptr<ClangTools> tools, const Job& job,
-                                          const Greeting& greeting) {
-  return std::make_unique<ClangEngine>(std::move(tools), job, greeting);
+                                          const Handshake& handshake) {
+  return std::make_unique<ClangEngine>(std::move(tools), job, handshake);
 }
 
 }  // namespace hipjit

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "compile/engines/clang_tools.hpp"
-#include "compile/engines/engine.hpp"
+#include "engines/clang/clang_tools.hpp"
+#include "engines/engine.hpp"
 
 namespace hipjit {
 
 /// The resident or the command engine, according to `tools`.
 std::unique_ptr<Engine> make_clang_engine(std::unique_ptr<ClangTools> tools, const Job& job,
-                                          const Greeting& greeting);
+                                          const Handshake& handshake);
 
 }  // namespace hipjit

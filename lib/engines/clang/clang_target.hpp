@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "compile/engines/clang_tools.hpp"
-#include "compile/job.hpp"
 #include "compile/options.hpp"
+#include "engines/clang/clang_tools.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 
@@ -50,7 +50,9 @@ class ClangTarget {
   virtual ToolResult link(ClangTools& tools, const Strings& objects) const = 0;
 };
 
-std::unique_ptr<ClangTarget> make_amd_target(const Toolchain& toolchain, const Greeting& greeting);
-std::unique_ptr<ClangTarget> make_cpu_target(const Toolchain& toolchain, const Greeting& greeting);
+std::unique_ptr<ClangTarget> make_amd_target(const Toolchain& toolchain,
+                                             const Handshake& handshake);
+std::unique_ptr<ClangTarget> make_cpu_target(const Toolchain& toolchain,
+                                             const Handshake& handshake);
 
 }  // namespace hipjit

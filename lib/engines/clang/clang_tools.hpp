@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
-#include "compile/engines/virtual_files.hpp"
-#include "support/dependencies.hpp"
-#include "support/file.hpp"
+#include "engines/virtual_files.hpp"
+#include "support/os/dependencies.hpp"
+#include "support/os/file.hpp"
 #include "support/text.hpp"
 #include "toolchain/driver_output.hpp"
 #include "toolchain/toolchain.hpp"

@@ -3,10 +3,10 @@
 #include <elf.h>
 #include <link.h>
 
-#include "compile/engines/platform_prelude.hpp"
-#include "compile/engines/source_scan.hpp"
+#include "code_object/elf.hpp"
+#include "engines/clang/prelude/platform_prelude.hpp"
+#include "engines/source_scan.hpp"
 #include "support/demangle.hpp"
-#include "support/elf.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -80,7 +80,7 @@ class CpuTarget : public ClangTarget {
   }
 
   Strings search_path() const override {
-    return {"-isystem", text("{}/{}", k_builtin_folder, k_hip_headers_folder)};
+    return {"-isystem", format("{}/{}", k_builtin_folder, k_hip_headers_folder)};
   }
 
   std::string prelude(const PreludeChoice& choice) const override {
@@ -101,7 +101,7 @@ class CpuTarget : public ClangTarget {
     std::string errors;
     for (const std::string& symbol : imports_of(objects)) {
       const std::string library = library_with(symbol);
-      if (library.empty()) errors += text("error: undefined symbol: {}\n", demangled(symbol));
+      if (library.empty()) errors += format("error: undefined symbol: {}\n", demangled(symbol));
       if (!has(arguments, library)) arguments.push_back(library);
     }
     return errors.empty() ? tools.run_linker(objects, arguments) : ToolResult{.log = errors};
@@ -111,7 +111,7 @@ class CpuTarget : public ClangTarget {
 }  // namespace
 
 std::unique_ptr<ClangTarget> make_cpu_target(const Toolchain& /*toolchain*/,
-                                             const Greeting& /*greeting*/) {
+                                             const Handshake& /*handshake*/) {
   return std::make_unique<CpuTarget>();
 }
 

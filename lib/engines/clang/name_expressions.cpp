@@ -1,11 +1,11 @@
-#include "compile/engines/name_expressions.hpp"
+#include "engines/clang/name_expressions.hpp"
 
 #include <elf.h>
 
 #include <unordered_set>
 
-#include "compile/code_objects.hpp"
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
+#include "code_object/kernel_symbols.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -60,15 +60,15 @@ void check_name_expression(const std::string& expression) {
 std::string name_table_source(const Request& request) {
   if (request.name_expressions.empty()) return {};
   const bool is_host = platform_of(request.target) == Platform::cpu;
-  std::string table = text(
+  std::string table = format(
       "#pragma clang diagnostic ignored \"-Weverything\"\n"
       "static __attribute__((used, section(\"{}\"){})) const void* __hipjit_names[] = {{\n",
       k_section, is_host ? "" : ", device");
   for (const std::string& expression : request.name_expressions) {
     check_name_expression(expression);
     const std::string line = join(split(trim(expression), "\r\n"), " ");
-    table += text("#line 1 {}\n(const void*)({}),\n",
-                  c_string_literal("name expression '" + line + "'"), address_expression(line));
+    table += format("#line 1 {}\n(const void*)({}),\n",
+                    c_string_literal("name expression '" + line + "'"), address_expression(line));
   }
   return table + "};\n";
 }

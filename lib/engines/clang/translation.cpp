@@ -1,11 +1,11 @@
-#include "compile/engines/translation.hpp"
+#include "engines/clang/translation.hpp"
 
 #include <filesystem>
 
-#include "compile/engines/engine.hpp"
-#include "compile/engines/name_expressions.hpp"
-#include "compile/engines/pch_pruning.hpp"
-#include "compile/engines/source_scan.hpp"
+#include "engines/clang/name_expressions.hpp"
+#include "engines/clang/prelude/pch_pruning.hpp"
+#include "engines/engine.hpp"
+#include "engines/source_scan.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
@@ -127,7 +127,7 @@ void Translation::precompile_prelude() {
         m_choice.macros_first || m_context.target.tests_macro(macro.name, m_choice);
     (is_early ? early : m_late_macros).push_back(macro);
   }
-  const std::string start = directives_for(early) + text("#include \"{}\"\n", k_prelude_frame);
+  const std::string start = directives_for(early) + format("#include \"{}\"\n", k_prelude_frame);
   const std::string frame = "#pragma clang system_header\n" + m_context.target.prelude(m_choice);
   m_files.add(k_prelude_main, start);
   m_files.add(k_prelude_frame, frame);
@@ -193,7 +193,7 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
   const Request& request = m_context.job.request;
   // The name would make every program's copy different; it is seen only in failures, which are
   // redone.
-  const std::string main = text("#line 1 \"<leading includes>\"\n{}\n", m_leading_includes);
+  const std::string main = format("#line 1 \"<leading includes>\"\n{}\n", m_leading_includes);
   const std::string directives = directives_for(macros);
   m_files.add(k_includes_main, main);
   m_files.add(k_included_macros, directives);
@@ -261,13 +261,13 @@ std::string Translation::main_text() const {
   if (is_amd && m_choice.builtin_header)
     main += "#include <hipjit/kernels/platform/amd/after_prelude.hpp>\n";
   if (const unsigned registers = m_context.options.max_registers; is_amd && registers > 0) {
-    main +=
-        text("#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
-             doubles_register_limit(request.target) ? registers / 2 : registers);
+    main += format(
+        "#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
+        doubles_register_limit(request.target) ? registers / 2 : registers);
   }
   if (m_choice.default_device) main += k_default_device_begin;
-  main += text("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),
-               c_string_literal(program_name(request)));
+  main += format("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),
+                 c_string_literal(program_name(request)));
   main.append(m_source.substr(skipped.size())).append("\n\n");
   if (m_choice.default_device) main += k_default_device_end;
   return main + name_table_source(request);

@@ -6,8 +6,8 @@
 //   the rest of the source, and the table of name expressions
 #pragma once
 
-#include "compile/engines/clang_target.hpp"
-#include "compile/engines/preambles.hpp"
+#include "engines/clang/clang_target.hpp"
+#include "engines/clang/prelude/preambles.hpp"
 
 namespace hipjit {
 

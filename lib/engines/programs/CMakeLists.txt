@@ -1,4 +1,4 @@
-# The worker programs, which lib/compile embeds. Sets hipjit_workers to their "name=path" pairs.
+# The worker programs, which lib/worker embeds. Sets hipjit_workers to their "name=path" pairs.
 include(ResidentLlvm)
 
 hipjit_add_module(worker_main SOURCES main.cpp DEPENDS hipjit_engines)
@@ -12,17 +12,15 @@ function(hipjit_add_worker target name)
   set(hipjit_workers ${hipjit_workers} "${name}=$<TARGET_FILE:${target}>" PARENT_SCOPE)
 endfunction()
 
-set(engines "${PROJECT_SOURCE_DIR}/lib/compile/engines")
-hipjit_add_worker(hipjit-worker generic generic.cpp "${engines}/file_hooks.cpp")
+set(engines "${PROJECT_SOURCE_DIR}/lib/engines")
+hipjit_add_worker(hipjit-worker generic generic.cpp "${engines}/tracing/file_hooks.cpp")
 # Exported, so that they stand in for the C library's functions in the libraries that it loads.
 foreach(hook IN ITEMS open open64 openat openat64 __open_2 __open64_2 fopen fopen64 stat stat64
                       __xstat __xstat64 access)
   target_link_options(hipjit-worker PRIVATE LINKER:--export-dynamic-symbol=${hook})
 endforeach()
 
-set(resident_sources device_libraries.cpp driver.cpp file_system.cpp gpu_backend.cpp
-                     kernel_attributes.cpp module_parts.cpp modules.cpp resident_tools.cpp unmask.cpp)
-list(TRANSFORM resident_sources PREPEND "${engines}/resident/")
+hipjit_glob_sources(resident_sources "${engines}/clang/resident")
 hipjit_resident_llvm_roots(roots)
 foreach(root IN LISTS roots)
   hipjit_import_llvm("${root}" llvm_target clang_digest)

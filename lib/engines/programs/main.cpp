@@ -10,11 +10,11 @@
 #include <csignal>
 #include <deque>
 
-#include "compile/channel.hpp"
-#include "compile/engines/engine.hpp"
-#include "compile/engines/watchdog.hpp"
-#include "support/file.hpp"
+#include "engines/engine.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
+#include "worker/channel.hpp"
+#include "worker/watchdog.hpp"
 
 namespace hipjit {
 namespace {
@@ -47,8 +47,8 @@ void adjust_resource_limits() {
   set(RLIMIT_CORE, 0);
 }
 
-void* serve(void* greeting_pointer) {
-  const Greeting& greeting = *static_cast<const Greeting*>(greeting_pointer);
+void* serve(void* handshake_pointer) {
+  const Handshake& handshake = *static_cast<const Handshake*>(handshake_pointer);
   report_crashes_to(k_socket);
   std::unique_ptr<Engine> engine;
   pollfd incoming{k_socket, POLLIN};
@@ -61,10 +61,10 @@ void* serve(void* greeting_pointer) {
     watch_job(job.limits);
     Reply reply;
     try {
-      if (!engine) engine = make_engine(job, greeting);
+      if (!engine) engine = make_engine(job, handshake);
       reply = run_job(*engine, job);
     } catch (const Error& error) {
-      reply = failed_reply(text("error: {}\n", error.what()));
+      reply = failed_reply(format("error: {}\n", error.what()));
     }
     watch_nothing();
     send_message(k_socket, encode(reply));
@@ -78,13 +78,13 @@ void* serve(void* greeting_pointer) {
 }
 
 // Under a cap on address space, a smaller stack is better than none.
-void start_serving(Greeting& greeting) {
+void start_serving(Handshake& handshake) {
   for (size_t stack = k_stack_bytes; stack >= (1 << 20); stack /= 4) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, stack);
     pthread_t thread;
-    if (pthread_create(&thread, &attributes, serve, &greeting) == 0) return;
+    if (pthread_create(&thread, &attributes, serve, &handshake) == 0) return;
   }
   fail(ErrorKind::system, "cannot start a thread");
 }
@@ -106,14 +106,14 @@ int run() {
 
   const Received first = receive_message(STDERR_FILENO);
   if (!first.is_message) return 1;
-  auto greeting = decode<Greeting>(first.bytes);
-  run_on(greeting.cores);
+  auto handshake = decode<Handshake>(first.bytes);
+  run_on(handshake.cores);
   // Compilers want each file to end in a zero byte.
   std::deque<std::string> texts;
-  for (FileView& header : greeting.builtin_headers) header.text = texts.emplace_back(header.text);
+  for (FileView& header : handshake.builtin_headers) header.text = texts.emplace_back(header.text);
   take_over_descriptors();
-  start_serving(greeting);
-  keep_watch(k_socket, greeting.application);
+  start_serving(handshake);
+  keep_watch(k_socket, handshake.application);
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ int main() {
     return hipjit::run();
   } catch (const std::exception& error) {
     const std::string words =
-        hipjit::text("error: the compile worker cannot start: {}\n", error.what());
+        hipjit::format("error: the compile worker cannot start: {}\n", error.what());
     hipjit::write_all(STDERR_FILENO, words);
     hipjit::write_all(hipjit::k_socket, words);
     return 1;

@@ -15,7 +15,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "compile/engines/file_trace.hpp"
+#include "engines/tracing/file_trace.hpp"
 
 namespace hipjit {
 namespace {

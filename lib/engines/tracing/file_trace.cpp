@@ -1,9 +1,9 @@
-#include "compile/engines/file_trace.hpp"
+#include "engines/tracing/file_trace.hpp"
 
 #include <cstring>
 #include <set>
 
-#include "compile/engines/virtual_files.hpp"
+#include "engines/virtual_files.hpp"
 #include "support/text.hpp"
 
 namespace hipjit {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "support/dependencies.hpp"
+#include "support/os/dependencies.hpp"
 
 namespace hipjit {
 

@@ -100,7 +100,7 @@ class HipDriver final : public gpu::Driver {
   std::string explain(Status status) const override {
     const std::string name = m_error_name(status);
     const std::string description = m_error_text(status);
-    return description == name ? name : text("{} ({})", description, name);
+    return description == name ? name : format("{} ({})", description, name);
   }
 
   void forget_error() const override { m_take_error(); }
@@ -110,10 +110,10 @@ class HipDriver final : public gpu::Driver {
     HipProperties hip{};
     check(m_properties(&hip, device), "read a GPU's properties");
     return {.kind = DeviceKind::amd,
-            .id = text("amd:{}", device),
+            .id = format("amd:{}", device),
             .name = hip.name,
             .target = hip.target,
-            .driver = text("HIP {}.{}", m_version / 10'000'000, m_version / 100'000 % 100),
+            .driver = format("HIP {}.{}", m_version / 10'000'000, m_version / 100'000 % 100),
             .wave_size = hip.warp_size,
             .multiprocessors = hip.multiprocessors,
             .max_threads_per_block = hip.max_threads_per_block,

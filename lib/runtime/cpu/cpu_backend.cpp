@@ -16,7 +16,7 @@
 #include "runtime/cpu/thread_pool.hpp"
 #include "support/bookkeeping.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 #include "support/text.hpp"
 
 namespace hipjit::cpu {

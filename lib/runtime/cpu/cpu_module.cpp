@@ -7,11 +7,11 @@
 #include <atomic>
 #include <cstring>
 
+#include "code_object/elf.hpp"
 #include "runtime/cpu/scheduler.hpp"
 #include "runtime/cpu/thread_pool.hpp"
-#include "support/elf.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit::cpu {
 namespace {

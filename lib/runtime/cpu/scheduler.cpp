@@ -89,8 +89,8 @@ Coordinates Scheduler::position_of(unsigned rank) const {
 std::string Scheduler::describe(unsigned rank) const {
   const Coordinates thread = position_of(rank);
   const Coordinates block = m_work.block;
-  return text("thread ({}, {}, {}) of block ({}, {}, {})", thread.x, thread.y, thread.z, block.x,
-              block.y, block.z);
+  return format("thread ({}, {}, {}) of block ({}, {}, {})", thread.x, thread.y, thread.z, block.x,
+                block.y, block.z);
 }
 
 // The threads before `rank` have finished, and those after it have not started.
@@ -119,22 +119,24 @@ void Scheduler::begin_fibers(unsigned rank) {
 }
 
 Resumption Scheduler::fail_at_barrier(unsigned rank) {
-  return fail_launch(text("threads wait at different barriers: {} on line {}, and {} on line {}",
-                          describe(*m_first_at_barrier), line_of(m_lanes[*m_first_at_barrier].site),
-                          describe(rank), line_of(m_lanes[rank].site)));
+  return fail_launch(format("threads wait at different barriers: {} on line {}, and {} on line {}",
+                            describe(*m_first_at_barrier),
+                            line_of(m_lanes[*m_first_at_barrier].site), describe(rank),
+                            line_of(m_lanes[rank].site)));
 }
 
 Resumption Scheduler::fail_at_exchange() {
   const Lane& lane = m_wave->lanes[std::countr_zero(m_wave->exchanging)];
-  return fail_launch(text("{} waits on line {} for lanes of mask {:#x} that never get there",
-                          describe(&lane - m_lanes.data()), line_of(lane.site),
-                          lane.lanes & m_wave->live));
+  return fail_launch(format("{} waits on line {} for lanes of mask {:#x} that never get there",
+                            describe(&lane - m_lanes.data()), line_of(lane.site),
+                            lane.lanes & m_wave->live));
 }
 
 Resumption Scheduler::fail_at_trap(const Trap& trap, unsigned rank) {
-  return fail_launch(text(
-      "{}{} in {}", trap.file ? text("{}:{}: ", trap.file, trap.line) : "",
-      trap.assertion ? text("assertion '{}' failed", trap.assertion) : "trapped", describe(rank)));
+  return fail_launch(
+      format("{}{} in {}", trap.file ? format("{}:{}: ", trap.file, trap.line) : "",
+             trap.assertion ? format("assertion '{}' failed", trap.assertion) : "trapped",
+             describe(rank)));
 }
 
 Resumption Scheduler::fail_launch(const std::string& cause) {

@@ -11,9 +11,9 @@
 #include <thread>
 #include <vector>
 
-#include "support/cores.hpp"
-#include "support/environment.hpp"
 #include "support/log.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/environment.hpp"
 #include "support/per_process.hpp"
 
 namespace hipjit::cpu {

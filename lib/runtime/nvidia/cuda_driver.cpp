@@ -113,8 +113,8 @@ class CudaDriver final : public gpu::Driver {
     const char* description = nullptr;
     m_error_name(status, &name);
     m_error_text(status, &description);
-    if (name == nullptr || description == nullptr) return text("CUDA error {}", int(status));
-    return text("{} ({})", description, name);
+    if (name == nullptr || description == nullptr) return format("CUDA error {}", int(status));
+    return format("{} ({})", description, name);
   }
 
   int device_count() const override { return int(m_contexts.size()); }
@@ -134,10 +134,10 @@ class CudaDriver final : public gpu::Driver {
     int version = 0;
     check(m_read_version(&version), k_action);
     return {.kind = DeviceKind::nvidia,
-            .id = text("nvidia:{}", device),
+            .id = format("nvidia:{}", device),
             .name = name.data(),
-            .target = text("sm_{}{}", read(capability_major), read(capability_minor)),
-            .driver = text("CUDA {}.{}", version / 1000, version % 1000 / 10),
+            .target = format("sm_{}{}", read(capability_major), read(capability_minor)),
+            .driver = format("CUDA {}.{}", version / 1000, version % 1000 / 10),
             .wave_size = read(warp_size),
             .multiprocessors = read(multiprocessors),
             .max_threads_per_block = read(max_threads_per_block),

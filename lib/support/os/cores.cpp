@@ -1,4 +1,4 @@
-#include "support/cores.hpp"
+#include "support/os/cores.hpp"
 
 #include <sched.h>
 #include <unistd.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "support/environment.hpp"
-#include "support/shared_library.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/shared_library.hpp"
 
 namespace hipjit {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/dependencies.hpp"
+#include "support/os/dependencies.hpp"
 
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -9,7 +9,7 @@
 #include <cstring>
 #include <ctime>
 
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/environment.hpp"
+#include "support/os/environment.hpp"
 
 #include <cpuid.h>
 

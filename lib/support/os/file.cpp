@@ -1,4 +1,4 @@
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -50,7 +50,7 @@ Descriptor::~Descriptor() {
   errno = saved;
 }
 
-std::string Descriptor::path() const { return text("/proc/self/fd/{}", m_number); }
+std::string Descriptor::path() const { return format("/proc/self/fd/{}", m_number); }
 
 std::optional<std::string> read_to_end(int descriptor, std::uint64_t most) {
   struct stat status{};
@@ -115,7 +115,7 @@ bool resize_file(const std::string& path, std::uint64_t size) {
 std::string temporary_name_for(const std::string& path) {
   std::uint64_t unique = 0;
   if (getrandom(&unique, sizeof unique, 0) < 0) fail_with_errno("cannot write '{}'", path);
-  return text("{}.{:016x}.tmp", path, unique);
+  return format("{}.{:016x}.tmp", path, unique);
 }
 
 void write_file_atomically(const std::string& path, std::string_view bytes, unsigned mode) {

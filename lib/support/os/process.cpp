@@ -1,4 +1,4 @@
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <csignal>
 
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/shared_library.hpp"
+#include "support/os/shared_library.hpp"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -10,7 +10,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
 
 struct ihipStream_t {
   int device;

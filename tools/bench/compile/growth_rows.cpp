@@ -12,15 +12,15 @@ namespace {
 Request with_functions(int count) {
   Request request = saxpy();
   for (int i = 0; i < count; ++i)
-    request.source += text("\n__device__ float f{0}(float x) {{ return x * {0} + 1; }}", i);
+    request.source += format("\n__device__ float f{0}(float x) {{ return x * {0} + 1; }}", i);
   return request;
 }
 
 Request with_headers(int count) {
   Request request = saxpy();
   for (int i = 0; i < count; ++i) {
-    request.headers.push_back({text("part{}.h", i), text("constexpr int k{0} = {0};\n", i)});
-    request.source += text("\n#include \"part{}.h\"", i);
+    request.headers.push_back({format("part{}.h", i), format("constexpr int k{0} = {0};\n", i)});
+    request.source += format("\n#include \"part{}.h\"", i);
   }
   return request;
 }
@@ -28,7 +28,7 @@ Request with_headers(int count) {
 Request with_names(int count) {
   Request request = saxpy();
   request.source = "template <int N> __global__ void fill(int* p) { *p = N; }";
-  for (int i = 0; i < count; ++i) request.name_expressions.push_back(text("fill<{}>", i));
+  for (int i = 0; i < count; ++i) request.name_expressions.push_back(format("fill<{}>", i));
   return request;
 }
 
@@ -51,7 +51,7 @@ void run_scaling_rows(const Setting& setting) {
   const RtcClient ours(setting.drop_in);
   const auto compare_sizes = [&](const std::string& what, Request (*make)(int), int usual) {
     compare(
-        text("{} {}", usual, what), 3, [&] { return time_compile(ours, made_new(make(usual))); },
+        format("{} {}", usual, what), 3, [&] { return time_compile(ours, made_new(make(usual))); },
         [&] { return time_compile(ours, made_new(make(10 * usual))); }, "ten times as many");
   };
   compare_sizes("functions", with_functions, 2000);

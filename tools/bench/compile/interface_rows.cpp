@@ -9,7 +9,7 @@
 #include "runtime/entry_points.hpp"
 #include "runtime/names.hpp"
 #include "runtime/program.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::bench {
 namespace {
@@ -28,7 +28,7 @@ Strings write_sources(const std::string& folder, int count, const Request& reque
   fs::create_directories(folder);
   Strings paths;
   for (int i = 0; i < count; ++i) {
-    write_file_atomically(paths.emplace_back(text("{}/k{}.hip", folder, i)),
+    write_file_atomically(paths.emplace_back(format("{}/k{}.hip", folder, i)),
                           "#include <hip/hip_runtime.h>\n" + made_new(request).source);
   }
   return paths;
@@ -55,7 +55,7 @@ void library_rows(const Setting& setting, const std::string& size, const Request
                    "-D__HIPCC_RTC__",
                    "-DHIPJIT_PLATFORM_CPU",
                    "-I" + setting.scratch,
-                   text("-I{}/include", HIPJIT_SOURCES),
+                   format("-I{}/include", HIPJIT_SOURCES),
                    "-include",
                    "hipjit/kernels/platform/cpu/prelude.hpp",
                    source,
@@ -71,7 +71,7 @@ void library_rows(const Setting& setting, const std::string& size, const Request
   Strings kernels = request.name_expressions;
   append(kernels, guess_kernels(request.source));
   for (const std::string& kernel : kernels)
-    whole += text("\nauto* entry_{} = &{};", whole.size(), entry_point(kernel, "cpu"));
+    whole += format("\nauto* entry_{} = &{};", whole.size(), entry_point(kernel, "cpu"));
   write_file_atomically(source, whole);
   compare(
       "C++, " + size + " module for the CPU, loaded", setting.runs,
@@ -119,7 +119,7 @@ endif()
 void cmake_row(const Setting& setting, const std::string& hipcc, int files) {
   const std::string cmake = find_program("cmake").value_or("cmake");
   const auto time_build = [&](const std::string& name, const Strings& settings) -> Trial {
-    const std::string folder = text("{}/{}-{}", setting.scratch, name, files);
+    const std::string folder = format("{}/{}-{}", setting.scratch, name, files);
     write_sources(folder, files, saxpy());
     write_file_atomically(folder + "/CMakeLists.txt", k_project);
     Strings configure = {cmake, "-G", "Ninja", "-S", folder, "-B", folder + "/build"};
@@ -130,7 +130,7 @@ void cmake_row(const Setting& setting, const std::string& hipcc, int files) {
       return time_command({cmake, "--build", folder + "/build"});
     };
   };
-  compare(text("CMake, {} edited files for two targets", files), 3,
+  compare(format("CMake, {} edited files for two targets", files), 3,
           time_build("ours", {"-DCLI=" HIPJIT_CLI, "-DSOURCES=" HIPJIT_SOURCES}),
           time_build("theirs", {"-DHIPCC=" + hipcc}), "hipcc");
 }

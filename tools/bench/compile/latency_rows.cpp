@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "measure.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::bench {
 namespace {
@@ -81,12 +81,13 @@ void run_latency_rows(const Setting& setting) {
   compare("disk hit, first call, library load included", setting.runs,
           first_call(setting, setting.drop_in, false), their_first);
   int folders = 0;
-  compare(
-      "the very first compile, empty cache", 5,
-      first_call(
-          setting, setting.drop_in, true,
-          [&] { return Strings{text("HIPJIT_CACHE_DIR={}/empty{}", setting.scratch, ++folders)}; }),
-      their_first);
+  compare("the very first compile, empty cache", 5,
+          first_call(setting, setting.drop_in, true,
+                     [&] {
+                       return Strings{
+                           format("HIPJIT_CACHE_DIR={}/empty{}", setting.scratch, ++folders)};
+                     }),
+          their_first);
 
   time_in_threads(ours, 2);
   compare(

@@ -30,7 +30,8 @@ double compare(const std::string& row, int runs, const Trial& ours, const Trial&
 }
 
 Request made_new(Request request) {
-  request.source += text("\n// {}\n", std::chrono::steady_clock::now().time_since_epoch().count());
+  request.source +=
+      format("\n// {}\n", std::chrono::steady_clock::now().time_since_epoch().count());
   return request;
 }
 
@@ -77,7 +78,7 @@ int run(int argc, char** argv) {
     return 0;
   }
 
-  const auto scratch = std::filesystem::temp_directory_path() / text("hipjit-bench-{}", getpid());
+  const auto scratch = std::filesystem::temp_directory_path() / format("hipjit-bench-{}", getpid());
   setenv("HIPJIT_CACHE_DIR", (scratch / "cache").c_str(), 1);
   const Toolchain toolchain = toolchain_for(Platform::amd);
   // Where AMD's library looks for Clang's own headers.

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <functional>
 
-#include "rtc_client.hpp"
+#include "support/rtc_client.hpp"
 
 namespace hipjit::bench {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "measure.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::bench {
 namespace {

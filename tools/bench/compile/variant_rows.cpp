@@ -20,14 +20,14 @@ Request with_source(std::string source) {
 
 Request with_table(int entries) {
   std::string source = "__constant__ float table[] = {";
-  for (int i = 0; i < entries; ++i) source += text("{}.5f,", i * 7919 % 1000);
+  for (int i = 0; i < entries; ++i) source += format("{}.5f,", i * 7919 % 1000);
   return with_source(source + "};\n__global__ void look_up(float* p, int i) { *p = table[i]; }");
 }
 
 Request with_kernels(int count) {
   Request request = with_source(
       "template <int N> __global__ void scale(float* p) { p[threadIdx.x] *= N + 0.5f; }");
-  for (int i = 0; i < count; ++i) request.name_expressions.push_back(text("scale<{}>", i));
+  for (int i = 0; i < count; ++i) request.name_expressions.push_back(format("scale<{}>", i));
   return request;
 }
 
@@ -83,7 +83,7 @@ void run_variant_rows(const Setting& setting) {
   int limit = 0;
   const auto time_new_options = [&](const RtcClient& client) -> Trial {
     return [&] {
-      const std::string option = text("--gpu-max-threads-per-block={}", 1024 - ++limit);
+      const std::string option = format("--gpu-max-threads-per-block={}", 1024 - ++limit);
       return time_compile(client, with_options({option}));
     };
   };

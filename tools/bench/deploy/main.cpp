@@ -9,12 +9,12 @@
 #include <filesystem>
 #include <thread>
 
-#include "../compile/rtc_client.hpp"
-#include "compile/bundled.hpp"
 #include "compile/compiler.hpp"
 #include "compile/embedded.hpp"
 #include "compile/toolchains.hpp"
-#include "support/process.hpp"
+#include "deploy/bundles/bundled.hpp"
+#include "support/os/process.hpp"
+#include "support/rtc_client.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
@@ -26,14 +26,14 @@ using Clock = std::chrono::steady_clock;
 constexpr int k_runs = 21;
 
 Request kernel(const std::string& number, const Strings& options = {}) {
-  return {
-      .source = text("{}extern \"C\" __global__ void saxpy(float a, float* x, float* y, int n) {{\n"
+  return {.source =
+              format("{}extern \"C\" __global__ void saxpy(float a, float* x, float* y, int n) {{\n"
                      "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
                      "  if (i < n) y[i] = a * x[i] + y[i] + {};\n}}\n",
                      options.empty() ? "" : "#include <own.h>\n", number),
-      .name = "saxpy.hip",
-      .options = options,
-      .target = "gfx90a"};
+          .name = "saxpy.hip",
+          .options = options,
+          .target = "gfx90a"};
 }
 
 double milliseconds_since(Clock::time_point start) {
@@ -194,7 +194,7 @@ void job_row() {
   std::vector<pid_t> ranks;
   std::vector<Descriptor> logs;
   for (int rank = 0; rank < k_ranks; ++rank) {
-    Command command{client(1000, k_kernels), on_node(text("rank{}", rank))};
+    Command command{client(1000, k_kernels), on_node(format("rank{}", rank))};
     command.environment.emplace_back("HIPJIT_LOG=info");
     const int log = logs.emplace_back(memory_file("log")).get();
     command.descriptors = {{log, STDOUT_FILENO}, {log, STDERR_FILENO}};
@@ -205,7 +205,7 @@ void job_row() {
     if (wait_for(ranks[rank]) != 0) fail(ErrorKind::system, "rank {} failed", rank);
     for (const std::string& line : split(take_contents(logs[rank].get()), "\n")) {
       for (const Origin origin : {Origin::engine, Origin::remote})
-        counts[describe(origin)] += contains(line, text("{}: ", describe(origin))) ? 1 : 0;
+        counts[describe(origin)] += contains(line, format("{}: ", describe(origin))) ? 1 : 0;
     }
   }
   std::printf(

@@ -8,7 +8,7 @@
 #include "rows.hpp"
 #include "runtime/program.hpp"
 #include "support/error.hpp"
-#include "support/shared_library.hpp"
+#include "support/os/shared_library.hpp"
 
 namespace bench {
 namespace {
@@ -31,7 +31,7 @@ void call(const SharedLibrary& library, const char* name, Arguments... arguments
 
 /// A kernel that no cache has seen.
 std::string new_saxpy() {
-  return hipjit::text(
+  return hipjit::format(
       "extern \"C\" __global__ void saxpy(float a, const float* x, float* y, int n) {{\n"
       "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
       "  if (i < n && a != {}.5f) y[i] = a * x[i] + y[i];\n}}\n",

@@ -1,11 +1,11 @@
 #include <nlohmann/json.hpp>
 
 #include "bundler.hpp"
-#include "cache/bundle.hpp"
 #include "compile/embedded.hpp"
+#include "deploy/bundles/bundle.hpp"
 #include "outputs.hpp"
 #include "specialisations.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit::cli {
@@ -54,7 +54,7 @@ void list(const std::string& path, bool as_json) {
   for (const auto& [target, name, bytes, succeeded] : rows) {
     entries.push_back(
         {{"target", target}, {"name", name}, {"bytes", bytes}, {"succeeded", succeeded}});
-    table += text("{:<24}{:>12}  {}\n", target, succeeded ? human_size(bytes) : "fails", name);
+    table += format("{:<24}{:>12}  {}\n", target, succeeded ? human_size(bytes) : "fails", name);
   }
   if (as_json) {
     return print_json({{"made_by", info.made_by},
@@ -62,8 +62,8 @@ void list(const std::string& path, bool as_json) {
                        {"targets", info.targets},
                        {"entries", entries}});
   }
-  print(text("{}{} entries, all intact, made by hipjit {}{}\n", table, rows.size(), info.made_by,
-             is_usable ? "" : "; this build uses all but its algorithms"));
+  print(format("{}{} entries, all intact, made by hipjit {}{}\n", table, rows.size(), info.made_by,
+               is_usable ? "" : "; this build uses all but its algorithms"));
 }
 
 }  // namespace
@@ -105,13 +105,13 @@ int run_bundle(const Arguments& arguments) {
   if (!failures.empty() && parsed->count("keep-going") == 0)
     fail(ErrorKind::compilation, "no bundle is written; --keep-going accepts such failures");
   if (left_out > 0) {
-    print_error(text(
+    print_error(format(
         "hipjit: {} recorded kernels of algorithms are left out, since each is tuned for the "
         "target that it ran on. Add that target, or name them with --algorithm, --type and --op\n",
         left_out));
   }
   if (outdated > 0) {
-    print_error(text(
+    print_error(format(
         "hipjit: {} kernels of algorithms were recorded with another build of hipjit, and this one "
         "may ask for others. Record the application again, or try the bundle with no compiler\n",
         outdated));
@@ -132,8 +132,8 @@ int run_bundle(const Arguments& arguments) {
                 {"left_out", left_out},
                 {"outdated", outdated}});
   } else if (!is_standard_output(output)) {
-    print(text("{}: {} entries for {}, {}\n", output, bundler.size(), join(bundler.targets(), ", "),
-               human_size(bytes.size())));
+    print(format("{}: {} entries for {}, {}\n", output, bundler.size(),
+                 join(bundler.targets(), ", "), human_size(bytes.size())));
   }
   return 0;
 }

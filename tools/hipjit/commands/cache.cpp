@@ -2,8 +2,8 @@
 
 #include "cache/disk_store.hpp"
 #include "command.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::cli {
 
@@ -47,8 +47,8 @@ int run_cache(const Arguments& arguments) {
                 {"bytes", usage.bytes},
                 {"limit_bytes", settings.size_limit}});
   } else {
-    print(text("folder   {}\nentries  {}\nsize     {} of {}\n", settings.folder, usage.entries,
-               human_size(usage.bytes), human_size(settings.size_limit)));
+    print(format("folder   {}\nentries  {}\nsize     {} of {}\n", settings.folder, usage.entries,
+                 human_size(usage.bytes), human_size(settings.size_limit)));
   }
   return 0;
 }

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bundler.hpp"
-#include "compile/offload_bundle.hpp"
+#include "code_object/offload_bundle.hpp"
 #include "compile/toolchains.hpp"
 #include "compile_plan.hpp"
 #include "explain.hpp"
@@ -167,14 +167,14 @@ void print_logs(const CompilePlan& plan, const Results& results, bool explains) 
   std::set<std::string_view> printed;
   for (const Unit* unit : units) {
     const Result& result = results.at(unit);
-    const std::string what = text("{} for {}", unit->request.name, unit->request.target);
+    const std::string what = format("{} for {}", unit->request.name, unit->request.target);
     if (explains) {
-      print_error(text("{}: {}{}{}\n", what, describe(result.origin),
-                       result.reasons.empty() ? "" : ", because ", join(result.reasons, "; ")));
+      print_error(format("{}: {}{}{}\n", what, describe(result.origin),
+                         result.reasons.empty() ? "" : ", because ", join(result.reasons, "; ")));
     }
     if (printed.insert(result.artifact().log).second) print_error(result.artifact().log);
     if (!result.artifact().succeeded && units.size() > 1)
-      print_error(text("hipjit: cannot compile {}\n", what));
+      print_error(format("hipjit: cannot compile {}\n", what));
   }
 }
 
@@ -183,7 +183,7 @@ void print_lowered_names(const CompilePlan& plan, const Results& results, bool u
   for (const Unit* unit : units_of(plan)) {
     const Strings symbols = lowered_names(*unit, results.at(unit));
     for (size_t i = 0; i < symbols.size(); ++i) {
-      const std::string line = text("{}\t{}\n", unit->request.name_expressions[i], symbols[i]);
+      const std::string line = format("{}\t{}\n", unit->request.name_expressions[i], symbols[i]);
       if (printed.insert(line).second) (uses_stdout ? print_error : print)(line);
     }
   }

@@ -46,12 +46,13 @@ int run_devices(const Arguments& arguments) {
 
   auto devices = nlohmann::ordered_json::array();
   static constexpr std::string_view k_row = "{} {:<12}{:<24}{:>5}{:>7}{:>12}  {}\n";
-  std::string table = text(k_row, ' ', "device", "target", "wave", "units", "memory", "name");
+  std::string table = format(k_row, ' ', "device", "target", "wave", "units", "memory", "name");
   for (const Backend* backend : all_backends()) {
     const DeviceProperties& device = backend->properties();
     devices.push_back(as_json(device, backend == chosen));
-    table += text(k_row, backend == chosen ? '*' : ' ', device.id, device.target, device.wave_size,
-                  device.multiprocessors, human_size(device.total_memory), device.name);
+    table +=
+        format(k_row, backend == chosen ? '*' : ' ', device.id, device.target, device.wave_size,
+               device.multiprocessors, human_size(device.total_memory), device.name);
   }
   if (parsed->count("json") != 0) {
     print_json({{"devices", devices}, {"problems", problems}});

@@ -5,12 +5,12 @@
 
 #include "cache/disk_store.hpp"
 #include "command.hpp"
+#include "commands/doctor_sharing.hpp"
 #include "compile/compiler.hpp"
 #include "compile/toolchains.hpp"
-#include "compile/worker_pool.hpp"
-#include "doctor_sharing.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/os/environment.hpp"
+#include "worker/pool.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -35,16 +35,16 @@ void describe_engine(const Toolchain& toolchain, Report& report) {
   } else if (environment("HIPJIT_ENGINE")) {
     say("command", "HIPJIT_ENGINE asks for it");
   } else if (!toolchain.wrapper.empty()) {
-    say("command", text("'{}' is a wrapper script", toolchain.wrapper),
+    say("command", format("'{}' is a wrapper script", toolchain.wrapper),
         "for the resident engine, point HIP_PATH and HIP_CLANG_PATH at the real compiler");
   } else {
     const std::string root = std::filesystem::path(toolchain.clang).parent_path().parent_path();
     say("command", "hipjit has no worker that was built on this LLVM",
-        text("for the resident engine (LLVM 15 to 20), install its development files (Debian: "
-             "llvm-{0}-dev libclang-{0}-dev libclang-cpp{0}-dev "
-             "liblld-{0}-dev; ROCm: rocm-llvm-dev) and rebuild hipjit with "
-             "-DHIPJIT_RESIDENT_LLVM={1}",
-             toolchain.clang_major, root));
+        format("for the resident engine (LLVM 15 to 20), install its development files (Debian: "
+               "llvm-{0}-dev libclang-{0}-dev libclang-cpp{0}-dev "
+               "liblld-{0}-dev; ROCm: rocm-llvm-dev) and rebuild hipjit with "
+               "-DHIPJIT_RESIDENT_LLVM={1}",
+               toolchain.clang_major, root));
   }
 }
 
@@ -55,7 +55,7 @@ Report examine(const std::string& target) {
     report["chosen by"] = toolchain.location.reason;
     const auto [major, minor, patch] = toolchain.hip_version;
     for (const auto& [label, value] : std::initializer_list<std::pair<const char*, std::string>>{
-             {"HIP version", major == 0 ? "" : text("{}.{}.{}", major, minor, patch)},
+             {"HIP version", major == 0 ? "" : format("{}.{}.{}", major, minor, patch)},
              {"clang", toolchain.clang},
              {"clang version", toolchain.clang_version},
              {"wrapper flags", join(toolchain.wrapper_flags, " ")},
@@ -74,7 +74,7 @@ Report examine(const std::string& target) {
     const auto artifact = compile_request(trial).artifact;
     if (!artifact->succeeded)
       fail(ErrorKind::toolchain, "a trial kernel for {} fails:\n{}", target, artifact->log);
-    report["trial"] = text("a kernel compiles for {}", target);
+    report["trial"] = format("a kernel compiles for {}", target);
   } catch (const Error& error) {
     report["problem"] = error.what();
   }
@@ -115,7 +115,7 @@ int run_doctor(const Arguments& arguments) {
     for (const auto& [section, rows] : report.items()) {
       print(section + "\n");
       for (const auto& [label, value] : rows.items())
-        print(text("  {:<18}{}\n", label, value.get<std::string>()));
+        print(format("  {:<18}{}\n", label, value.get<std::string>()));
     }
   }
 

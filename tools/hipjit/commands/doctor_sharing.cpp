@@ -1,13 +1,13 @@
-#include "doctor_sharing.hpp"
+#include "commands/doctor_sharing.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "cache/bundle.hpp"
-#include "cache/redis.hpp"
 #include "compile/embedded.hpp"
-#include "compile/server_client.hpp"
-#include "support/environment.hpp"
+#include "deploy/bundles/bundle.hpp"
+#include "deploy/redis/redis.hpp"
+#include "deploy/server/client.hpp"
 #include "support/error.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -16,15 +16,15 @@ std::string or_its_error(const std::function<std::string()>& examine) {
   try {
     return examine();
   } catch (const Error& error) {
-    return text("not used: {}", error.what());
+    return format("not used: {}", error.what());
   }
 }
 
 std::string examine_bundle(const std::string& path) {
   const BundleInfo info = Bundle::open(path).info();
   const bool is_current = info.kernels == embedded_headers().digest;
-  return text("for {}{}", join(info.targets, ", "),
-              is_current ? "" : "; any algorithms in it are another build's, and are not used");
+  return format("for {}{}", join(info.targets, ", "),
+                is_current ? "" : "; any algorithms in it are another build's, and are not used");
 }
 
 std::string examine_remote() {
@@ -41,7 +41,7 @@ std::string examine_remote() {
 void examine_sharing(nlohmann::ordered_json& report) {
   int number = 0;
   for (const std::string& path : split(environment("HIPJIT_BUNDLES").value_or(""), ":")) {
-    report["sharing"][text("bundle {}", ++number)] =
+    report["sharing"][format("bundle {}", ++number)] =
         path + ", " + or_its_error([&] { return examine_bundle(path); });
   }
   if (environment("HIPJIT_SERVER")) {

@@ -8,8 +8,8 @@
 #include "compile/toolchains.hpp"
 #include "support/demangle.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/process.hpp"
+#include "support/os/file.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -54,13 +54,13 @@ nlohmann::ordered_json to_json(const CodeReport& report) {
 
 std::string to_table(const CodeReport& report) {
   std::string table =
-      text("target {}\n\nregisters  scalar  spills  scratch  shared  occupancy  kernel\n",
-           report.target);
+      format("target {}\n\nregisters  scalar  spills  scratch  shared  occupancy  kernel\n",
+             report.target);
   for (const KernelReport& kernel : report.kernels) {
-    table += text("{:>9}  {:>6}  {:>6}  {:>7}  {:>6}  {:>9}  {}\n", kernel.vector_registers,
-                  kernel.scalar_registers, kernel.vector_spills + kernel.scalar_spills,
-                  kernel.scratch_bytes, kernel.shared_bytes,
-                  text("{}/{}", kernel.waves, kernel.most_waves), demangled(kernel.symbol));
+    table += format("{:>9}  {:>6}  {:>6}  {:>7}  {:>6}  {:>9}  {}\n", kernel.vector_registers,
+                    kernel.scalar_registers, kernel.vector_spills + kernel.scalar_spills,
+                    kernel.scratch_bytes, kernel.shared_bytes,
+                    format("{}/{}", kernel.waves, kernel.most_waves), demangled(kernel.symbol));
   }
   return table;
 }

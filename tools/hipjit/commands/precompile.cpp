@@ -24,8 +24,8 @@ int run_precompile(const Arguments& arguments) {
   if (parsed->count("json") > 0) {
     print_json({{"targets", targets}, {"specialisations", tasks.size()}, {"kernels", kernels}});
   } else {
-    print(text("{} kernels of {} specialisations are ready for {}\n", kernels, tasks.size(),
-               join(targets, ", ")));
+    print(format("{} kernels of {} specialisations are ready for {}\n", kernels, tasks.size(),
+                 join(targets, ", ")));
   }
   return 0;
 }

@@ -7,12 +7,12 @@
 #include <nlohmann/json.hpp>
 
 #include "command.hpp"
-#include "compile/journal.hpp"
+#include "deploy/recordings/journal.hpp"
 #include "outputs.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/process.hpp"
+#include "support/os/environment.hpp"
+#include "support/os/file.hpp"
+#include "support/os/process.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -48,7 +48,7 @@ Strings variables_for(const fs::path& drop_in) {
     fail(ErrorKind::invalid_argument, "the loader cannot use the drop-in '{}'", drop_in.string());
   const auto in_front = [](const char* name, const std::string& value) {
     const auto rest = environment(name);
-    return text("{}={}{}", name, value, rest ? ":" + *rest : "");
+    return format("{}={}{}", name, value, rest ? ":" + *rest : "");
   };
   // The loader splits LD_PRELOAD at spaces too. A sanitizer objects to not being first in it.
   return {in_front("LD_PRELOAD", contains(folder, " ") ? drop_in.filename() : drop_in),
@@ -103,7 +103,7 @@ std::string report_of(const std::vector<JournalEvent>& events, int status, bool 
        {Origin::memory, Origin::disk, Origin::bundle, Origin::server, Origin::remote}) {
     const std::string store(leading_identifier(describe(origin)));
     by_store[store] = counts[origin];
-    if (counts[origin] > 0) stores.push_back(text("{} {}", counts[origin], store));
+    if (counts[origin] > 0) stores.push_back(format("{} {}", counts[origin], store));
   }
   if (as_json) {
     return json_text({{"exit_status", status},
@@ -115,7 +115,7 @@ std::string report_of(const std::vector<JournalEvent>& events, int status, bool 
                       {"compile_seconds", compile_seconds},
                       {"hit_seconds", hit_seconds}});
   }
-  return text(
+  return format(
       "hipjit: {} requests: {} compiles in {:.1f} ms, {} hits{} in {:.1f} ms, {} failures\n",
       events.size(), counts[Origin::engine], 1e3 * compile_seconds, hits,
       stores.empty() ? "" : " (" + join(stores, ", ") + ")", 1e3 * hit_seconds, failures);
@@ -124,7 +124,7 @@ std::string report_of(const std::vector<JournalEvent>& events, int status, bool 
 std::string recording_of(std::vector<JournalEvent>& events) {
   Recording recording;
   for (JournalEvent& event : events) {
-    if (!event.problem.empty()) print_error(text("hipjit: not recorded: {}\n", event.problem));
+    if (!event.problem.empty()) print_error(format("hipjit: not recorded: {}\n", event.problem));
     std::ranges::move(event.news.requests, std::back_inserter(recording.requests));
     std::ranges::move(event.news.headers, std::back_inserter(recording.headers));
   }
@@ -170,14 +170,14 @@ int run_run(const Arguments& arguments) {
   std::string program = arguments.after_dashes[0];
   if (!contains(program, "/")) program = find_program(program).value_or("");
   if (!is_executable(program)) {
-    print_error(text("hipjit: there is no program '{}'\n", arguments.after_dashes[0]));
+    print_error(format("hipjit: there is no program '{}'\n", arguments.after_dashes[0]));
     return k_not_found;
   }
   Strings paths = {record, report};
   std::erase(paths, "");
   require_distinct({program}, paths);
   const Descriptor journal = memory_file(record.empty() ? k_counting_journal : k_recording_journal);
-  variables.push_back(text("{}=/proc/{}/fd/{}", k_journal_variable, getpid(), journal.get()));
+  variables.push_back(format("{}=/proc/{}/fd/{}", k_journal_variable, getpid(), journal.get()));
 
   const int status = run_application(arguments.after_dashes, variables);
   std::vector<JournalEvent> events = read_journal(take_contents(journal.get()));

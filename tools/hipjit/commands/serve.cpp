@@ -14,9 +14,9 @@
 #include "compile/toolchains.hpp"
 #include "server.hpp"
 #include "specialisations.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -39,7 +39,7 @@ class Listener {
  public:
   explicit Listener(std::string path) : m_path(std::move(path)) {
     const std::string temporary =
-        std::filesystem::path(m_path).replace_filename(text(".hipjit-{}", getpid()));
+        std::filesystem::path(m_path).replace_filename(format(".hipjit-{}", getpid()));
     unlink(temporary.c_str());
     const mode_t mask = umask(0177);
     const bool is_bound = bind_to(m_socket.get(), temporary);
@@ -107,7 +107,7 @@ std::string socket_path(const cxxopts::ParseResult& parsed) {
   if (parsed.count("socket") > 0) return parsed["socket"].as<std::string>();
   return environment("HIPJIT_SERVER")
       .value_or(
-          text("{}/hipjit-{}.sock", environment("XDG_RUNTIME_DIR").value_or("/tmp"), geteuid()));
+          format("{}/hipjit-{}.sock", environment("XDG_RUNTIME_DIR").value_or("/tmp"), geteuid()));
 }
 
 /// With no GPU to ask, any target will do to probe the toolchain and start a worker.
@@ -135,7 +135,7 @@ void warm_up(Server& server, const Strings& named) {
       if (!reply.artifact.succeeded) fail(ErrorKind::compilation, "{}", reply.artifact.log);
     }
   } catch (const Error& error) {
-    if (!named.empty()) print_error(text("hipjit: cannot warm up: {}\n", error.what()));
+    if (!named.empty()) print_error(format("hipjit: cannot warm up: {}\n", error.what()));
   }
 }
 
@@ -206,7 +206,7 @@ int run_serve(const Arguments& arguments) {
     warm_up(server, listed(*parsed, "arch"));
     activity.latest = Clock::now();
     say({{"socket", path}, {"jobs", jobs}},
-        text("ready: HIPJIT_SERVER={} with {} jobs", path, jobs));
+        format("ready: HIPJIT_SERVER={} with {} jobs", path, jobs));
   }).detach();
 
   while (activity.clients > 0 || Clock::now() - activity.latest.load() < idle_limit) {
@@ -219,7 +219,7 @@ int run_serve(const Arguments& arguments) {
   const std::uint64_t compiles = server.compiles;
   const std::uint64_t shared = server.shared;
   say({{"compiles", compiles}, {"shared", shared}},
-      text("stopped after {} compiles, which {} more requests shared", compiles, shared));
+      format("stopped after {} compiles, which {} more requests shared", compiles, shared));
   // Threads may still be serving. Their clients compile for themselves, and the workers follow us.
   _exit(0);
 }

@@ -1,10 +1,10 @@
 #include <hipjit/hipjit.hpp>
 #include <nlohmann/json.hpp>
 
-#include "algorithms/tuning.hpp"
+#include "algorithms/dispatch/tuning.hpp"
 #include "progress.hpp"
-#include "support/environment.hpp"
 #include "support/error.hpp"
+#include "support/os/environment.hpp"
 #include "workloads.hpp"
 
 namespace hipjit::cli {
@@ -117,7 +117,7 @@ std::vector<Outcome> try_candidates(const Workload& workload, const Type& type,
   std::vector<Outcome> outcomes(1);
   for (const std::string& settings : candidates) outcomes.push_back({settings});
   Bench bench(workload, type, bytes);
-  const std::string label = text("{} {}", workload.name, type.name);
+  const std::string label = format("{} {}", workload.name, type.name);
   run_in_parallel(label + ": compiling", outcomes.size(),
                   [&](std::size_t i) { bench.compile(outcomes[i]); });
   Progress progress(label + ": timing", outcomes.size());
@@ -157,7 +157,7 @@ int run_tune(const Arguments& arguments) {
                            "save the best for later runs.");
   auto add = options.add_options();
   add("algorithm", "Of " + workload_names(), cxxopts::value<Strings>(), "LIST");
-  add("type", text("Types (default: {})", k_tuned_types), cxxopts::value<Strings>(), "LIST");
+  add("type", format("Types (default: {})", k_tuned_types), cxxopts::value<Strings>(), "LIST");
   add("size", "Bytes of input", cxxopts::value<std::string>()->default_value("256M"), "SIZE");
   add("try", "Time these settings instead, and save nothing; may be repeated",
       cxxopts::value<Strings>(), "SETTINGS");
@@ -201,20 +201,20 @@ int run_tune(const Arguments& arguments) {
                          {"best", best.settings},
                          {"candidates", report_of(outcomes)}});
       if (is_json) continue;
-      print(text("{:<16}{:<12}{:9.1f} us -> {:9.1f} us  {}\n", workload->name, name,
-                 outcomes[0].microseconds, best.microseconds,
-                 best.settings.empty() ? "kept" : best.settings));
+      print(format("{:<16}{:<12}{:9.1f} us -> {:9.1f} us  {}\n", workload->name, name,
+                   outcomes[0].microseconds, best.microseconds,
+                   best.settings.empty() ? "kept" : best.settings));
       for (const Outcome& outcome : outcomes) {
         if (!outcome.problem.empty())
-          print(text("  left out {}: {}\n", outcome.settings,
-                     outcome.problem.substr(0, outcome.problem.find('\n'))));
+          print(format("  left out {}: {}\n", outcome.settings,
+                       outcome.problem.substr(0, outcome.problem.find('\n'))));
       }
     }
   }
   if (is_json)
     print_json(
         {{"target", target}, {"saved", has_saved ? tuning_file_path() : ""}, {"results", reports}});
-  if (!is_json && has_saved) print(text("saved in {}\n", tuning_file_path()));
+  if (!is_json && has_saved) print(format("saved in {}\n", tuning_file_path()));
   return 0;
 }
 

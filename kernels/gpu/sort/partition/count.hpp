@@ -4,9 +4,9 @@
 // buckets. No block waits for another.
 #pragma once
 
+#include <hipjit/kernels/gpu/sort/partition/buckets.hpp>
+#include <hipjit/kernels/gpu/sort/partition/route.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/buckets.hpp>
-#include <hipjit/kernels/sort/route.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -4,9 +4,9 @@
 // the sample is sorted and splitters are drawn from it, which balances any distribution.
 #pragma once
 
+#include <hipjit/kernels/gpu/sort/partition/buckets.hpp>
+#include <hipjit/kernels/gpu/sort/tile/merge_sort.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/buckets.hpp>
-#include <hipjit/kernels/sort/merge_sort.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -1,8 +1,8 @@
 // The third kernel of a level: orders each tile by bucket on chip, and writes it to its offsets.
 #pragma once
 
+#include <hipjit/kernels/gpu/sort/partition/buckets.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/buckets.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -4,7 +4,7 @@
 // own tiles. Each further pass gathers what belongs in a tile from two runs, to be sorted again.
 #pragma once
 
-#include <hipjit/kernels/sort/tile_sort.hpp>
+#include <hipjit/kernels/gpu/sort/tile/tile_sort.hpp>
 
 namespace hipjit::kernels::sort {
 

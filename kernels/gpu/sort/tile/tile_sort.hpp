@@ -2,10 +2,10 @@
 // spread out or equal, and otherwise by merging.
 #pragma once
 
-#include <hipjit/kernels/sort/counting_sort.hpp>
-#include <hipjit/kernels/sort/merge_sort.hpp>
+#include <hipjit/kernels/gpu/sort/tile/counting_sort.hpp>
+#include <hipjit/kernels/gpu/sort/tile/merge_sort.hpp>
+#include <hipjit/kernels/gpu/sort/tile/transposition.hpp>
 #include <hipjit/kernels/sort/records.hpp>
-#include <hipjit/kernels/sort/transposition.hpp>
 
 namespace hipjit::kernels::sort {
 

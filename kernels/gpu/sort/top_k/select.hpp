@@ -4,7 +4,7 @@
 #include <hipjit/kernels/block/merge.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
 #include <hipjit/kernels/sort/slice.hpp>
-#include <hipjit/kernels/warp/shuffle.hpp>
+#include <hipjit/kernels/wave/shuffle.hpp>
 
 namespace hipjit::kernels::sort {
 

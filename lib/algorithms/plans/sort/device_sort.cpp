@@ -3,22 +3,27 @@
 
 #include <algorithm>
 
-#include "algorithms/sort/levels.hpp"
+#include "algorithms/plans/sort/levels.hpp"
 
 namespace hipjit::sorting {
 namespace {
 
-constexpr KernelTemplate k_sort_rows{"kernels/sort/finish.hpp", "sort::sort_rows"};
-constexpr KernelTemplate k_sort_windows{"kernels/sort/finish.hpp", "sort::sort_windows",
+constexpr KernelTemplate k_sort_rows{"kernels/gpu/sort/finish.hpp", "sort::sort_rows"};
+constexpr KernelTemplate k_sort_windows{"kernels/gpu/sort/finish.hpp", "sort::sort_windows",
                                         Start::early};
-constexpr KernelTemplate k_sort_leaves{"kernels/sort/finish.hpp", "sort::sort_leaves",
+constexpr KernelTemplate k_sort_leaves{"kernels/gpu/sort/finish.hpp", "sort::sort_leaves",
                                        Start::early};
-constexpr KernelTemplate k_sort_runs{"kernels/sort/runs.hpp", "sort::sort_runs"};
-constexpr KernelTemplate k_merge_runs{"kernels/sort/runs.hpp", "sort::merge_runs", Start::early};
-constexpr KernelTemplate k_find_windows{"kernels/sort/route.hpp", "sort::find_windows"};
-constexpr KernelTemplate k_sample{"kernels/sort/sample.hpp", "sort::sample", Start::early};
-constexpr KernelTemplate k_count{"kernels/sort/count.hpp", "sort::count", Start::early};
-constexpr KernelTemplate k_scatter{"kernels/sort/scatter.hpp", "sort::scatter", Start::early};
+constexpr KernelTemplate k_sort_runs{"kernels/gpu/sort/runs.hpp", "sort::sort_runs"};
+constexpr KernelTemplate k_merge_runs{"kernels/gpu/sort/runs.hpp", "sort::merge_runs",
+                                      Start::early};
+constexpr KernelTemplate k_find_windows{"kernels/gpu/sort/partition/route.hpp",
+                                        "sort::find_windows"};
+constexpr KernelTemplate k_sample{"kernels/gpu/sort/partition/sample.hpp", "sort::sample",
+                                  Start::early};
+constexpr KernelTemplate k_count{"kernels/gpu/sort/partition/count.hpp", "sort::count",
+                                 Start::early};
+constexpr KernelTemplate k_scatter{"kernels/gpu/sort/partition/scatter.hpp", "sort::scatter",
+                                   Start::early};
 
 Operand operand_of(const work::Queues& queues) {
   return work_operand("::hipjit::kernels::sort::Queues", queues);

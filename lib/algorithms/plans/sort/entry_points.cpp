@@ -2,7 +2,7 @@
 
 #include <hipjit/sort.hpp>
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/plans/sort/sort.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {

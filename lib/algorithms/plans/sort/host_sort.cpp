@@ -1,15 +1,15 @@
-// Plans a sort for the plain CPU device. kernels/sort/host/sort.hpp gives the outline.
+// Plans a sort for the plain CPU device. kernels/cpu/sort/sort.hpp gives the outline.
 
 #include <algorithm>
 #include <bit>
 
-#include "algorithms/sort/problem.hpp"
+#include "algorithms/plans/sort/problem.hpp"
 
 namespace hipjit::sorting {
 namespace {
 
-constexpr KernelTemplate k_host_sort{"kernels/sort/host/sort.hpp", "sort::host_sort"};
-constexpr KernelTemplate k_host_merge{"kernels/sort/host/sort.hpp", "sort::host_merge"};
+constexpr KernelTemplate k_host_sort{"kernels/cpu/sort/sort.hpp", "sort::host_sort"};
+constexpr KernelTemplate k_host_merge{"kernels/cpu/sort/sort.hpp", "sort::host_merge"};
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-#include "algorithms/sort/levels.hpp"
+#include "algorithms/plans/sort/levels.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "algorithms/sort/shapes.hpp"
+#include "algorithms/plans/sort/shapes.hpp"
 
 namespace hipjit::sorting {
 

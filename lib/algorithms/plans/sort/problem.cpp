@@ -1,4 +1,4 @@
-#include "algorithms/sort/problem.hpp"
+#include "algorithms/plans/sort/problem.hpp"
 
 #include <algorithm>
 #include <array>

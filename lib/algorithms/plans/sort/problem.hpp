@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "../../../kernels/sort/work.hpp"
-#include "algorithms/call.hpp"
+#include "../../../../kernels/sort/work.hpp"
+#include "algorithms/dispatch/call.hpp"
 
 namespace hipjit::sorting {
 

@@ -1,4 +1,4 @@
-#include "algorithms/sort/shapes.hpp"
+#include "algorithms/plans/sort/shapes.hpp"
 
 #include <algorithm>
 #include <bit>

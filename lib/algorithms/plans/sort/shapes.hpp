@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "algorithms/sort/problem.hpp"
+#include "algorithms/plans/sort/problem.hpp"
 
 namespace hipjit::sorting {
 

@@ -1,9 +1,9 @@
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/plans/sort/sort.hpp"
 
 #include <algorithm>
 #include <optional>
 
-#include "algorithms/map.hpp"
+#include "algorithms/plans/map.hpp"
 
 namespace hipjit::sorting {
 namespace {

@@ -1,7 +1,7 @@
 // Sorts as steps of a call, for any device and any size of item.
 #pragma once
 
-#include "algorithms/sort/problem.hpp"
+#include "algorithms/plans/sort/problem.hpp"
 
 namespace hipjit::sorting {
 

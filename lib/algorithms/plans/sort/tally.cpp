@@ -1,13 +1,13 @@
-// Plans a sort that only counts its keys. kernels/sort/tally.hpp gives the outline.
+// Plans a sort that only counts its keys. kernels/gpu/sort/tally.hpp gives the outline.
 
-#include "algorithms/scan.hpp"
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/plans/scan.hpp"
+#include "algorithms/plans/sort/sort.hpp"
 
 namespace hipjit::sorting {
 namespace {
 
-constexpr KernelTemplate k_tally{"kernels/sort/tally.hpp", "sort::tally"};
-constexpr KernelTemplate k_write_tallied{"kernels/sort/tally.hpp", "sort::write_tallied",
+constexpr KernelTemplate k_tally{"kernels/gpu/sort/tally.hpp", "sort::tally"};
+constexpr KernelTemplate k_write_tallied{"kernels/gpu/sort/tally.hpp", "sort::write_tallied",
                                          Start::early};
 
 constexpr int k_writing_threads = 256;

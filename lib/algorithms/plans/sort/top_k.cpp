@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
-#include "algorithms/sort/sort.hpp"
+#include "algorithms/plans/sort/sort.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::sorting {
 namespace {
 
-constexpr KernelTemplate k_select{"kernels/sort/select.hpp", "sort::select"};
-constexpr KernelTemplate k_host_select{"kernels/sort/host/select.hpp", "sort::host_select"};
+constexpr KernelTemplate k_select{"kernels/gpu/sort/top_k/select.hpp", "sort::select"};
+constexpr KernelTemplate k_host_select{"kernels/cpu/sort/select.hpp", "sort::host_select"};
 constexpr KernelTemplate k_take_first{"kernels/sort/move.hpp", "sort::take_first"};
 
 /// No more than the narrowest wave.

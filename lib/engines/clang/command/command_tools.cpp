@@ -8,13 +8,13 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "compile/engines/clang_tools.hpp"
-#include "compile/engines/file_trace.hpp"
-#include "compile/engines/watchdog.hpp"
+#include "engines/clang/clang_tools.hpp"
+#include "engines/tracing/file_trace.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
-#include "support/process.hpp"
+#include "support/os/file.hpp"
+#include "support/os/process.hpp"
+#include "worker/watchdog.hpp"
 
 namespace hipjit {
 
@@ -25,7 +25,7 @@ namespace {
 constexpr int k_gate_descriptor = 3;
 
 std::string path_for_children(const Descriptor& file) {
-  return text("/proc/{}/fd/{}", getpid(), file.get());
+  return format("/proc/{}/fd/{}", getpid(), file.get());
 }
 
 std::string response_file(const Strings& arguments) {
@@ -46,7 +46,7 @@ class WaitingTool {
     const Descriptor reading(ends[0]);
     m_gate = Descriptor(ends[1]);
     // The arguments are in a second file, since LLD reads each twice.
-    m_process = spawn({{program, text("@/proc/self/fd/{}", k_gate_descriptor),
+    m_process = spawn({{program, format("@/proc/self/fd/{}", k_gate_descriptor),
                         "@" + path_for_children(m_arguments)},
                        environment,
                        {{STDOUT_FILENO, STDOUT_FILENO},
@@ -81,7 +81,7 @@ class WaitingTool {
     if (WIFSIGNALED(status)) {
       // Killed from outside: ending without a word has the library try again.
       if (WTERMSIG(status) == SIGKILL) kill(0, SIGKILL);
-      result.log += text("error: the compiler crashed ({})\n", strsignal(WTERMSIG(status)));
+      result.log += format("error: the compiler crashed ({})\n", strsignal(WTERMSIG(status)));
     }
     return result;
   }

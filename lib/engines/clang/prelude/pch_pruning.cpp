@@ -1,5 +1,5 @@
 // The container is LLVM's bitstream: https://llvm.org/docs/BitCodeFormat.html
-#include "compile/engines/pch_pruning.hpp"
+#include "engines/clang/prelude/pch_pruning.hpp"
 
 #include <cstdint>
 #include <stdexcept>

@@ -1,4 +1,4 @@
-#include "compile/engines/platform_prelude.hpp"
+#include "engines/clang/prelude/platform_prelude.hpp"
 
 #include "support/format.hpp"
 
@@ -53,10 +53,10 @@ std::string_view name_at_caret(std::string_view excerpt) {
 std::string platform_prelude(Platform platform, const PreludeChoice& choice) {
   std::string lines;
   for (const std::string& name : choice.hidden_types)
-    lines += text("#define {0} __hipjit_{0}\n", name);
-  lines += text("#include <hipjit/kernels/platform/{}/prelude.hpp>\n",
-                platform == Platform::cpu ? "cpu" : "nvidia");
-  for (const std::string& name : choice.hidden_types) lines += text("#undef {}\n", name);
+    lines += format("#define {0} __hipjit_{0}\n", name);
+  lines += format("#include <hipjit/kernels/platform/{}/prelude.hpp>\n",
+                  platform == Platform::cpu ? "cpu" : "nvidia");
+  for (const std::string& name : choice.hidden_types) lines += format("#undef {}\n", name);
   return lines;
 }
 

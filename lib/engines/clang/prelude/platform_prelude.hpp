@@ -1,7 +1,7 @@
 // The preludes that hipjit itself provides, for NVIDIA and the CPU.
 #pragma once
 
-#include "compile/engines/clang_target.hpp"
+#include "engines/clang/clang_target.hpp"
 
 namespace hipjit {
 

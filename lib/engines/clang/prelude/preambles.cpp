@@ -1,7 +1,7 @@
-#include "compile/engines/preambles.hpp"
+#include "engines/clang/prelude/preambles.hpp"
 
 #include "cache/disk_store.hpp"
-#include "support/environment.hpp"
+#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {
@@ -50,8 +50,9 @@ void Preamble::add_dependencies_to(DependencyRecorder& recorder) const {
   if (!complete) recorder.mark_incomplete();
 }
 
-Preambles::Preambles(const Job& job, const Greeting& greeting)
-    : m_scope(encode(greeting.build, job.engine, job.toolchain.fingerprint, job.toolchain.clang)) {}
+Preambles::Preambles(const Job& job, const Handshake& handshake)
+    : m_scope(encode(handshake.build, job.engine, job.toolchain.fingerprint, job.toolchain.clang)) {
+}
 
 std::shared_ptr<const Entry> Preambles::get_or_make(
     const Job& job, std::string_view description,

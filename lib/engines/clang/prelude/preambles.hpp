@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "cache/memory_store.hpp"
-#include "compile/engines/clang_tools.hpp"
-#include "compile/job.hpp"
+#include "engines/clang/clang_tools.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 
@@ -46,7 +46,7 @@ class Preambles {
  public:
   using Builder = std::function<ToolResult(DependencyRecorder&)>;
 
-  Preambles(const Job& job, const Greeting& greeting);
+  Preambles(const Job& job, const Handshake& handshake);
 
   FrontendFlags frontend_flags(const Job& job, ClangTools& tools, const Strings& driver_arguments);
 

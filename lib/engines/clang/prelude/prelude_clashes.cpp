@@ -1,8 +1,8 @@
-#include "compile/engines/prelude_clashes.hpp"
+#include "engines/clang/prelude/prelude_clashes.hpp"
 
 #include <charconv>
 
-#include "compile/engines/source_scan.hpp"
+#include "engines/source_scan.hpp"
 #include "support/format.hpp"
 
 namespace hipjit {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "compile/engines/clang_target.hpp"
+#include "engines/clang/clang_target.hpp"
 
 namespace hipjit {
 

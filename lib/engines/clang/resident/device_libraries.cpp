@@ -1,12 +1,12 @@
-#include "compile/engines/resident/device_libraries.hpp"
+#include "engines/clang/resident/device_libraries.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "compile/engines/resident/modules.hpp"
+#include "engines/clang/resident/modules.hpp"
 #include "support/error.hpp"
-#include "support/file.hpp"
+#include "support/os/file.hpp"
 
 namespace hipjit {
 namespace {

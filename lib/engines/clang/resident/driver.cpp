@@ -1,4 +1,4 @@
-#include "compile/engines/resident/driver.hpp"
+#include "engines/clang/resident/driver.hpp"
 
 #include <clang/Basic/DiagnosticOptions.h>
 #include <clang/Driver/Compilation.h>
@@ -8,7 +8,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
-#include "compile/engines/clang_tools.hpp"
+#include "engines/clang/clang_tools.hpp"
 
 namespace hipjit {
 

@@ -1,4 +1,4 @@
-#include "compile/engines/resident/file_system.hpp"
+#include "engines/clang/resident/file_system.hpp"
 
 #include <llvm/Support/MemoryBuffer.h>
 

@@ -2,8 +2,8 @@
 
 #include <llvm/Support/VirtualFileSystem.h>
 
-#include "compile/engines/virtual_files.hpp"
-#include "support/dependencies.hpp"
+#include "engines/virtual_files.hpp"
+#include "support/os/dependencies.hpp"
 
 namespace hipjit {
 

@@ -1,4 +1,4 @@
-#include "compile/engines/resident/gpu_backend.hpp"
+#include "engines/clang/resident/gpu_backend.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -11,9 +11,9 @@
 #include <numeric>
 #include <thread>
 
-#include "compile/engines/resident/kernel_attributes.hpp"
-#include "compile/engines/resident/module_parts.hpp"
-#include "compile/engines/resident/modules.hpp"
+#include "engines/clang/resident/kernel_attributes.hpp"
+#include "engines/clang/resident/module_parts.hpp"
+#include "engines/clang/resident/modules.hpp"
 #include "support/demangle.hpp"
 #include "support/error.hpp"
 
@@ -58,7 +58,7 @@ struct DiagnosticFlag : llvm::DiagnosticHandler {
     const auto* missed = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationFailure>(&info);
     if (missed != nullptr && missed_pragmas != nullptr) {
       std::string message =
-          text("in '{}': {}", demangled(missed->getFunction().getName().str()), missed->getMsg());
+          format("in '{}': {}", demangled(missed->getFunction().getName().str()), missed->getMsg());
       if (!has(*missed_pragmas, message)) missed_pragmas->push_back(std::move(message));
       return true;
     }

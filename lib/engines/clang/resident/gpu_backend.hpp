@@ -8,7 +8,7 @@
 #include <map>
 #include <span>
 
-#include "compile/engines/resident/module_parts.hpp"
+#include "engines/clang/resident/module_parts.hpp"
 
 namespace hipjit {
 

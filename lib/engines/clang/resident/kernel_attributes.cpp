@@ -1,11 +1,11 @@
-#include "compile/engines/resident/kernel_attributes.hpp"
+#include "engines/clang/resident/kernel_attributes.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
 
-#include "compile/engines/resident/modules.hpp"
+#include "engines/clang/resident/modules.hpp"
 
 namespace hipjit {
 namespace {

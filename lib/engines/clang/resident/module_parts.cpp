@@ -1,13 +1,13 @@
-#include "compile/engines/resident/module_parts.hpp"
+#include "engines/clang/resident/module_parts.hpp"
 
 #include <llvm/BinaryFormat/MsgPackDocument.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instruction.h>
 
-#include "compile/code_objects.hpp"
-#include "compile/engines/resident/modules.hpp"
-#include "support/elf.hpp"
+#include "code_object/elf.hpp"
+#include "code_object/kernel_symbols.hpp"
+#include "engines/clang/resident/modules.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {

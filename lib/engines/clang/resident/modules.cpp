@@ -1,4 +1,4 @@
-#include "compile/engines/resident/modules.hpp"
+#include "engines/clang/resident/modules.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>

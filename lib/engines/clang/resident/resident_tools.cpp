@@ -13,13 +13,13 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
-#include "compile/engines/clang_tools.hpp"
-#include "compile/engines/resident/device_libraries.hpp"
-#include "compile/engines/resident/driver.hpp"
-#include "compile/engines/resident/file_system.hpp"
-#include "compile/engines/resident/gpu_backend.hpp"
-#include "compile/engines/resident/modules.hpp"
-#include "compile/engines/resident/unmask.hpp"
+#include "engines/clang/clang_tools.hpp"
+#include "engines/clang/resident/device_libraries.hpp"
+#include "engines/clang/resident/driver.hpp"
+#include "engines/clang/resident/file_system.hpp"
+#include "engines/clang/resident/gpu_backend.hpp"
+#include "engines/clang/resident/modules.hpp"
+#include "engines/clang/resident/unmask.hpp"
 #include "toolchain/driver_output.hpp"
 
 #if LLVM_VERSION_MAJOR >= 17

@@ -1,4 +1,4 @@
-#include "compile/engines/resident/unmask.hpp"
+#include "engines/clang/resident/unmask.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
