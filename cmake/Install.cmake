@@ -9,7 +9,10 @@ install(TARGETS hipjit hipjit_cli EXPORT hipjitTargets)
 install(TARGETS hiprtc EXPORT hipjitTargets LIBRARY DESTINATION "${drop_in_folder}")
 install(FILES $<TARGET_FILE:hiprtc>.5 $<TARGET_FILE:hiprtc>.6 $<TARGET_FILE:hiprtc>.7
         DESTINATION "${drop_in_folder}")
-install(DIRECTORY include/hipjit TYPE INCLUDE)
+# include/hipjit/kernels is a link to kernels/. Compiles use the copy that the library embeds; the
+# installed one is for readers and their editors.
+install(DIRECTORY include/hipjit TYPE INCLUDE PATTERN kernels EXCLUDE)
+install(DIRECTORY kernels DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/hipjit" PATTERN compile_flags.txt EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)

@@ -21,13 +21,12 @@ done | xargs -0 -r -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet \
 
 # Device code is in no build, so it is checked as the CPU's wave devices compile it.
 if (($# == 0)) || [[ " ${files[*]}" == *" kernels/"* ]]; then
-  mkdir -p build/lint/hipjit
-  ln -sfn "$PWD/kernels" build/lint/hipjit/kernels
+  mkdir -p build/lint
   git ls-files 'kernels/*.hpp' ':!kernels/platform/*/*' |
     sed 's|.*|#include <hipjit/&>|' >build/lint/kernels.cpp
-  clang-tidy-22 --quiet --config-file=.clang-tidy build/lint/kernels.cpp -- -std=c++17 -fdeclspec -w \
-    -Ibuild/lint -Iinclude -D__HIPCC_RTC__ -DHIPJIT_PLATFORM_CPU -DHIPJIT_CPU_WAVE_SIZE=32 \
-    -include hipjit/kernels/platform/cpu/prelude.hpp
+  mapfile -t device_flags <kernels/compile_flags.txt
+  (cd kernels && clang-tidy-22 --quiet --config-file=../.clang-tidy ../build/lint/kernels.cpp -- \
+    "${device_flags[@]}" -w)
 fi
 
 if (($# == 0)); then
