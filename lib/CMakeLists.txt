@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(syntax)
 add_subdirectory(code_object)
 add_subdirectory(toolchain)
 add_subdirectory(cache)

@@ -1,0 +1,1 @@
+hipjit_add_module(syntax FOLDERS . DEPENDS hipjit_support)

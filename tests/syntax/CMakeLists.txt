@@ -1,0 +1,2 @@
+hipjit_add_test_program(syntax_tests SOURCES diagnostics_test.cpp lexer_test.cpp DEPENDS hipjit_syntax)
+hipjit_add_test(syntax COMMAND syntax_tests)
