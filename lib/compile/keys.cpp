@@ -13,6 +13,7 @@ void complete_job(Job& job) {
   job.cache = CacheSettings::from_environment();
   job.toolchain = toolchain_for(platform_of(job.request.target), job.cache);
   job.engine = choose_engine(job.toolchain);
+  job.takes_shortcuts = environment("HIPJIT_SHORTCUTS") != "off";
   job.working_directory = working_directory();
   job.limits.seconds = environment_quantity("HIPJIT_TIME_LIMIT").value_or(job.limits.seconds);
   job.limits.memory_bytes =
@@ -27,7 +28,7 @@ Digest environment_digest(const Job& job) {
   const Toolchain& toolchain = job.toolchain;
   Encoder key;
   key.put(encode(embedded_workers().digest, job.engine, toolchain.fingerprint, toolchain.clang,
-                 toolchain.include_folder));
+                 toolchain.include_folder, job.takes_shortcuts));
   if (names_relative_path(job.request.options)) key.put(job.working_directory);
   if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
   return digest_of(key.take());
@@ -46,7 +47,7 @@ Digest portable_digest(Request request, std::string_view kernels) {
 Digest remote_key(const Job& job) {
   Encoder key;
   key.put(encode(portable_digest(job.request, embedded_headers().digest), embedded_workers().digest,
-                 job.engine, job.toolchain.fingerprint));
+                 job.engine, job.toolchain.fingerprint, job.takes_shortcuts));
   if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
   return digest_of(key.take());
 }

@@ -47,11 +47,14 @@ struct Job {
   Strings environment;        ///< What a compiler may read, as in Command::environment.
   std::string library_path;   ///< The application's LD_LIBRARY_PATH.
   bool keeps_warm = false;    ///< The worker then waits for the next job however long it takes.
+  /// False under HIPJIT_SHORTCUTS=off, which selects the reference that shortcuts are held against:
+  /// Clang compiles the whole text in one run, with nothing precompiled, split or reused.
+  bool takes_shortcuts = true;
 
   static auto fields(auto& self) {
     return std::tie(self.request, self.toolchain, self.engine, self.working_directory, self.cache,
-                    self.limits, self.threads, self.environment, self.library_path,
-                    self.keeps_warm);
+                    self.limits, self.threads, self.environment, self.library_path, self.keeps_warm,
+                    self.takes_shortcuts);
   }
 };
 
