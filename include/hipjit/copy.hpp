@@ -14,13 +14,13 @@ HIPJIT_API void map_if(const Policy& policy, const Operand& input, const Operand
 /// op(item) for each item. What it yields is known to the device alone.
 template <class Input, class Op>
 Operand mapped(const Input& first, const Op& op) {
-  return compose<ValueOf<Input>>("transform", first, op);
+  return compose<ValueOf<Input>>(adaptor::transform, first, op);
 }
 
 /// Whether the predicate holds, for each item.
 template <class Input, class Predicate>
 Operand flags(const Input& first, const Predicate& predicate) {
-  return compose<bool>("transform", mapped(first, predicate), identity<bool>{});
+  return compose<bool>(adaptor::transform, mapped(first, predicate), identity<bool>{});
 }
 
 template <class Iterator>

@@ -31,8 +31,10 @@ HIPJIT_POLICY_IS_OPTIONAL(fill);
 /// Item i becomes op(i).
 template <class Output, class Op>
 void tabulate(const Policy& policy, Output first, Output last, const Op& op) {
-  detail::map(policy, detail::compose<void>("transform", counting_iterator<std::ptrdiff_t>(0), op),
-              last - first, detail::describe(first));
+  detail::map(
+      policy,
+      detail::compose<void>(detail::adaptor::transform, counting_iterator<std::ptrdiff_t>(0), op),
+      last - first, detail::describe(first));
 }
 HIPJIT_POLICY_IS_OPTIONAL(tabulate);
 
@@ -51,7 +53,7 @@ HIPJIT_POLICY_IS_OPTIONAL(sequence);
 /// random_iterator.
 template <class Output, class Generator>
 void generate(const Policy& policy, Output first, Output last, const Generator& generator) {
-  hipjit::tabulate(policy, first, last, detail::adapt<void>("nullary", generator));
+  hipjit::tabulate(policy, first, last, detail::compose<void>(detail::adaptor::nullary, generator));
 }
 HIPJIT_POLICY_IS_OPTIONAL(generate);
 

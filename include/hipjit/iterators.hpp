@@ -111,7 +111,7 @@ class counting_iterator : public detail::IteratorFacade<counting_iterator<T>, T>
   std::ptrdiff_t position() const { return static_cast<std::ptrdiff_t>(m_value); }
   void advance(std::ptrdiff_t count) { m_value = static_cast<T>(m_value + count); }
   detail::Operand operand() const {
-    return detail::compose<T>("counting", detail::value_operand(m_value));
+    return detail::compose<T>(detail::adaptor::counting, detail::value_operand(m_value));
   }
 
  private:
@@ -126,7 +126,7 @@ class constant_iterator : public detail::IteratorAdaptor<constant_iterator<T>, T
 
   T operator*() const { return m_value; }
   detail::Operand operand() const {
-    return detail::compose<T>("constant", detail::value_operand(m_value));
+    return detail::compose<T>(detail::adaptor::constant, detail::value_operand(m_value));
   }
 
  private:
@@ -139,7 +139,7 @@ class discard_iterator
  public:
   explicit discard_iterator(std::ptrdiff_t index = 0) : discard_iterator::IteratorAdaptor(index) {}
 
-  detail::Operand operand() const { return detail::compose<void>("discard"); }
+  detail::Operand operand() const { return detail::compose<void>(detail::adaptor::discard); }
 };
 
 template <class Function, class Base,
@@ -152,7 +152,7 @@ class transform_iterator
 
   const Function& functor() const { return m_function; }
   detail::Operand operand() const {
-    return detail::compose<Value>("transform", this->base(), m_function);
+    return detail::compose<Value>(detail::adaptor::transform, this->base(), m_function);
   }
 
  private:
@@ -169,7 +169,7 @@ class transform_output_iterator
       : transform_output_iterator::IteratorAdaptor(std::move(base)), m_function(function) {}
 
   detail::Operand operand() const {
-    return detail::compose<void>("transform_output", this->base(), m_function);
+    return detail::compose<void>(detail::adaptor::transform_output, this->base(), m_function);
   }
 
  private:
@@ -186,7 +186,8 @@ class permutation_iterator : public detail::IteratorAdaptor<permutation_iterator
 
   detail::Operand operand() const {
     return detail::compose<detail::ValueOf<Items>>(
-        "permutation", detail::Operand(detail::describe(m_items)).redirect(0), this->base());
+        detail::adaptor::permutation, detail::Operand(detail::describe(m_items)).redirect(0),
+        this->base());
   }
 
  private:
@@ -203,7 +204,7 @@ class reverse_iterator
   std::reverse_iterator<Base> position() const { return std::reverse_iterator<Base>(m_base); }
   void advance(std::ptrdiff_t count) { detail::advance_by(m_base, -count); }
   detail::Operand operand() const {
-    return detail::compose<detail::ValueOf<Base>>("reverse", m_base).redirect(-1);
+    return detail::compose<detail::ValueOf<Base>>(detail::adaptor::reverse, m_base).redirect(-1);
   }
 
  private:
@@ -235,7 +236,7 @@ class zip_iterator<tuple<Bases...>>
   }
   detail::Operand operand() const {
     return zip_function([](const Bases&... bases) {
-      return detail::compose<tuple<detail::ValueOf<Bases>...>>("zip", bases...);
+      return detail::compose<tuple<detail::ValueOf<Bases>...>>(detail::adaptor::zip, bases...);
     })(m_bases);
   }
 

@@ -34,10 +34,11 @@ HIPJIT_POLICY_IS_OPTIONAL(transform_reduce);
 template <class First, class Second, class T, class Sum = plus<>, class Product = multiplies<>>
 T inner_product(const Policy& policy, First first, First last, Second second, T init,
                 const Sum& sum = {}, const Product& product = {}) {
-  return detail::reduce_items(policy,
-                              detail::compose<T>("transform", make_zip_iterator(first, second),
-                                                 zip_function<Product>(product)),
-                              last - first, init, sum);
+  return detail::reduce_items(
+      policy,
+      detail::compose<T>(detail::adaptor::transform, make_zip_iterator(first, second),
+                         zip_function<Product>(product)),
+      last - first, init, sum);
 }
 HIPJIT_POLICY_IS_OPTIONAL(inner_product);
 
@@ -102,10 +103,10 @@ void histogram_even(const Policy& policy, Input first, Input last, Counts counts
                     Counts counts_last, double lower, double upper) {
   if (!(lower < upper) || !(upper - lower <= __DBL_MAX__))
     throw Error(ErrorKind::invalid_argument, "a histogram's bounds must be finite, and must rise");
-  hipjit::histogram(
-      policy, first, last, counts_first, counts_last,
-      detail::adapt<void>("even_bins", detail::value_operand(lower), detail::value_operand(upper),
-                          detail::value_operand(counts_last - counts_first)));
+  hipjit::histogram(policy, first, last, counts_first, counts_last,
+                    detail::compose<void>(detail::adaptor::even_bins, detail::value_operand(lower),
+                                          detail::value_operand(upper),
+                                          detail::value_operand(counts_last - counts_first)));
 }
 HIPJIT_POLICY_IS_OPTIONAL(histogram_even);
 

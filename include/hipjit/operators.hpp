@@ -66,15 +66,6 @@ class UserCode {
   Operand m_operand;
 };
 
-template <class T>
-const Type* type_if_any() {
-  if constexpr (std::is_void_v<T>) {
-    return nullptr;
-  } else {
-    return &type_of<T>();
-  }
-}
-
 }  // namespace detail
 
 /// Source text over the operands a, b, c and d: an expression, or statements that return.
@@ -143,7 +134,9 @@ class zip_function {
     return spread(parts, std::index_sequence_for<Ts...>{});
   }
 
-  detail::Operand operand() const { return detail::compose<void>("zip_function", m_function); }
+  detail::Operand operand() const {
+    return detail::compose<void>(detail::adaptor::zip_function, m_function);
+  }
 
  private:
   template <class Tuple, std::size_t... indices>
@@ -176,7 +169,7 @@ Lambda<Closure> make_lambda(const Closure& closure, std::string_view text) {
 }
 
 template <class Key>
-SortKey sort_key(const char* direction, const Key& key) {
+SortKey sort_key(const Adaptor& direction, const Key& key) {
   if constexpr (std::is_same_v<Key, SortKey>) {
     return key;
   } else if constexpr (std::is_convertible_v<const Key&, std::string_view>) {
@@ -205,18 +198,18 @@ struct ResultOf<zip_function<Operator<Result>>, tuple<First, Rest...>>
 /// A key is text over `a`, such as "a.id", or any unary operator.
 template <class Key>
 SortKey ascending(const Key& key) {
-  return detail::sort_key("ascending", key);
+  return detail::sort_key(detail::adaptor::ascending, key);
 }
 template <class Key>
 SortKey descending(const Key& key) {
-  return detail::sort_key("descending", key);
+  return detail::sort_key(detail::adaptor::descending, key);
 }
 
 /// The comparator that orders by each key in turn. Sorts take a faster path for it than for any
 /// other.
 template <class First, class... Rest>
 SortKeys by(const First& first, const Rest&... rest) {
-  return {detail::compose<void>("by", ascending(first), ascending(rest)...)};
+  return {detail::compose<void>(detail::adaptor::by, ascending(first), ascending(rest)...)};
 }
 
 }  // namespace hipjit

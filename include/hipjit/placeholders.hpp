@@ -8,36 +8,28 @@
 namespace hipjit {
 namespace detail {
 
-/// kernels::make_<name>(parts...), from kernels/operands/adaptors.hpp.
-template <class Item, class... Parts>
-Operand adapt(const char* name, const Parts&... parts) {
-  static const char* const header = intern("kernels/operands/adaptors.hpp");
-  return compose<Item>(name, Operand::leaf({header, nullptr, Role::include, 0, 0}), parts...);
-}
-
 template <int index>
 struct Describe<placeholders::Argument<index>> {
   static Operand operand(placeholders::Argument<index>) {
-    static const std::string name = "argument<" + std::to_string(index) + ">";
-    return adapt<void>(name.c_str());
+    return Operand::apply(adaptor::argument, nullptr, index + 1);
   }
 };
 template <class T>
 struct Describe<placeholders::Literal<T>> {
   static Operand operand(const placeholders::Literal<T>& literal) {
-    return adapt<void>("literal", value_operand(literal.value));
+    return compose<void>(adaptor::literal, value_operand(literal.value));
   }
 };
 template <class Op, class Only>
 struct Describe<placeholders::Unary<Op, Only>> {
   static Operand operand(const placeholders::Unary<Op, Only>& term) {
-    return adapt<void>("unary", term.op, term.only);
+    return compose<void>(adaptor::unary, term.op, term.only);
   }
 };
 template <class Op, class Left, class Right>
 struct Describe<placeholders::Binary<Op, Left, Right>> {
   static Operand operand(const placeholders::Binary<Op, Left, Right>& term) {
-    return compose<void>("binary", term.op, term.left, term.right);
+    return compose<void>(adaptor::binary, term.op, term.left, term.right);
   }
 };
 

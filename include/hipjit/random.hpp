@@ -43,9 +43,9 @@ class random_iterator
       : random_iterator::IteratorAdaptor(0), m_engine(engine), m_distribution(distribution) {}
 
   detail::Operand operand() const {
-    return detail::adapt<typename Distribution::result_type>(
-        "random", detail::value_operand(m_engine), detail::value_operand(m_distribution),
-        detail::value_operand(this->base()));
+    return detail::compose<typename Distribution::result_type>(
+        detail::adaptor::random, detail::value_operand(m_engine),
+        detail::value_operand(m_distribution), detail::value_operand(this->base()));
   }
 
  private:

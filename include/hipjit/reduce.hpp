@@ -98,9 +98,9 @@ template <class Keys, class Values, class KeysOut, class ValuesOut, class Equal 
 pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys last, Values values,
                                        KeysOut keys_out, ValuesOut values_out,
                                        const Equal& equal = {}, const Op& op = {}) {
-  detail::require_room_for_groups(policy, detail::describe(first), last - first,
-                                  detail::describe(equal),
-                                  detail::compose<void>("zip", keys_out, values_out));
+  detail::require_room_for_groups(
+      policy, detail::describe(first), last - first, detail::describe(equal),
+      detail::compose<void>(detail::adaptor::zip, keys_out, values_out));
   std::int64_t groups = 0;
   detail::reduce_by_key(policy, detail::describe(first), detail::describe(values), last - first,
                         type_of<detail::Accumulator<Op, Values>>(), detail::describe(equal),

@@ -88,8 +88,9 @@ HIPJIT_POLICY_IS_OPTIONAL(equal);
 
 template <class Input, class Less = less<>>
 Input is_sorted_until(const Policy& policy, Input first, Input last, const Less& compare = {}) {
-  return first +
-         detail::find(policy, detail::adapt<bool>("descents", first, compare), last - first);
+  return first + detail::find(policy,
+                              detail::compose<bool>(detail::adaptor::descents, first, compare),
+                              last - first);
 }
 HIPJIT_POLICY_IS_OPTIONAL(is_sorted_until);
 

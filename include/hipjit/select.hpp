@@ -17,11 +17,11 @@ HIPJIT_API std::int64_t partition(const Policy& policy, const Operand& flagged, 
 
 template <class Input, class Predicate>
 Operand flagged(const Input& first, const Predicate& predicate) {
-  return adapt<ValueOf<Input>>("flagged", first, predicate);
+  return compose<ValueOf<Input>>(adaptor::flagged, first, predicate);
 }
 template <class Input, class Stencil, class Predicate>
 Operand flagged(const Input& first, const Stencil& stencil, const Predicate& predicate) {
-  return compose<ValueOf<Input>>("zip", first, flags(stencil, predicate));
+  return compose<ValueOf<Input>>(adaptor::zip, first, flags(stencil, predicate));
 }
 
 template <class Selected, class Rejected>
@@ -115,9 +115,10 @@ HIPJIT_PARTITION(stable_partition);
 template <class Input, class Output, class Equal = equal_to<>>
 Output unique_copy(const Policy& policy, Input first, Input last, Output result,
                    const Equal& equal = {}) {
-  return result + detail::select(
-                      policy, detail::adapt<detail::ValueOf<Input>>("flagged_heads", first, equal),
-                      last - first, detail::describe(result));
+  return result + detail::select(policy,
+                                 detail::compose<detail::ValueOf<Input>>(
+                                     detail::adaptor::flagged_heads, first, equal),
+                                 last - first, detail::describe(result));
 }
 HIPJIT_POLICY_IS_OPTIONAL(unique_copy);
 
@@ -133,9 +134,10 @@ pair<KeysOut, ValuesOut> unique_by_key_copy(const Policy& policy, Keys first, Ke
                                             const Equal& equal = {}) {
   const auto pairs = make_zip_iterator(first, values);
   const auto result = make_zip_iterator(keys_out, values_out);
-  const std::ptrdiff_t kept = hipjit::unique_copy(policy, pairs, pairs + (last - first), result,
-                                                  detail::adapt<void>("on_keys", equal)) -
-                              result;
+  const std::ptrdiff_t kept =
+      hipjit::unique_copy(policy, pairs, pairs + (last - first), result,
+                          detail::compose<void>(detail::adaptor::on_keys, equal)) -
+      result;
   return {keys_out + kept, values_out + kept};
 }
 HIPJIT_POLICY_IS_OPTIONAL(unique_by_key_copy);

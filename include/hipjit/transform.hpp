@@ -18,8 +18,9 @@ HIPJIT_API void for_each(const Policy& policy, const Operand& items, std::int64_
 
 template <class Input, class Output, class Op>
 Output transform(const Policy& policy, Input first, Input last, Output result, const Op& op) {
-  detail::map(policy, detail::compose<detail::ValueOf<Input>>("transform", first, op), last - first,
-              detail::describe(result));
+  detail::map(policy,
+              detail::compose<detail::ValueOf<Input>>(detail::adaptor::transform, first, op),
+              last - first, detail::describe(result));
   return result + (last - first);
 }
 

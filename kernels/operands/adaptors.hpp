@@ -262,8 +262,9 @@ HIPJIT_INLINE EvenBins make_even_bins(double lower, double upper, Index bins) {
   return {lower, upper, bins};
 }
 
-template <int index>
-HIPJIT_INLINE placeholders::Argument<index> make_argument() {
+/// Counts from 1, as `_1` does.
+template <int number>
+HIPJIT_INLINE placeholders::Argument<number - 1> make_argument() {
   return {};
 }
 template <class T>

@@ -126,10 +126,17 @@ HIPJIT_INLINE auto make_extrema(const Less& less) {
   return FitToSize<Extrema>{Extrema{{less}, {less}}};
 }
 
-template <int bound, class Sorted, class Less>
-HIPJIT_INLINE BinarySearch<static_cast<Bound>(bound), Sorted, Less> make_binary_search(
-    const Sorted& sorted, Index length, const Less& less) {
-  return {sorted, length, less};
+template <class Sorted, class Less>
+HIPJIT_INLINE auto make_lower_bound(const Sorted& sorted, Index length, const Less& less) {
+  return BinarySearch<Bound::lower, Sorted, Less>{sorted, length, less};
+}
+template <class Sorted, class Less>
+HIPJIT_INLINE auto make_upper_bound(const Sorted& sorted, Index length, const Less& less) {
+  return BinarySearch<Bound::upper, Sorted, Less>{sorted, length, less};
+}
+template <class Sorted, class Less>
+HIPJIT_INLINE auto make_binary_search(const Sorted& sorted, Index length, const Less& less) {
+  return BinarySearch<Bound::presence, Sorted, Less>{sorted, length, less};
 }
 
 }  // namespace hipjit::kernels

@@ -2,10 +2,21 @@ file(GLOB tunings CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/tuning/*.json
 list(TRANSFORM tunings REPLACE "^(.*/([^/]+))$" "\\2=\\1")
 hipjit_embed("${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" FUNCTION embedded_tunings FILES ${tunings})
 
+file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.hpp")
+set(adaptor_list "${CMAKE_CURRENT_BINARY_DIR}/generated/adaptors.inc")
+add_custom_command(
+  OUTPUT "${adaptor_list}"
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${adaptor_list}" -P
+          "${CMAKE_CURRENT_SOURCE_DIR}/codegen/ListAdaptors.cmake"
+  DEPENDS ${kernel_headers} codegen/ListAdaptors.cmake
+  COMMENT "Listing the kernels' adaptors"
+  VERBATIM)
+
 hipjit_add_module(
   algorithms
   FOLDERS c codegen dispatch plans plans/sort
-  SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp"
+  SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" "${adaptor_list}"
   DEPENDS hipjit_runtime nlohmann_json::nlohmann_json)
+target_include_directories(hipjit_algorithms PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # Lets the exported members of Operand be inlined into each other, which every call gains from.
 target_compile_options(hipjit_algorithms PRIVATE -fno-semantic-interposition)

@@ -15,7 +15,7 @@ using detail::Ranges;
 constexpr const char* k_small_numbers = "int(a % 3) - 1";
 constexpr const char* k_sort_keys = "int(a >> 32)";
 
-Operand sum(const Work& work) { return work.op.empty() ? builtin("plus") : work.op; }
+Operand sum(const Work& work) { return work.op.empty() ? builtin(Builtin::plus) : work.op; }
 
 Ranges whole(const Work& work) { return Ranges::whole(work.count); }
 /// About as many rows as each has items.
@@ -41,8 +41,9 @@ void scan(const Policy& policy, const Work& work) {
 
 /// The input serves as its own keys.
 void reduce_runs(const Policy& policy, const Work& work) {
-  detail::reduce_by_key(policy, work.input, work.input, work.count, work.type, builtin("equal_to"),
-                        sum(work), Operand::apply("discard"), work.output, {});
+  detail::reduce_by_key(policy, work.input, work.input, work.count, work.type,
+                        builtin(Builtin::equal_to), sum(work), Operand::apply(adaptor::discard),
+                        work.output, {});
 }
 
 void copy(const Policy& policy, const Work& work) {
@@ -61,7 +62,7 @@ void sort_copy(const Policy& policy, const Work& work, const Operand& fallback) 
 
 template <Ranges (*ranges)(const Work&)>
 void sort(const Policy& policy, const Work& work) {
-  sort_copy<ranges>(policy, work, builtin("less"));
+  sort_copy<ranges>(policy, work, builtin(Builtin::less));
 }
 
 void comparison_sort(const Policy& policy, const Work& work) {
@@ -72,7 +73,8 @@ void top_k(const Policy& policy, const Work& work) {
   const Ranges divided = rows(work);
   detail::top_k(policy, work.input, divided.items, rows_of(divided.row_length),
                 std::min<std::int64_t>(8, divided.row_length), work.output,
-                Operand::apply("discard"), work.op.empty() ? builtin("greater") : work.op);
+                Operand::apply(adaptor::discard),
+                work.op.empty() ? builtin(Builtin::greater) : work.op);
 }
 
 bool is_ordered_number(const Type& type) { return has_order(type) && has_arithmetic(type); }

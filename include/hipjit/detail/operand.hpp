@@ -16,11 +16,24 @@ namespace hipjit::detail {
 /// The one copy of `text`, which lives forever: equal texts compare equal as pointers.
 HIPJIT_API const char* intern(std::string_view text);
 
+/// The function kernels::make_<name>(), which builds an iterator or operator in device code.
+struct Adaptor {
+  const char* name;
+  const char* header;  ///< Beneath hipjit/.
+};
+
+/// Those that the public headers use. The library defines one for each such function.
+namespace adaptor {
+HIPJIT_API extern const Adaptor argument, ascending, binary, by, constant, counting, descending,
+    descents, discard, even_bins, flagged, flagged_heads, literal, nullary, on_keys, permutation,
+    random, reverse, transform, transform_output, unary, zip, zip_function;
+}  // namespace adaptor
+
 enum class Role : std::uint16_t {
   value,       ///< A kernel argument of `type`.
   address,     ///< A kernel argument that points to `type`; `number` is 1 if to const.
-  apply,       ///< kernels::make_<text><type>(children...); `type` may be null.
-  builtin,     ///< hipjit::<text><type>{}.
+  apply,       ///< The Adaptor named `text`, given `type` or else a `number` that is not 0.
+  builtin,     ///< The functor whose Builtin is `number`, for `type` if there is one.
   expression,  ///< The user's `text`, over a, b and c, whose result is converted to `type` if any.
   lambda,      ///< The user's `text`: a parameter list and a body.
   // The children of an expression or a lambda:
@@ -120,9 +133,9 @@ class HIPJIT_API Operand {
   /// The iterator over memory.
   static Operand pointer(const Type& type, const void* pointer, Backend* backend = nullptr,
                          Extent extent = {});
-  /// kernels::make_<name>(children...), to which add() appends the children. `item` is the type
-  /// that it yields if it is an iterator.
-  static Operand apply(const char* name, const Type* item = nullptr);
+  /// The adaptor's result for the children that add() appends. `item` is the type that it yields
+  /// if it is an iterator. A `number` other than 0 is its template argument.
+  static Operand apply(const Adaptor& adaptor, const Type* item = nullptr, int number = 0);
   static Operand leaf(const Node& node);
 
   /// Appends a child to the root.
@@ -142,8 +155,13 @@ class HIPJIT_API Operand {
 
   bool empty() const { return m_nodes.size() == 0; }
   const Node& root() const { return *m_nodes.begin(); }
-  /// Whether the root has that role and text: `op.is(Role::builtin, "plus")`.
-  bool is(Role role, std::string_view text) const;
+  /// What the root is: `op.is(Builtin::plus)`, `iterator.is(adaptor::pointer)`.
+  bool is(Builtin op) const {
+    return !empty() && root().role == Role::builtin && root().number == static_cast<int>(op);
+  }
+  bool is(const Adaptor& adaptor) const {
+    return !empty() && root().role == Role::apply && root().text == adaptor.name;
+  }
   /// A copy of one of the root's children, which knows no item type or places.
   Operand child(unsigned index) const;
 
@@ -186,10 +204,17 @@ Operand value_operand(const device_ptr<T>& pointer) {
 }
 
 template <class T>
-Operand builtin_operand(const char* name) {
-  const Type* type = nullptr;
-  if constexpr (!std::is_void_v<T>) type = &type_of<T>();
-  return Operand::leaf({name, type, Role::builtin, 0, 0});
+const Type* type_if_any() {
+  if constexpr (std::is_void_v<T>) {
+    return nullptr;
+  } else {
+    return &type_of<T>();
+  }
+}
+
+/// The functor for operands of `type`, or with null for any.
+inline Operand builtin(Builtin op, const Type* type = nullptr) {
+  return Operand::leaf({nullptr, type, Role::builtin, 0, static_cast<int>(op)});
 }
 
 /// Specialise this, or give a class `Operand operand() const`, to make it an iterator or operator.
@@ -237,10 +262,9 @@ struct Describe<std::__wrap_iter<T*>> {
 #endif
 
 template <class T>
-struct Describe<T, decltype(void(T::builtin_name()))> {
+struct Describe<T, std::enable_if_t<std::is_same_v<decltype(T::k_builtin), const Builtin>>> {
   static Operand operand(const T&) {
-    static const char* const name = intern(T::builtin_name());
-    return builtin_operand<typename T::Operand>(name);
+    return builtin(T::k_builtin, type_if_any<typename T::Operand>());
   }
 };
 
@@ -254,11 +278,10 @@ HIPJIT_FOR_EACH(HIPJIT_STANDARD_FUNCTOR, , plus, minus, multiplies, divides, mod
                 not_equal_to, less, greater, less_equal, greater_equal)
 #undef HIPJIT_STANDARD_FUNCTOR
 
-/// kernels::make_<name>(parts...), where each part is an iterator or an operator.
+/// The adaptor's result for `parts`, each an iterator or an operator. An iterator yields Items.
 template <class Item, class... Parts>
-Operand compose(const char* name, const Parts&... parts) {
-  Operand result = Operand::apply(intern(name));
-  if constexpr (!std::is_void_v<Item>) result.set_item(&type_of<Item>());
+Operand compose(const Adaptor& adaptor, const Parts&... parts) {
+  Operand result = Operand::apply(adaptor, type_if_any<Item>());
   (result.add(describe(parts)), ...);
   return result;
 }

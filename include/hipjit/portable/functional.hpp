@@ -32,6 +32,16 @@ HIPJIT_PORTABLE constexpr T max(T a, const T& b) {
 
 namespace detail {
 
+/// The functors below, and then those of placeholders.hpp.
+// clang-format off
+enum class Builtin {
+  plus, minus, multiplies, divides, modulus, minimum, maximum, bit_and, bit_or, bit_xor,
+  logical_and, logical_or, equal_to, not_equal_to, less, greater, less_equal, greater_equal,
+  identity, negate, square, bit_not, logical_not,
+  shift_left, shift_right, assign
+};
+// clang-format on
+
 template <class T, class Operand>
 HIPJIT_PORTABLE constexpr decltype(auto) operand_as(const Operand& operand) {
   if constexpr (meta::one_of<T, void, Operand>) {
@@ -47,16 +57,16 @@ using Common = meta::Plain<decltype(true ? meta::declval<A>() : meta::declval<B>
 }  // namespace detail
 
 // `Result` is T where the functor returns its operands' type, and bool for a predicate.
-#define HIPJIT_FUNCTOR(name, Result, ...)                                         \
-  template <class T = void>                                                       \
-  struct name {                                                                   \
-    using Operand = T;                                                            \
-    static HIPJIT_PORTABLE constexpr const char* builtin_name() { return #name; } \
-    template <class... Xs>                                                        \
-    HIPJIT_PORTABLE constexpr auto operator()(const Xs&... xs) const {            \
-      return detail::operand_as<Result>(apply(detail::operand_as<T>(xs)...));     \
-    }                                                                             \
-    __VA_ARGS__                                                                   \
+#define HIPJIT_FUNCTOR(name, Result, ...)                                     \
+  template <class T = void>                                                   \
+  struct name {                                                               \
+    using Operand = T;                                                        \
+    static constexpr detail::Builtin k_builtin = detail::Builtin::name;       \
+    template <class... Xs>                                                    \
+    HIPJIT_PORTABLE constexpr auto operator()(const Xs&... xs) const {        \
+      return detail::operand_as<Result>(apply(detail::operand_as<T>(xs)...)); \
+    }                                                                         \
+    __VA_ARGS__                                                               \
   }
 #define HIPJIT_UNARY_FUNCTOR(name, Result, ...)                                                  \
   HIPJIT_FUNCTOR(                                                                                \

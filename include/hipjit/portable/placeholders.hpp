@@ -53,15 +53,15 @@ struct Binary {
   }
 };
 
-#define HIPJIT_PLACEHOLDER_FUNCTOR(name, symbol)                                   \
-  template <class T = void>                                                        \
-  struct name {                                                                    \
-    using Operand = T;                                                             \
-    static constexpr const char* builtin_name() { return "placeholders::" #name; } \
-    template <class A, class B>                                                    \
-    HIPJIT_PORTABLE constexpr auto operator()(A&& a, const B& b) const {           \
-      return a symbol b;                                                           \
-    }                                                                              \
+#define HIPJIT_PLACEHOLDER_FUNCTOR(name, symbol)                         \
+  template <class T = void>                                              \
+  struct name {                                                          \
+    using Operand = T;                                                   \
+    static constexpr detail::Builtin k_builtin = detail::Builtin::name;  \
+    template <class A, class B>                                          \
+    HIPJIT_PORTABLE constexpr auto operator()(A&& a, const B& b) const { \
+      return a symbol b;                                                 \
+    }                                                                    \
   }
 HIPJIT_PLACEHOLDER_FUNCTOR(shift_left, <<);
 HIPJIT_PLACEHOLDER_FUNCTOR(shift_right, >>);

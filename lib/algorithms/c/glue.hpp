@@ -35,8 +35,8 @@ inline hipjit_type handle_of(const Type& type) { return reinterpret_cast<hipjit_
 
 Policy policy_from(const hipjit_execution* execution);
 
-/// The operator, or if it is null the built-in functor of that name, a literal.
-Operand op_from(hipjit_op op, const char* fallback);
+/// The operator, or if it is null the built-in one.
+Operand op_from(hipjit_op op, Builtin fallback);
 
 Operand iterator_from(const hipjit_array* array, std::string_view name);
 /// The same, for an array that must have exactly `count` items.

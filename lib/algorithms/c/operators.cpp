@@ -14,12 +14,6 @@ struct hipjit_op_t {
 
 namespace {
 
-constexpr std::string_view k_builtins[] = {
-    "plus",     "minus",        "multiplies", "divides", "modulus",     "minimum",
-    "maximum",  "bit_and",      "bit_or",     "bit_xor", "logical_and", "logical_or",
-    "equal_to", "not_equal_to", "less",       "greater", "less_equal",  "greater_equal",
-    "identity", "negate",       "square",     "bit_not", "logical_not"};
-
 template <class Make>
 hipjit_status make_op(hipjit_op* op, const Make& make) {
   return guarded([&] {
@@ -36,8 +30,9 @@ void set_child(hipjit_op op, Role role, const char* name, const Type* type,
   if (role != Role::helper) check_identifier(name, "a value or type");
   Operand child = Operand::leaf({detail::intern(name), type, role, 0, 0});
   if (!value.empty()) child.add(value);
-  const auto old = std::ranges::find_if(op->children,
-                                        [&](const Operand& other) { return other.is(role, name); });
+  const auto old = std::ranges::find_if(op->children, [&](const Operand& other) {
+    return other.root().role == role && other.root().text == child.root().text;
+  });
   (old == op->children.end() ? op->children.emplace_back() : *old) = child;
   op->whole = op->root;
   for (const Operand& part : op->children) op->whole.add(part);
@@ -45,16 +40,16 @@ void set_child(hipjit_op op, Role role, const char* name, const Type* type,
 
 }  // namespace
 
-Operand hipjit::c::op_from(hipjit_op op, const char* fallback) {
+Operand hipjit::c::op_from(hipjit_op op, Builtin fallback) {
   return op ? op->whole : builtin(fallback);
 }
 
 hipjit_status hipjit_op_builtin(const char* name, hipjit_op* op) {
   return make_op(op, [&] {
-    const auto* const found = std::ranges::find(k_builtins, required(name, "name"));
-    if (found == std::end(k_builtins))
+    const auto found = find_builtin(required(name, "name"));
+    if (!found || *found >= Builtin::shift_left)  // The placeholders' own.
       fail(ErrorKind::invalid_argument, "there is no built-in operator '{}'", name);
-    return builtin(found->data());
+    return builtin(*found);
   });
 }
 
@@ -71,7 +66,7 @@ hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op
     if (count == 0 || count > k_most_keys)
       fail(ErrorKind::invalid_argument, "a comparator needs 1 to {} keys, not {}", k_most_keys,
            count);
-    Operand all = Operand::apply("by");
+    Operand all = Operand::apply(adaptor::by);
     for (const hipjit_key& key : std::span(required(keys, "keys"), count)) {
       const char* const text = required(key.text, "keys.text");
       all.add((key.descending != 0 ? descending(text) : ascending(text)).operand());

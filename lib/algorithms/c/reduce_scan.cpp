@@ -30,7 +30,8 @@ hipjit_status find_extremum(detail::Extremum wanted, const hipjit_execution* exe
     const Operand items = iterator_from(input, "input");
     const Ranges ranges =
         ranges_from(input, offsets, required(values ? values : positions, "positions"));
-    detail::find_extremum(policy_from(execution), wanted, items, ranges, op_from(less, "less"),
+    detail::find_extremum(policy_from(execution), wanted, items, ranges,
+                          op_from(less, Builtin::less),
                           values ? iterator_from(values, "values", ranges.count) : Operand(),
                           positions ? positions_from(positions, "positions", ranges.count,
                                                      offsets ? ranges.items : ranges.row_length)
@@ -44,14 +45,14 @@ void scan(bool is_exclusive, const hipjit_execution* execution, const Operand& k
           const hipjit_array* output, hipjit_op op, const void* init) {
   const Operand items = iterator_from(input, "input");
   const Operand results = iterator_from(output, "output", input->count);
-  const Operand combine = op_from(op, "plus");
+  const Operand combine = op_from(op, Builtin::plus);
   const Operand start = init_from(init, *results.item(), is_exclusive);
   const detail::Scan how{is_exclusive, *results.item(), combine, start};
   if (keys.empty()) {
     detail::scan(policy_from(execution), how, items,
                  Ranges::of(input->count, segments_from(input, offsets)), results);
   } else {
-    detail::scan_by_key(policy_from(execution), how, keys, op_from(equal, "equal_to"), items,
+    detail::scan_by_key(policy_from(execution), how, keys, op_from(equal, Builtin::equal_to), items,
                         input->count, results);
   }
 }
@@ -68,12 +69,13 @@ hipjit_status hipjit_transform(const hipjit_execution* execution, const hipjit_a
     const Operand results = iterator_from(output, "output");
     if (input_count < 1 || input_count > 4)
       fail(ErrorKind::invalid_argument, "a transform takes 1 to 4 inputs, not {}", input_count);
-    Operand zip = Operand::apply("zip");
+    Operand zip = Operand::apply(adaptor::zip);
     for (const hipjit_array& input : std::span(required(inputs, "inputs"), input_count))
       zip.add(iterator_from(&input, "inputs", output->count));
-    const Operand function = applied(
-        "zip_function", nullptr, op_from(input_count > 1 ? required(op, "op") : op, "identity"));
-    detail::map(policy_from(execution), applied("transform", results.item(), zip, function),
+    const Operand function =
+        applied(adaptor::zip_function, nullptr,
+                op_from(input_count > 1 ? required(op, "op") : op, Builtin::identity));
+    detail::map(policy_from(execution), applied(adaptor::transform, results.item(), zip, function),
                 output->count, results);
   });
 }
@@ -86,7 +88,7 @@ hipjit_status hipjit_reduce(const hipjit_execution* execution, const hipjit_arra
     const Type& type = *iterator_from(output, "output").item();
     const Ranges ranges = ranges_from(input, offsets, output);
     // A sum from zero is the kernel that C++ calls and `hipjit precompile` use.
-    detail::reduce(policy_from(execution), items, ranges, type, op_from(op, "plus"),
+    detail::reduce(policy_from(execution), items, ranges, type, op_from(op, Builtin::plus),
                    init_from(init, type, !op), iterator_from(output, "output", ranges.count));
   });
 }
@@ -142,7 +144,8 @@ hipjit_status hipjit_reduce_by_key(const hipjit_execution* execution, const hipj
     const Operand items = iterator_from(input, "input");
     const Operand results = iterator_from(output, "output", input->count);
     detail::reduce_by_key(policy_from(execution), keys_for(input, keys), items, input->count,
-                          *results.item(), op_from(equal, "equal_to"), op_from(op, "plus"),
+                          *results.item(), op_from(equal, Builtin::equal_to),
+                          op_from(op, Builtin::plus),
                           iterator_from(keys_out, "keys_out", input->count), results,
                           positions_from(group_count, "group_count", 1, input->count + 1));
   });

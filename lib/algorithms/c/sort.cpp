@@ -12,7 +12,7 @@ hipjit_status hipjit_sort(const hipjit_execution* execution, const hipjit_array*
     const Operand items = iterator_from(keys, "keys");
     detail::sort(policy_from(execution), items, keys->count, segments_from(keys, offsets),
                  values ? iterator_from(values, "values", keys->count) : Operand(),
-                 op_from(less, "less"));
+                 op_from(less, Builtin::less));
   });
 }
 
@@ -22,7 +22,7 @@ hipjit_status hipjit_argsort(const hipjit_execution* execution, const hipjit_arr
   return guarded([&] {
     const Operand items = iterator_from(keys, "keys");
     detail::argsort(policy_from(execution), items, keys->count, segments_from(keys, offsets),
-                    iterator_from(indices, "indices", keys->count), op_from(less, "less"));
+                    iterator_from(indices, "indices", keys->count), op_from(less, Builtin::less));
   });
 }
 
@@ -34,10 +34,10 @@ hipjit_status hipjit_top_k(const hipjit_execution* execution, const hipjit_array
     const Segments segments = segments_from(keys, offsets);
     const std::int64_t results = sorting::top_k_results(Ranges::of(keys->count, segments), k);
     const auto output = [&](const hipjit_array* array, const char* name) {
-      return array ? iterator_from(array, name, results) : Operand::apply("discard");
+      return array ? iterator_from(array, name, results) : Operand::apply(adaptor::discard);
     };
     detail::top_k(policy_from(execution), items, keys->count, segments, k,
                   output(top_keys, "top_keys"), output(top_indices, "top_indices"),
-                  op_from(before, "greater"));
+                  op_from(before, Builtin::greater));
   });
 }

@@ -1,19 +1,25 @@
-// The host's side of kernels/operands/adaptors.hpp and searches.hpp.
+// The host's names for the functions that build operands in device code.
+//
+// adaptor::zip exists exactly if a header in kernels/ defines `HIPJIT_INLINE ... make_zip(`: the
+// build lists those definitions, so a misspelt or removed adaptor does not compile. A kernel that
+// uses one includes its header by itself.
 #pragma once
 
-#include "algorithms/codegen/operands.hpp"
+#include <hipjit/detail/operand.hpp>
 
 namespace hipjit {
 
-/// As applied(), for the names that the first of those headers has.
-template <class... Children>
-Operand adapted(const char* name, const Type* item, const Children&... children) {
-  return applied(name, item, included("kernels/operands/adaptors.hpp"), children...);
-}
+namespace detail::adaptor {
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define HIPJIT_ADAPTOR(name, header) extern const Adaptor name;
+#include "adaptors.inc"
+#undef HIPJIT_ADAPTOR
+}  // namespace detail::adaptor
 
-/// The iterator `offset` items further on.
-inline Operand shifted(const Operand& iterator, std::int64_t offset) {
-  return adapted("shifted", iterator.item(), iterator, offset);
-}
+namespace adaptor = detail::adaptor;
+using detail::Adaptor;
+
+/// Null if there is none.
+const Adaptor* find_adaptor(std::string_view name);
 
 }  // namespace hipjit

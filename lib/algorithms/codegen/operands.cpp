@@ -50,14 +50,14 @@ Operand Operand::address(const Type& type, const void* pointer, bool is_const, B
 }
 
 Operand Operand::pointer(const Type& type, const void* pointer, Backend* backend, Extent extent) {
-  Operand result = apply("pointer", &type);
+  Operand result = apply(adaptor::pointer, &type);
   result.add({nullptr, &type, Role::address, 0, 0}, reinterpret_cast<std::uintptr_t>(pointer));
   *result.m_places.grow(1) = {pointer, backend, &type, 1, extent};
   return result;
 }
 
-Operand Operand::apply(const char* name, const Type* item) {
-  Operand result = leaf({name, nullptr, Role::apply, 0, 0});
+Operand Operand::apply(const Adaptor& adaptor, const Type* item, int number) {
+  Operand result = leaf({adaptor.name, nullptr, Role::apply, 0, number});
   result.m_item = item;
   return result;
 }
@@ -73,10 +73,6 @@ Operand& Operand::add(const Operand& child) {
 Operand& Operand::redirect(int direction) {
   for (Place& place : m_places) place.direction *= direction;
   return *this;
-}
-
-bool Operand::is(Role role, std::string_view text) const {
-  return !empty() && root().role == role && root().text && root().text == text;
 }
 
 Operand Operand::child(unsigned index) const {
@@ -98,7 +94,7 @@ Operand& Operand::set_item(const Type* item) {
 }
 
 void* Operand::contiguous() const {
-  return is(Role::apply, "pointer") ? reinterpret_cast<void*>(*m_words.begin()) : nullptr;
+  return is(adaptor::pointer) ? reinterpret_cast<void*>(*m_words.begin()) : nullptr;
 }
 
 const Node* skip(const Node* node) {
@@ -115,11 +111,10 @@ Operand zero_of(const Type& type) {
   return Operand::value(type, std::string(type.size, '\0').data());
 }
 
-Operand counting(const Type& type) { return applied("counting", &type, zero_of(type)); }
+Operand counting(const Type& type) { return applied(adaptor::counting, &type, zero_of(type)); }
 
 Operand converted(const Operand& iterator, const Type& type) {
-  return applied("transform", &type, iterator,
-                 Operand::leaf({"identity", &type, Role::builtin, 0, 0}));
+  return applied(adaptor::transform, &type, iterator, builtin(Builtin::identity, &type));
 }
 
 const Type& item_type(const Operand& iterator) {
@@ -155,34 +150,6 @@ ItemBytes item_bytes(const Operand& iterator) {
 int run_length(std::size_t size) {
   const std::size_t run = 16 / std::gcd(size, std::size_t{16});
   return run * size <= 48 ? static_cast<int>(run) : 1;
-}
-
-void check_operator(const Operand& op, const Type& operand_type) {
-  if (op.empty() || op.root().role != Role::builtin) return;
-  const Type& type = op.root().type ? *op.root().type : operand_type;
-  // A type that came with its own source may define any operator.
-  if (type.kind == TypeKind::opaque && !(type.declaration.empty() && type.header.empty())) return;
-  const std::string_view name = op.root().text;
-  const char* lacks = nullptr;
-  if (name.starts_with("less") || name.starts_with("greater") || name.ends_with("imum")) {
-    if (!has_order(type)) lacks = "order";
-  } else if (name.ends_with("equal_to")) {
-    if (type.kind == TypeKind::structure || type.kind == TypeKind::opaque) lacks = "equality";
-  } else if (name.starts_with("bit_") || name == "modulus") {
-    if (!is_integer(type) && type.kind != TypeKind::enumeration) lacks = "integer arithmetic";
-  } else if (name != "identity" && !has_arithmetic(type)) {
-    lacks = name == "plus" ? "sum" : "arithmetic";
-  }
-  if (lacks)
-    fail(ErrorKind::invalid_argument,
-         "{} has no {}, which `{}` needs: give an operator of your own", type.name, lacks, name);
-}
-
-bool is_commutative(const Operand& op, const Type& type) {
-  if (op.root().role != Role::builtin || !has_arithmetic(type)) return false;
-  const std::string_view name = op.root().text;
-  return name == "plus" || name == "multiplies" || name.ends_with("imum") ||
-         name.starts_with("bit_") || name.starts_with("logical_");
 }
 
 }  // namespace hipjit

@@ -5,10 +5,12 @@
 
 #include <bit>
 
-#include "algorithms/codegen/types.hpp"
+#include "algorithms/codegen/adaptors.hpp"
+#include "algorithms/codegen/builtins.hpp"
 
 namespace hipjit {
 
+using detail::builtin;
 using detail::Node;
 using detail::Operand;
 using detail::Role;
@@ -28,31 +30,24 @@ void add_argument(Operand& parent, const T& child) {
   }
 }
 
-/// kernels::make_<name>(children...). `name` is a literal.
+/// kernels::make_<name>(children...).
 template <class... Children>
-Operand applied(const char* name, const Type* item, const Children&... children) {
-  Operand result = Operand::apply(name, item);
+Operand applied(const Adaptor& adaptor, const Type* item, const Children&... children) {
+  Operand result = Operand::apply(adaptor, item);
   (add_argument(result, children), ...);
   return result;
 }
 
 /// kernels::make_<name><type>(children...).
 template <class... Children>
-Operand applied_as(const char* name, const Type& type, const Children&... children) {
-  Operand result = Operand::leaf({name, &type, Role::apply, 0, 0});
+Operand applied_as(const Adaptor& adaptor, const Type& type, const Children&... children) {
+  Operand result = Operand::leaf({adaptor.name, &type, Role::apply, 0, 0});
   (add_argument(result, children), ...);
   return result;
 }
 
-inline Operand builtin(const char* name) {
-  return Operand::leaf({name, nullptr, Role::builtin, 0, 0});
-}
-/// A child that makes the kernel include a header beneath hipjit/, which is a literal.
-inline Operand included(const char* header) {
-  return Operand::leaf({header, nullptr, Role::include, 0, 0});
-}
 /// Arrives as kernels::None.
-inline Operand none() { return Operand::apply("none"); }
+inline Operand none() { return Operand::apply(adaptor::none); }
 inline Operand or_none(const Operand& operand) { return operand.empty() ? none() : operand; }
 /// The value of `type` whose bytes are all zero.
 Operand zero_of(const Type& type);
@@ -60,6 +55,11 @@ Operand zero_of(const Type& type);
 Operand counting(const Type& type);
 /// Converts each item of an iterator to `type`.
 Operand converted(const Operand& iterator, const Type& type);
+
+/// The iterator `offset` items further on.
+inline Operand shifted(const Operand& iterator, std::int64_t offset) {
+  return applied(adaptor::shifted, iterator.item(), iterator, offset);
+}
 
 /// The node after `node` and all that lies beneath it.
 const Node* skip(const Node* node);
@@ -86,11 +86,5 @@ ItemBytes item_bytes(const Operand& iterator);
 
 /// How many consecutive items of `size` bytes make whole 16-byte accesses; 1 if too many.
 int run_length(std::size_t size);
-
-/// Refuses, by the type's name, a built-in operator that needs an order or arithmetic it lacks.
-void check_operator(const Operand& op, const Type& type);
-
-/// Whether a built-in operator gives the same result for any order of its operands.
-bool is_commutative(const Operand& op, const Type& type);
 
 }  // namespace hipjit

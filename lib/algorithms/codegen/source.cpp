@@ -23,6 +23,7 @@ class Generator {
       : m_root(kernel.tree().nodes().begin()), m_platform(platform_of(target)) {
     for (const Node& node : kernel.tree().nodes()) {
       if (node.role == Role::include) include(node.text);
+      if (node.role == Role::apply && &node != m_root) include(find_adaptor(node.text)->header);
       if (node.type) declare(*node.type);
     }
     m_config = format("  static constexpr int threads = {};\n", kernel.threads());
@@ -72,9 +73,12 @@ class Generator {
       case Role::address:
         return argument(*node);
       case Role::apply:
-        return format("::hipjit::kernels::make_{}{}({})", node->text, of_type, expressions(node));
+        return format("::hipjit::kernels::make_{}{}({})", node->text,
+                      node->number != 0 ? format("<{}>", node->number) : of_type,
+                      expressions(node));
       case Role::builtin:
-        return format("::hipjit::{}{}{{}}", node->text, node->type ? of_type : "<>");
+        return format("::hipjit::{}{}{{}}", name_of(builtin_of(*node)),
+                      node->type ? of_type : "<>");
       case Role::expression:
       case Role::lambda:
         return user_operator(node);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "algorithms/codegen/adaptors.hpp"
 #include "algorithms/plans/map.hpp"
 #include "runtime/devices.hpp"
 
@@ -28,7 +27,7 @@ bool is_out_of_hosts_reach(const Operand& iterator) {
 }
 
 bool is_array_of(const Operand& iterator, const Type& type) {
-  return iterator.is(Role::apply, "pointer") && iterator.item() == &type;
+  return iterator.is(adaptor::pointer) && iterator.item() == &type;
 }
 
 /// Ranges that overlap, as when items are shifted within their vector, go through scratch memory.
@@ -85,7 +84,8 @@ void detail::copy(const Policy& policy, const Operand& input, std::int64_t count
 void detail::map_if(const Policy& policy, const Operand& input, const Operand& flags,
                     std::int64_t count, const Operand& output) {
   Call call(policy, {{input, count}, {flags, count}, {output, count}});
-  enqueue_map(call, flags, count, adapted("copy_where", input.item(), input, output).redirect(0));
+  enqueue_map(call, flags, count,
+              applied(adaptor::copy_where, input.item(), input, output).redirect(0));
   call.finish();
 }
 
@@ -95,7 +95,8 @@ void detail::adjacent_difference(const Policy& policy, const Operand& input, std
   check_operator(op, item_type(input));
   const Operand items = safe_from(call, input, count, {&output});
   // The differences take only their type from the output.
-  enqueue_map(call, adapted("differences", input.item(), items, op, Operand(output).redirect(0)),
+  enqueue_map(call,
+              applied(adaptor::differences, input.item(), items, op, Operand(output).redirect(0)),
               count, output);
   call.finish();
 }

@@ -30,7 +30,7 @@ void detail::merge(const Policy& policy, const Merged& a, const Merged& b, const
   const std::int64_t tiles = divide_up(result.count, length);
   const int wave_size = call.is_host_shaped() ? 1 : static_cast<int>(call.properties().wave_size);
   const Operand input =
-      applied("merge_input", nullptr, a.keys, b.keys, less, a.count, b.count, length);
+      applied(adaptor::merge_input, nullptr, a.keys, b.keys, less, a.count, b.count, length);
 
   const bool needs_splits = tiles >= (threads == 1 ? 2 : wave_size);
   auto* const splits = call.scratch<std::int64_t>(needs_splits ? 8 * (tiles + 1) : 0);

@@ -21,7 +21,7 @@ Ranges Ranges::of(std::int64_t items, const Segments& segments) {
 
 Operand output_for(Call& call, const Destination& destination) {
   if (destination.host) return call.result(*destination.host_type, destination.host);
-  return destination.iterator.empty() ? Operand::apply("discard") : destination.iterator;
+  return destination.iterator.empty() ? Operand::apply(adaptor::discard) : destination.iterator;
 }
 
 }  // namespace hipjit

@@ -166,8 +166,7 @@ void enqueue_reduce(Call& call, const Operand& input, const Ranges& ranges, cons
   if (ranges.count == 0) return;
   if (!ranges.offsets.empty()) return Reduction(call, input, ranges, reducer, output).segments();
   if (ranges.row_length > 0) return Reduction(call, input, ranges, reducer, output).rows();
-  const Operand include = included("kernels/operands/reducers.hpp");
-  enqueue_map(call, applied("empty_results", reducer.type, include, reducer.operand), ranges.count,
+  enqueue_map(call, applied(adaptor::empty_results, reducer.type, reducer.operand), ranges.count,
               output);
 }
 
@@ -196,10 +195,11 @@ void detail::find_extremum(const Policy& policy, Extremum wanted, const Operand&
   const std::int64_t longest = ranges.offsets.empty() ? ranges.row_length : ranges.items;
   const Type& both =
       pair_type(item, longest <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
-  const char* const extreme = wanted == Extremum::least ? "least" : "greatest";
+  const Adaptor& extreme = wanted == Extremum::least ? adaptor::least : adaptor::greatest;
   // Positions break ties, so the order in which items meet does not matter.
-  enqueue_reduce(call, input, ranges, {applied_as(extreme, both, less), &both, true},
-                 applied("zip", nullptr, output_for(call, values), output_for(call, positions)));
+  enqueue_reduce(
+      call, input, ranges, {applied_as(extreme, both, less), &both, true},
+      applied(adaptor::zip, nullptr, output_for(call, values), output_for(call, positions)));
   call.finish();
 }
 

@@ -61,11 +61,10 @@ void reduce_on_host(Call& call, const Groups& groups, std::size_t note, const Op
 
 void reduce_by_scanning(Call& call, const Groups& groups, const Operand& values,
                         const Operand& op) {
-  Operand items = applied_as("group_items", groups.counted, included("kernels/operands/groups.hpp"),
-                             groups.heads, values);
+  Operand items = applied_as(adaptor::group_items, groups.counted, groups.heads, values);
   items.set_item(&groups.counted);
-  const Reducer join =
-      fold(groups.counted, applied("join_groups", nullptr, op), applied_as("zero", groups.counted));
+  const Reducer join = fold(groups.counted, applied(adaptor::join_groups, nullptr, op),
+                            applied_as(adaptor::zero, groups.counted));
   enqueue_scan(call, items, groups.items, join, Emit::steps, groups.writer);
 }
 
@@ -93,15 +92,14 @@ void detail::reduce_by_key(const Policy& policy, const Operand& keys, const Oper
     return call.finish();
   }
 
-  const Operand own_keys =
-      safe_from(call, keys.is(Role::apply, "pointer") ? keys : converted(keys, key), count,
-                {&keys_out, &values_out});
+  const Operand own_keys = safe_from(call, keys.is(adaptor::pointer) ? keys : converted(keys, key),
+                                     count, {&keys_out, &values_out});
   const Groups groups{
       count,
       pair_type(count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>(),
                 *reducer.type),
-      applied("key_heads", nullptr, own_keys, equal),
-      applied("group_writer", nullptr, own_keys, keys_out, values_out, count_out, count)};
+      applied(adaptor::key_heads, nullptr, own_keys, equal),
+      applied(adaptor::group_writer, nullptr, own_keys, keys_out, values_out, count_out, count)};
   const std::size_t note = key.size + reducer.type->size;
   if (note > k_largest_note) {
     reduce_by_scanning(call, groups, safe_from(call, values, count, {&keys_out, &values_out}),

@@ -11,7 +11,7 @@ const Type& yielded_type(const Call& call, const Operand& iterator) {
     return node.role == Role::expression && !node.type;
   };
   if (std::ranges::none_of(iterator.nodes(), is_untyped)) return guess;
-  const Type& found = call.result_type(applied("first_item", nullptr, iterator), {});
+  const Type& found = call.result_type(applied(adaptor::first_item, nullptr, iterator), {});
   return found.kind == TypeKind::opaque ? guess : found;
 }
 
@@ -27,7 +27,7 @@ const Type& implied_by(const Call& call, const Operand& input, const Type& type)
 const Type& accumulator_for(const Operand& op, const Type& type) {
   const Type& part = type.kind == TypeKind::complex ? *type.element : type;
   if (part.kind != TypeKind::floating || part.size >= 4) return type;
-  if (!op.is(Role::builtin, "plus") && !op.is(Role::builtin, "multiplies")) return type;
+  if (!op.is(Builtin::plus) && !op.is(Builtin::multiplies)) return type;
   return &part == &type ? type_of<float>() : type_of<complex<float>>();
 }
 
@@ -37,13 +37,13 @@ Operand operator_for(const Operand& op, const Type& accumulator) {
   const Node& root = op.root();
   const bool is_implied =
       root.role == Role::builtin && root.type && &accumulator_for(op, *root.type) == &accumulator;
-  return is_implied ? builtin(root.text) : op;
+  return is_implied ? builtin(builtin_of(root)) : op;
 }
 
 Reducer fold(const Type& type, const Operand& op, const Operand& init) {
   check_operator(op, type);
   const Type& accumulator = accumulator_for(op, type);
-  return {applied_as("fold", accumulator, operator_for(op, accumulator), or_none(init)),
+  return {applied_as(adaptor::fold, accumulator, operator_for(op, accumulator), or_none(init)),
           &accumulator, is_commutative(op, type)};
 }
 

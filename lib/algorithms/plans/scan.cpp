@@ -20,7 +20,7 @@ constexpr std::int64_t k_host_tile_bytes = 128 << 10;
 
 /// Where a scan starts afresh: one of the kinds in kernels/operands/heads.hpp.
 struct Heads {
-  Operand operand = Operand::apply("single_head");
+  Operand operand = Operand::apply(adaptor::single_head);
   std::int64_t row_length = 0;
   std::size_t key_bytes = 0;
 };
@@ -28,7 +28,7 @@ struct Heads {
 Heads row_heads(std::int64_t length) {
   unsigned pattern = 0;
   for (std::int64_t bit = 0; bit < 32; bit += length) pattern |= 1U << bit;
-  return {applied("row_heads", nullptr, length, pattern), length};
+  return {applied(adaptor::row_heads, nullptr, length, pattern), length};
 }
 
 /// The bytes of the widest array that a scan moves, or of its accumulator if that is large.
@@ -76,14 +76,14 @@ TileShape tile_shape(const Call& call, const Operand& input, const Reducer& fold
   const int run = std::min(run_length(widest) * tuning["run_factor"], 16);
   // Only memory is sure to yield the type that the host expects.
   const std::size_t held =
-      input.is(Role::apply, "pointer") ? std::min(item_type(input).size, accumulator) : accumulator;
+      input.is(adaptor::pointer) ? std::min(item_type(input).size, accumulator) : accumulator;
   // Registers also take all of a zip's arrays and the keys, and a run of odd-sized items is long.
   const std::size_t loaded =
       run_length(widest) * (std::max(item_bytes(input).total, held) + heads.key_bytes);
   const int runs =
       std::max(tuning["runs"] / static_cast<int>(widest > 16 ? 1 : divide_up(loaded, 16)), 1);
 
-  const bool is_segmented = heads.row_length == 0 && !heads.operand.is(Role::apply, "single_head");
+  const bool is_segmented = heads.row_length == 0 && !heads.operand.is(adaptor::single_head);
   const std::int64_t part =
       runs * (run * held + accumulator) + (is_segmented ? 4 * (divide_up(run * runs, 32) + 1) : 0);
   // Padding may precede the items and the accumulators, unless both come in whole 16 bytes.
@@ -147,7 +147,7 @@ Heads segment_heads(Call& call, const Ranges& ranges) {
   KernelSpec mark(k_mark_heads, tuning["threads"]);
   mark.set("items", tuning["visits"]).pass(ranges.offsets, ranges.count, ranges.items, bits);
   call.launch(mark, divide_up(ranges.count + 1, std::int64_t{mark.threads()} * tuning["visits"]));
-  return {applied("bit_heads", nullptr, bits)};
+  return {applied(adaptor::bit_heads, nullptr, bits)};
 }
 
 Emit emit_of(const detail::Scan& how) {
@@ -175,7 +175,7 @@ void detail::scan(const Policy& policy, const Scan& how, const Operand& input, c
                    output);
     } else {
       const Operand within =
-          applied("within_segments", output.item(), output, ranges.offsets, ranges.count)
+          applied(adaptor::within_segments, output.item(), output, ranges.offsets, ranges.count)
               .redirect(0);
       scan_between(call, input, ranges.items, reducer, segment_heads(call, ranges), emit_of(how),
                    within);
@@ -192,7 +192,7 @@ void detail::scan_by_key(const Policy& policy, const Scan& how, const Operand& k
   check_operator(equal, key);
   const Reducer reducer = fold(implied_by(call, input, how.type), how.op, how.init);
   // A tile reads the key before its first, which the tile before may already have overwritten.
-  const Heads heads{applied("key_heads", nullptr,
+  const Heads heads{applied(adaptor::key_heads, nullptr,
                             safe_from(call, Operand(keys).set_item(&key), count, {&output}), equal),
                     0, item_bytes(keys).total};
   scan_between(call, input, count, reducer, heads, emit_of(how), output);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "algorithms/codegen/adaptors.hpp"
 #include "algorithms/plans/map.hpp"
 #include "algorithms/plans/reduce.hpp"
 
@@ -16,13 +15,11 @@ constexpr std::int64_t k_first_gpu_stretch = 1 << 22;
 constexpr std::int64_t k_growth = 16;
 constexpr std::int64_t k_longest_stretch = 1 << 30;
 
-Operand searches() { return included("kernels/operands/searches.hpp"); }
-
 }  // namespace
 
 std::int64_t detail::find(const Policy& policy, const Operand& flags, std::int64_t count) {
   Call call(policy, {{flags, count}});
-  const Reducer first_set{applied("first_set", nullptr, searches()), &type_of<unsigned>(), true};
+  const Reducer first_set{applied(adaptor::first_set, nullptr), &type_of<unsigned>(), true};
   std::int64_t stretch =
       call.properties().kind == DeviceKind::cpu ? k_first_host_stretch : k_first_gpu_stretch;
   for (std::int64_t done = 0; done < count;) {
@@ -47,12 +44,13 @@ pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, cons
   const Type& one = pair_type(
       item_type(input), count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
   const auto position_to = [&](std::int64_t* position) {
-    return applied("zip", nullptr, Operand::apply("discard"),
+    return applied(adaptor::zip, nullptr, Operand::apply(adaptor::discard),
                    call.result(type_of<std::int64_t>(), position));
   };
-  enqueue_reduce(call, input, Ranges::whole(count),
-                 {applied_as("extrema", one, searches(), less), &pair_type(one, one), true},
-                 applied("zip", nullptr, position_to(&found.first), position_to(&found.second)));
+  enqueue_reduce(
+      call, input, Ranges::whole(count),
+      {applied_as(adaptor::extrema, one, less), &pair_type(one, one), true},
+      applied(adaptor::zip, nullptr, position_to(&found.first), position_to(&found.second)));
   call.finish();
   return found;
 }
@@ -62,11 +60,12 @@ void detail::find_bounds(const Policy& policy, Bound bound, const Operand& sorte
                          const Operand& less, const Destination& output) {
   Call call(policy, {{sorted, length}, {values, count}, less, {output.iterator, count}});
   check_operator(less, item_type(sorted));
-  constexpr std::array k_names{"binary_search<0>", "binary_search<1>", "binary_search<2>"};
-  const Operand search =
-      applied(k_names[static_cast<int>(bound)], nullptr, searches(), sorted, length, less);
-  enqueue_slow_map(call, applied("transform", &type_of<std::int64_t>(), values, search), count,
-                   output_for(call, output));
+  const Adaptor& kind = bound == Bound::lower   ? adaptor::lower_bound
+                        : bound == Bound::upper ? adaptor::upper_bound
+                                                : adaptor::binary_search;
+  const Operand search = applied(kind, nullptr, sorted, length, less);
+  enqueue_slow_map(call, applied(adaptor::transform, &type_of<std::int64_t>(), values, search),
+                   count, output_for(call, output));
   call.finish();
 }
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "algorithms/codegen/adaptors.hpp"
 #include "algorithms/plans/map.hpp"
 #include "algorithms/plans/reduce.hpp"
 #include "algorithms/plans/tiling.hpp"
@@ -27,8 +26,8 @@ void require_room_for_flagged(Call& call, const Operand& flagged, std::int64_t c
                               const Operand& selected, const Operand& rejected) {
   if (std::min(room_in(selected), room_in(rejected)) >= count) return;
   std::int64_t found = 0;
-  enqueue_reduce(call, adapted("flags_of", &type_of<bool>(), flagged), Ranges::whole(count),
-                 fold(counter_for(count), builtin("plus"), {}),
+  enqueue_reduce(call, applied(adaptor::flags_of, &type_of<bool>(), flagged), Ranges::whole(count),
+                 fold(counter_for(count), builtin(Builtin::plus), {}),
                  call.result(type_of<std::int64_t>(), &found));
   call.finish();
   if (!call.runs()) return;
@@ -117,8 +116,8 @@ void detail::require_room_for_groups(const Policy& policy, const Operand& keys, 
   if (room_in(outputs) >= count) return;
   Call call(policy, {{keys, count}, equal, Use::at_most(outputs, count)});
   check_operator(equal, item_type(keys));
-  require_room_for_flagged(call, adapted("flagged_heads", keys.item(), keys, equal), count, outputs,
-                           {});
+  require_room_for_flagged(call, applied(adaptor::flagged_heads, keys.item(), keys, equal), count,
+                           outputs, {});
 }
 
 }  // namespace hipjit

@@ -18,7 +18,7 @@ Tiling tile_rows(Call& call, std::int64_t rows, std::int64_t row_length, std::in
   const std::int64_t cells =
       tiles > 1 && carry ? rows * (tiles + tiles / 31) * divide_up(carry->size, 4) : 0;
   void* const memory = cells > 0 ? look_back_memory(call, cells) : nullptr;
-  return {applied("tiling", nullptr, row_length, static_cast<unsigned>(tiles),
+  return {applied(adaptor::tiling, nullptr, row_length, static_cast<unsigned>(tiles),
                   static_cast<int>(tile_length), memory,
                   static_cast<int>(cells <= k_most_cells_to_reset ? cells : 0)),
           rows * tiles};

@@ -44,8 +44,9 @@ class Bench {
                static_cast<std::int64_t>(m_offsets.size()) - 1} {
     const auto random =
         make_transform_iterator(make_counting_iterator<std::uint64_t>(0), scramble());
-    detail::map(par, detail::compose<std::uint64_t>("transform", random, op(workload.input)),
-                m_work.count, m_work.input);
+    detail::map(
+        par, detail::compose<std::uint64_t>(detail::adaptor::transform, random, op(workload.input)),
+        m_work.count, m_work.input);
     const auto lengths =
         make_transform_iterator(random, op<int>("(a >> 32) % (1 << a % 13) * 3 / 4"));
     hipjit::exclusive_scan(lengths, lengths + m_work.segments + 1, m_offsets.begin());

@@ -24,18 +24,18 @@ std::size_t Column::width() const {
 
 Operand Column::operand(void* scratch) const {
   if (!type) return none();
-  return applied_as("column", word_type(width()), or_none(input), output,
+  return applied_as(adaptor::column, word_type(width()), or_none(input), output,
                     Operand::address(*type, scratch, false));
 }
 
 Operand segments_operand(const Ranges& ranges) {
-  return applied("sort_segments", nullptr, or_none(ranges.offsets), ranges.count, ranges.row_length,
-                 ranges.items);
+  return applied(adaptor::sort_segments, nullptr, or_none(ranges.offsets), ranges.count,
+                 ranges.row_length, ranges.items);
 }
 
 Operand Problem::records(void* key_scratch, void* value_scratch) const {
-  return applied("records", nullptr, keys.operand(key_scratch), values.operand(value_scratch),
-                 compare, or_none(items));
+  return applied(adaptor::records, nullptr, keys.operand(key_scratch),
+                 values.operand(value_scratch), compare, or_none(items));
 }
 
 std::size_t ScratchLayout::add(std::int64_t count, std::size_t item_size) {

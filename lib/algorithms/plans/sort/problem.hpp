@@ -54,7 +54,7 @@ struct Problem {
   std::size_t reused_bytes = 0;
 
   bool has_built_in_order() const {
-    return compare.is(Role::builtin, "less") || compare.is(Role::builtin, "greater");
+    return compare.is(Builtin::less) || compare.is(Builtin::greater);
   }
   /// The same, and with no conversion to another type first.
   bool orders_keys_by_value() const {

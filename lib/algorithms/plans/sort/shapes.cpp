@@ -24,7 +24,7 @@ std::size_t tuned_size(const Problem& problem) {
 Shapes::Shapes(const Call& call, const Problem& problem)
     : m_device(call.properties()),
       m_problem(problem),
-      m_has_prefix(problem.has_built_in_order() || problem.compare.is(Role::apply, "by")),
+      m_has_prefix(problem.has_built_in_order() || problem.compare.is(adaptor::by)),
       m_tuning(call.tuning(m_has_prefix ? "radix_sort" : "comparison_sort", tuned_size(problem))),
       m_key(static_cast<int>(problem.keys.item_size())),
       m_value(static_cast<int>(problem.values.item_size())) {}

@@ -118,7 +118,7 @@ void enqueue_sort(Call& call, const Operand& keys, const Operand& values, const 
 Problem argsort_problem(Call& call, const Operand& keys, const Type& index, const Ranges& ranges,
                         const Operand& compare) {
   Problem problem = {.keys = {.type = &item_type(keys), .input = keys},
-                     .values = {.type = &index, .input = applied("positions", nullptr)},
+                     .values = {.type = &index, .input = applied(adaptor::positions, nullptr)},
                      .compare = compare,
                      .ranges = ranges};
   if (!moves_directly(call, *problem.keys.type)) {
@@ -134,7 +134,7 @@ void enqueue_argsort(Call& call, const Operand& keys, const Operand& indices, co
   problem.values.output = indices;
   if (problem.items.empty()) {
     problem.keys.output = sorts_on_chip(call, problem)
-                              ? applied("discard", nullptr)
+                              ? applied(adaptor::discard, nullptr)
                               : call.buffer(*problem.keys.type, ranges.items);
   }
   enqueue_direct_sort(call, problem);

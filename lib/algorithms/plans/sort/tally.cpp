@@ -23,7 +23,7 @@ bool is_tallied(const Call& call, const Problem& problem) {
   if (call.is_host_shaped() || problem.values.type || key.size > 2) return false;
   const Ranges& ranges = problem.ranges;
   return is_integer(key) && key.kind != TypeKind::boolean && problem.orders_keys_by_value() &&
-         problem.keys.output.is(Role::apply, "pointer") && is_rows(ranges) && ranges.count == 1 &&
+         problem.keys.output.is(adaptor::pointer) && is_rows(ranges) && ranges.count == 1 &&
          ranges.items <= UINT32_MAX &&
          ranges.items >= call.tuning("radix_sort", key.size)["least_tallied"] &&
          2 * key_count(problem) <= std::int64_t(call.properties().shared_memory_per_block);
@@ -46,8 +46,8 @@ void enqueue_tally(Call& call, const Problem& problem) {
   call.launch(tally, std::min(blocks_per_unit * units, divide_up(count, 32 * tally.threads())),
               shared_bytes);
 
-  enqueue_scan(call, counts, key_count(problem), fold(type_of<unsigned>(), builtin("plus"), {}),
-               Emit::inclusive, counts);
+  enqueue_scan(call, counts, key_count(problem),
+               fold(type_of<unsigned>(), builtin(Builtin::plus), {}), Emit::inclusive, counts);
 
   const std::int64_t tile = k_writing_threads * run;
   const std::int64_t length = tile * divide_up(count, tuning["segment_waves"] * units * tile);

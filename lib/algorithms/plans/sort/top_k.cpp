@@ -76,9 +76,9 @@ void enqueue_sort_and_take(Call& call, Problem& problem, std::int64_t k, const O
   problem.wanted = k;
   if (!is_empty(ranges)) enqueue_direct_sort(call, problem);
 
-  const Operand sorted = problem.items.empty()
-                             ? problem.keys.output
-                             : applied("permutation", nullptr, problem.items, problem.keys.output);
+  const Operand sorted = problem.items.empty() ? problem.keys.output
+                                               : applied(adaptor::permutation, nullptr,
+                                                         problem.items, problem.keys.output);
   const int block_items = call.is_host_shaped() ? 16384 : 1024;
   KernelSpec take(k_take_first, call.is_host_shaped() ? 1 : 256);
   take.set("block_items", block_items);
@@ -113,7 +113,7 @@ void enqueue_top_k(Call& call, const Operand& keys, const Ranges& ranges, std::i
     if (sorts_on_chip(call, direct)) {
       for (Operand* output : {&direct.keys.output, &direct.values.output}) {
         if (k == ranges.row_length) break;
-        *output = applied("first_of_rows", nullptr, *output, static_cast<int>(k),
+        *output = applied(adaptor::first_of_rows, nullptr, *output, static_cast<int>(k),
                           static_cast<int>(ranges.row_length));
       }
       enqueue_direct_sort(call, direct);

@@ -1,0 +1,18 @@
+# Writes HIPJIT_ADAPTOR(name, "header") to OUTPUT for each make_<name>() that a header beneath
+# ROOT/kernels defines. OUTPUT is touched only if it changes, since much of lib/algorithms reads it.
+file(GLOB_RECURSE headers RELATIVE "${ROOT}" "${ROOT}/kernels/*.hpp")
+list(FILTER headers EXCLUDE REGEX "^kernels/platform/")
+set(definition "^(HIPJIT_INLINE [^{]* )?make_([a-z0-9_]+)[(]")
+set(rows "")
+foreach(header IN LISTS headers)
+  file(STRINGS "${ROOT}/${header}" lines REGEX "${definition}")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "${definition}")
+      list(APPEND rows "HIPJIT_ADAPTOR(${CMAKE_MATCH_2}, \"${header}\")\n")
+    endif()
+  endforeach()
+endforeach()
+list(REMOVE_DUPLICATES rows)
+list(SORT rows)
+string(JOIN "" text ${rows})
+file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT "${text}")

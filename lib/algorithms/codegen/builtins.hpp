@@ -1,0 +1,27 @@
+// What the host knows about each built-in operator, without compiling it.
+#pragma once
+
+#include <hipjit/detail/operand.hpp>
+
+#include <optional>
+
+#include "algorithms/codegen/types.hpp"
+
+namespace hipjit {
+
+using detail::Builtin;
+
+/// The functor's name within namespace hipjit: "plus", "placeholders::assign".
+std::string_view name_of(Builtin op);
+std::optional<Builtin> find_builtin(std::string_view name);
+
+/// The operator of a node whose role is Role::builtin.
+inline Builtin builtin_of(const detail::Node& node) { return static_cast<Builtin>(node.number); }
+
+/// Refuses, by the type's name, a built-in operator that needs an order or arithmetic it lacks.
+void check_operator(const detail::Operand& op, const Type& type);
+
+/// Whether a built-in operator gives the same result for any order of its operands.
+bool is_commutative(const detail::Operand& op, const Type& type);
+
+}  // namespace hipjit
