@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(syntax)
+add_subdirectory(target)
 add_subdirectory(code_object)
 add_subdirectory(toolchain)
 add_subdirectory(cache)

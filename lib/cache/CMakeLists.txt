@@ -1,1 +1,1 @@
-hipjit_add_module(cache FOLDERS . DEPENDS hipjit_support)
+hipjit_add_module(cache FOLDERS . DEPENDS hipjit_toolchain)

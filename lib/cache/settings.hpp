@@ -4,10 +4,9 @@
 #include <string>
 #include <tuple>
 
-namespace hipjit {
+#include "toolchain/settings.hpp"
 
-/// A variable that is on or off. Throws for any other value.
-bool switch_variable(const char* name, bool fallback);
+namespace hipjit {
 
 struct CacheSettings {
   bool enabled = true;
@@ -15,7 +14,7 @@ struct CacheSettings {
   std::uint64_t size_limit = std::uint64_t{2} << 30;
   bool shared = false;  ///< The user accepts a folder that others can write.
 
-  static CacheSettings from_environment();
+  static CacheSettings from(const Settings& settings);
   static auto fields(auto& self) {
     return std::tie(self.enabled, self.folder, self.size_limit, self.shared);
   }

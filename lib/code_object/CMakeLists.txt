@@ -1,1 +1,1 @@
-hipjit_add_module(code_object FOLDERS . DEPENDS hipjit_support nlohmann_json::nlohmann_json)
+hipjit_add_module(code_object FOLDERS . DEPENDS hipjit_target nlohmann_json::nlohmann_json)

@@ -1,21 +1,19 @@
 #include "code_object/offload_bundle.hpp"
 
-#include "compile/request.hpp"
 #include "support/serialize.hpp"
 #include "support/text.hpp"
 
 namespace hipjit {
 
-bool runs_on(std::string_view built_for, std::string_view device) {
-  const Strings offered = split(device, ":");
-  return std::ranges::all_of(split(built_for, ":"),
-                             [&](const std::string& part) { return has(offered, part); });
-}
-
-std::string offload_id(std::string_view target) {
+std::string offload_id(const Target& target) {
   constexpr const char* k_prefixes[] = {"hipv4-amdgcn-amd-amdhsa", "cuda-nvptx64-nvidia-cuda",
                                         "hipjit-x86_64-unknown-linux"};
-  return format("{}--{}", k_prefixes[static_cast<int>(platform_of(target))], target);
+  return format("{}--{}", k_prefixes[static_cast<int>(target.platform())], target);
+}
+
+Target target_in(std::string_view triple_and_target) {
+  const size_t dash = triple_and_target.find("-gfx");
+  return dash == std::string_view::npos ? Target() : triple_and_target.substr(dash + 1);
 }
 
 std::string make_offload_bundle(std::vector<OffloadEntry> entries, std::string_view host) {
@@ -50,11 +48,9 @@ std::vector<OffloadEntry> offload_entries(std::string_view bundle) {
   return entries;
 }
 
-std::optional<std::string_view> unbundle(std::string_view bundle, std::string_view target) {
+std::optional<std::string_view> unbundle(std::string_view bundle, const Target& target) {
   for (const auto& [id, contents] : offload_entries(bundle)) {
-    const size_t processor = id.find("-gfx");
-    if (processor != std::string::npos && runs_on(id.substr(processor + 1), target))
-      return contents;
+    if (target_in(id).runs_on(target)) return contents;
   }
   return std::nullopt;
 }

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "target/target.hpp"
+
 namespace hipjit {
 
 constexpr std::string_view k_offload_bundle_magic = "__CLANG_OFFLOAD_BUNDLE__";
@@ -20,7 +22,11 @@ struct OffloadEntry {
 };
 
 /// Such as "hipv4-amdgcn-amd-amdhsa--gfx90a".
-std::string offload_id(std::string_view target);
+std::string offload_id(const Target& target);
+
+/// The target that follows an AMD triple, which each Clang spells in its own way: "amdgcn-amd-
+/// amdhsa--gfx942", "...-unknown-gfx942" or "amdgpu9.42-...". Empty if there is none.
+Target target_in(std::string_view triple_and_target);
 
 /// As hipcc --genco writes it: an entry for the host, then the others, each on a page of its own.
 std::string make_offload_bundle(std::vector<OffloadEntry> entries, std::string_view host = {});
@@ -29,10 +35,6 @@ std::string make_offload_bundle(std::vector<OffloadEntry> entries, std::string_v
 std::vector<OffloadEntry> offload_entries(std::string_view bundle);
 
 /// The first entry that runs on `target`. Throws if the bundle is malformed.
-std::optional<std::string_view> unbundle(std::string_view bundle, std::string_view target);
-
-/// Whether code built for one target ID runs on another: the processors are the same, and every
-/// feature that the code sets, the device sets alike.
-bool runs_on(std::string_view built_for, std::string_view device);
+std::optional<std::string_view> unbundle(std::string_view bundle, const Target& target);
 
 }  // namespace hipjit

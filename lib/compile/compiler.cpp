@@ -95,7 +95,7 @@ Outcome run(Compiler& compiler, Job& job, const std::stop_token& stop) {
   Outcome outcome{served ? std::move(served->reply) : compiler.pool.run(job, stop),
                   served && served->was_shared ? Origin::server : Origin::engine};
   // A toolchain that was replaced meanwhile may have made the result from parts of both.
-  const auto now = toolchain_if_any(platform_of(job.request.target));
+  const auto now = toolchain_if_any(job.request.target.platform());
   if (!now || now->fingerprint != job.toolchain.fingerprint) outcome.reply.cacheable = false;
   return outcome;
 }

@@ -1,32 +1,24 @@
 #include "compile/default_target.hpp"
 
-#include <array>
-
 #include "compile/options.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/os/environment.hpp"
 #include "toolchain/gpu_libraries.hpp"
+#include "toolchain/hip_device.hpp"
 
 namespace hipjit {
 namespace {
 
 std::optional<std::string> current_amd_target(const SharedLibrary& runtime) {
   int (*get_device)(int*) = nullptr;
-  int (*get_properties)(void*, int) = nullptr;
+  int (*get_properties)(HipProperties*, int) = nullptr;
   runtime.bind(get_device, "hipGetDevice");
-  runtime.bind(get_properties, runtime.find("hipGetDevicePropertiesR0600") != nullptr
-                                   ? "hipGetDevicePropertiesR0600"
-                                   : "hipGetDeviceProperties");
+  runtime.bind(get_properties, "hipGetDeviceProperties");
   int device = 0;
-  alignas(16) std::array<char, 8192> properties{};
-  if (get_device(&device) != 0 || get_properties(properties.data(), device) != 0)
-    return std::nullopt;
-  // gcnArchName moves between releases; it is the only text after the marketing name and UUID.
-  constexpr size_t k_name_and_uuid_size = 256 + 16;
-  const size_t at =
-      std::string_view(properties.data(), properties.size()).find("gfx", k_name_and_uuid_size);
-  return at == std::string_view::npos ? std::nullopt : std::optional<std::string>(&properties[at]);
+  HipProperties properties{};
+  if (get_device(&device) != 0 || get_properties(&properties, device) != 0) return std::nullopt;
+  return properties.target;
 }
 
 std::optional<std::string> current_nvidia_target(const SharedLibrary& driver) {

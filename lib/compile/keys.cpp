@@ -10,14 +10,15 @@
 namespace hipjit {
 
 void complete_job(Job& job) {
-  job.cache = CacheSettings::from_environment();
-  job.toolchain = toolchain_for(platform_of(job.request.target), job.cache);
+  const Settings settings = Settings::capture();
+  job.cache = CacheSettings::from(settings);
+  job.toolchain = toolchain_for(job.request.target.platform(), settings, job.cache);
   job.engine = choose_engine(job.toolchain);
   job.takes_shortcuts = environment("HIPJIT_SHORTCUTS") != "off";
-  job.working_directory = working_directory();
-  job.limits.seconds = environment_quantity("HIPJIT_TIME_LIMIT").value_or(job.limits.seconds);
+  job.working_directory = settings.working_directory();
+  job.limits.seconds = settings.quantity("HIPJIT_TIME_LIMIT").value_or(job.limits.seconds);
   job.limits.memory_bytes =
-      environment_quantity("HIPJIT_MEMORY_LIMIT").value_or(job.limits.memory_bytes);
+      settings.quantity("HIPJIT_MEMORY_LIMIT").value_or(job.limits.memory_bytes);
 }
 
 Digest request_digest(const Request& request) {
@@ -30,7 +31,7 @@ Digest environment_digest(const Job& job) {
   key.put(encode(embedded_workers().digest, job.engine, toolchain.fingerprint, toolchain.clang,
                  toolchain.include_folder, job.takes_shortcuts));
   if (names_relative_path(job.request.options)) key.put(job.working_directory);
-  if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
+  if (job.request.target.is_cpu()) key.put(processor_features());
   return digest_of(key.take());
 }
 
@@ -48,7 +49,7 @@ Digest remote_key(const Job& job) {
   Encoder key;
   key.put(encode(portable_digest(job.request, embedded_headers().digest), embedded_workers().digest,
                  job.engine, job.toolchain.fingerprint, job.takes_shortcuts));
-  if (platform_of(job.request.target) == Platform::cpu) key.put(processor_features());
+  if (job.request.target.is_cpu()) key.put(processor_features());
   return digest_of(key.take());
 }
 

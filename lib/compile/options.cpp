@@ -283,7 +283,7 @@ void add_options_from_environment(Request& request) {
     return append(request.options,
                   split(environment("HIPRTC_LINK_OPTIONS_APPEND").value_or(""), " \t\n"));
   }
-  if (platform_of(request.target) == Platform::amd) {
+  if (request.target.is_amd()) {
     Strings first = split(environment("HIPRTC_COMPILE_OPTIONS_APPEND").value_or(""), " \t\n");
     if (environment("GPU_ENABLE_WGP_MODE") == "0") first.emplace_back("-mcumode");
     request.options.insert(request.options.begin(), first.begin(), first.end());

@@ -7,17 +7,9 @@
 #include <vector>
 
 #include "support/text.hpp"
+#include "target/target.hpp"
 
 namespace hipjit {
-
-enum class Platform : std::uint8_t { amd, nvidia, cpu };
-
-/// The platform of a target ID: "gfx90a:xnack-", "sm_90", "cpu", "cpu:wave32" or "cpu:wave64".
-inline Platform platform_of(std::string_view target) {
-  if (target == "cpu" || target.starts_with("cpu:")) return Platform::cpu;
-  if (target.starts_with("sm_") || target.starts_with("compute_")) return Platform::nvidia;
-  return Platform::amd;
-}
 
 struct NamedText {
   std::string name;
@@ -41,7 +33,7 @@ struct Request {
   std::vector<NamedText> headers;
   Strings options;           ///< In hipRTC's, Clang's or NVRTC's spelling; no architecture.
   Strings name_expressions;  ///< Kernels and variables to instantiate and find the symbols of.
-  std::string target;
+  Target target;
   OutputKind output = OutputKind::code;
   std::vector<NamedText> link_inputs;  ///< If any, these are linked and `source` is unused.
 

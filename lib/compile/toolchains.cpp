@@ -39,9 +39,13 @@ std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
 
 }  // namespace
 
-Toolchain toolchain_for(Platform platform, const CacheSettings& cache) {
+Toolchain toolchain_for(Platform platform, const Settings& settings) {
+  return toolchain_for(platform, settings, CacheSettings::from(settings));
+}
+
+Toolchain toolchain_for(Platform platform, const Settings& settings, const CacheSettings& cache) {
   const ToolchainLocation location =
-      locate(platform == Platform::nvidia ? Vendor::nvidia : Vendor::amd);
+      locate(platform == Platform::nvidia ? Vendor::nvidia : Vendor::amd, settings);
   const Digest key = digest_of(encode(location));
   auto& known = per_process<KnownToolchains>();
   auto entry = known.memory.get_current(key);
@@ -54,9 +58,9 @@ Toolchain toolchain_for(Platform platform, const CacheSettings& cache) {
   return decode<Toolchain>(entry->value);
 }
 
-std::optional<Toolchain> toolchain_if_any(Platform platform) {
+std::optional<Toolchain> toolchain_if_any(Platform platform, const Settings& settings) {
   try {
-    return toolchain_for(platform);
+    return toolchain_for(platform, settings);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::toolchain) throw;
     return std::nullopt;

@@ -148,7 +148,7 @@ PortableEntry make_portable(const Request& request, const Layout& layout, Artifa
                             const Dependencies& dependencies,
                             const std::vector<std::string_view>& headers) {
   const Texts texts(request, headers);
-  PortableEntry entry{request.name, request.target};
+  PortableEntry entry{request.name, request.target.text()};
   const std::string name_folder = request.name.substr(0, request.name.rfind('/') + 1);
   entry.name_is_fixed = contains(request.source, "__FILE__") ||
                         contains(request.source, "__builtin_FILE") ||

@@ -56,12 +56,6 @@ constexpr Replacement k_ptx_replacements[] = {
 constexpr std::string_view k_ptx_marks =
     ".u16 .u32 .u64 .s32 .s64 .b16 .b32 .b64 .f16 .f32 .f64 .pred .sync .aligned cp.async";
 
-constexpr std::string_view k_released_processors =
-    "gfx900 gfx906 gfx908 gfx90a gfx90c gfx940 gfx941 gfx942 gfx950 gfx1010 gfx1012 gfx1030 "
-    "gfx1031 "
-    "gfx1032 gfx1035 gfx1036 gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "
-    "gfx1200 gfx1201";
-
 // The log, and the source around each line of the program that it names: a statement may span
 // lines.
 std::string text_near_errors(const std::string& log, const Request& request) {
@@ -118,9 +112,9 @@ std::string architecture_advice(const std::string& log, const Job& job) {
   const Toolchain& toolchain = job.toolchain;
   const bool about_target = contains(log, "invalid target ID") || contains(log, "gpu architecture");
   if (toolchain.clang.empty() || !about_target) return {};
-  const std::string& target = job.request.target;
+  const Target& target = job.request.target;
 
-  const std::string processor = target.substr(0, std::min<size_t>(target.find(':'), 64));
+  const std::string processor = target.processor().substr(0, 64);
   Strings supported = split(output_of({{toolchain.clang, "--target=amdgcn-amd-amdhsa", "-nogpulib",
                                         "--print-supported-cpus"}}),
                             " \t\n");
@@ -131,7 +125,7 @@ std::string architecture_advice(const std::string& log, const Job& job) {
         ":sramecc, each with + or -\n",
         processor, target);
   }
-  if (has(split(k_released_processors, " "), processor)) {
+  if (find_architecture(processor) != nullptr) {
     return format(
         "note: the toolchain chosen by {} ({}) is too old for {}; point HIP_PATH at a newer ROCm\n",
         toolchain.location.reason, toolchain.clang_version, processor);
@@ -150,7 +144,7 @@ std::string architecture_advice(const std::string& log, const Job& job) {
 
 std::string with_advice(std::string log, const Job& job) {
   if (log.empty()) log = "error: the compiler failed without saying why\n";
-  const Platform platform = platform_of(job.request.target);
+  const Platform platform = job.request.target.platform();
   if (platform != Platform::nvidia) log += ptx_advice(log, job);
   if (platform == Platform::amd) log += architecture_advice(log, job);
   return log;

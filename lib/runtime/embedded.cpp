@@ -33,14 +33,14 @@ struct Description {
 
 /// CPU kernels share structures with the library that runs them.
 Digest interface_digest(const std::string& target) {
-  if (platform_of(target) != Platform::cpu) return {};
+  if (!Target(target).is_cpu()) return {};
   return digest_of(std::ranges::find(embedded_headers().files,
                                      "hipjit/kernels/platform/cpu/abi.hpp", &EmbeddedFile::name)
                        ->contents);
 }
 
 bool suits(const Description& built, const std::string& target) {
-  if (platform_of(target) == Platform::amd) return runs_on(built.target, target);
+  if (Target(target).is_amd()) return Target(built.target).runs_on(target);
   return built.target == target && built.processor_level <= processor_level();
 }
 

@@ -4,8 +4,8 @@
 
 namespace hipjit {
 
-std::string entry_point(std::string_view kernel, std::string_view target) {
-  if (platform_of(target) != Platform::cpu) return std::string(kernel);
+std::string entry_point(std::string_view kernel, const Target& target) {
+  if (!target.is_cpu()) return std::string(kernel);
   return format("hipjit::cpu::Entry<decltype({0}), {0}>::run", address_expression(kernel));
 }
 

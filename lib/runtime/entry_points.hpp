@@ -9,7 +9,7 @@ namespace hipjit {
 
 /// The name expression whose lowered name LoadedModule::function() takes. On a GPU that is the
 /// kernel itself; on the CPU it is a loop over blocks and threads around the kernel.
-std::string entry_point(std::string_view kernel, std::string_view target);
+std::string entry_point(std::string_view kernel, const Target& target);
 
 /// Replaces each name expression, all of which name kernels, by its entry point.
 inline Request with_entry_points(Request request) {

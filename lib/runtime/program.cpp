@@ -110,7 +110,7 @@ class Builder {
     for (const Export& item : m_program.exports) exported.insert(item.symbol);
     Strings names;
     const ElfFile code(m_program.artifact->code);
-    for (const std::string& symbol : kernel_symbols(code, platform_of(m_request.target))) {
+    for (const std::string& symbol : kernel_symbols(code, m_request.target.platform())) {
       if (!exported.contains(symbol)) names.push_back(source_name(symbol));
     }
     return names;

@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include "support/error.hpp"
-#include "support/os/environment.hpp"
 #include "support/os/file.hpp"
 #include "support/os/process.hpp"
 #include "toolchain/toolchain.hpp"
@@ -9,22 +8,20 @@
 namespace hipjit {
 namespace {
 
-std::string absolute(const std::string& path) {
-  return path.starts_with('/') ? path : working_directory() + "/" + path;
-}
-
-std::optional<std::string> folder_variable(const char* name, std::string_view expected) {
-  const auto value = environment(name);
+std::optional<std::string> folder_variable(const Settings& settings, const char* name,
+                                           std::string_view expected) {
+  const auto value = settings.get(name);
   if (!value) return std::nullopt;
   if (!is_directory(*value)) {
     fail(ErrorKind::toolchain, "{} is '{}', which is not a folder; it should hold {}", name, *value,
          expected);
   }
-  return absolute(*value);
+  return settings.absolute(*value);
 }
 
-bool take_root_from(const char* variable, std::string_view expected, ToolchainLocation& location) {
-  const auto root = folder_variable(variable, expected);
+bool take_root_from(const Settings& settings, const char* variable, std::string_view expected,
+                    ToolchainLocation& location) {
+  const auto root = folder_variable(settings, variable, expected);
   if (!root) return false;
   location.root = *root;
   location.reason = format("{}={}", variable, *root);
@@ -35,14 +32,14 @@ std::string prefix_of(const std::string& program) {
   return std::filesystem::canonical(program).parent_path().parent_path();
 }
 
-ToolchainLocation locate_amd() {
+ToolchainLocation locate_amd(const Settings& settings) {
   ToolchainLocation location{Vendor::amd};
   constexpr std::string_view k_expected = "bin/hipcc or lib/libhiprtc-builtins.so";
-  if (take_root_from("HIP_PATH", k_expected, location) ||
-      take_root_from("ROCM_PATH", k_expected, location)) {
+  if (take_root_from(settings, "HIP_PATH", k_expected, location) ||
+      take_root_from(settings, "ROCM_PATH", k_expected, location)) {
     location.hipcc = location.root + "/bin/hipcc";
   } else if (const auto hipcc = find_program("hipcc")) {
-    location.hipcc = absolute(*hipcc);
+    location.hipcc = settings.absolute(*hipcc);
     location.root = prefix_of(*hipcc);
     location.reason = format("hipcc on PATH ({})", *hipcc);
   } else if (is_directory("/opt/rocm")) {
@@ -56,7 +53,7 @@ ToolchainLocation locate_amd() {
   }
   if (!is_executable(location.hipcc)) location.hipcc.clear();
 
-  if (const auto folder = folder_variable("HIP_CLANG_PATH", "clang")) {
+  if (const auto folder = folder_variable(settings, "HIP_CLANG_PATH", "clang")) {
     location.clang = *folder + "/clang";
     if (!is_executable(location.clang)) location.clang += "++";
     if (!is_executable(location.clang)) {
@@ -64,7 +61,7 @@ ToolchainLocation locate_amd() {
            *folder);
     }
   }
-  if (const auto folder = folder_variable("HIP_DEVICE_LIB_PATH", "ocml.bc")) {
+  if (const auto folder = folder_variable(settings, "HIP_DEVICE_LIB_PATH", "ocml.bc")) {
     if (!is_file(*folder + "/ocml.bc")) {
       fail(ErrorKind::toolchain, "HIP_DEVICE_LIB_PATH is '{}', which holds no ocml.bc", *folder);
     }
@@ -73,9 +70,9 @@ ToolchainLocation locate_amd() {
   return location;
 }
 
-ToolchainLocation locate_nvidia() {
+ToolchainLocation locate_nvidia(const Settings& settings) {
   ToolchainLocation location{Vendor::nvidia};
-  if (take_root_from("CUDA_PATH", "lib64/libnvrtc.so", location)) return location;
+  if (take_root_from(settings, "CUDA_PATH", "lib64/libnvrtc.so", location)) return location;
   if (is_directory("/usr/local/cuda")) {
     location.root = "/usr/local/cuda";
     location.reason = "the default, /usr/local/cuda";
@@ -91,17 +88,17 @@ ToolchainLocation locate_nvidia() {
 
 }  // namespace
 
-std::optional<Vendor> platform_from_environment() {
-  const auto value = environment("HIP_PLATFORM");
+std::optional<Vendor> platform_from_environment(const Settings& settings) {
+  const auto value = settings.get("HIP_PLATFORM");
   if (!value) return std::nullopt;
   if (*value == "amd" || *value == "hcc") return Vendor::amd;
   if (*value == "nvidia" || *value == "nvcc") return Vendor::nvidia;
   fail(ErrorKind::toolchain, "HIP_PLATFORM is '{}', but must be amd or nvidia", *value);
 }
 
-ToolchainLocation locate(Vendor vendor) {
-  platform_from_environment();  // A wrong value is an error even where the target decides.
-  return vendor == Vendor::amd ? locate_amd() : locate_nvidia();
+ToolchainLocation locate(Vendor vendor, const Settings& settings) {
+  platform_from_environment(settings);  // A wrong value is an error even where the target decides.
+  return vendor == Vendor::amd ? locate_amd(settings) : locate_nvidia(settings);
 }
 
 }  // namespace hipjit

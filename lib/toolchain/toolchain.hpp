@@ -6,13 +6,14 @@
 
 #include "support/os/dependencies.hpp"
 #include "support/text.hpp"
+#include "toolchain/settings.hpp"
 
 namespace hipjit {
 
 enum class Vendor : std::uint8_t { amd, nvidia };
 
 /// The vendor that HIP_PLATFORM names, if it is set.
-std::optional<Vendor> platform_from_environment();
+std::optional<Vendor> platform_from_environment(const Settings& settings = Settings::capture());
 
 /// Where the environment points.
 struct ToolchainLocation {
@@ -62,7 +63,7 @@ struct Toolchain {
 };
 
 /// Both throw an Error that names the variable at fault, its value and what was looked for.
-ToolchainLocation locate(Vendor vendor);
+ToolchainLocation locate(Vendor vendor, const Settings& settings = Settings::capture());
 Toolchain probe(const ToolchainLocation& location);
 
 }  // namespace hipjit

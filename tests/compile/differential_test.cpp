@@ -51,7 +51,7 @@ std::map<std::string, Kernel> kernels_of(const std::string& code) {
 class Differential : public WithToolchain {
  protected:
   static void expect_same(const Request& request) {
-    SCOPED_TRACE(request.name + " for " + request.target + " " + join(request.options, " "));
+    SCOPED_TRACE(request.name + " for " + request.target.text() + " " + join(request.options, " "));
     const Toolchain toolchain = toolchain_for(Platform::amd);
     const ScopedVariable clang_headers(
         "LLVM_PATH", std::filesystem::path(toolchain.clang).parent_path().parent_path());

@@ -45,7 +45,7 @@ TEST_F(Faults, ManyProcessesCompileOneKernelOnce) {
 }
 
 TEST_F(Faults, AKilledHolderBlocksNobody) {
-  DiskStore store(CacheSettings::from_environment());
+  DiskStore store(CacheSettings::from(Settings::capture()));
   const pid_t holder = start_child([&] {
     const auto claim = store.get_or_claim({});
     store.get_or_claim({1});  // Ending another claim must not end this one.
@@ -83,13 +83,13 @@ TEST_F(Faults, ManyProcessesShareACacheThatEvictsAllTheTime) {
     }
   });
   expect_nothing_left_over();
-  EXPECT_LE(DiskStore(CacheSettings::from_environment()).usage().bytes, 240 << 10);
+  EXPECT_LE(DiskStore(CacheSettings::from(Settings::capture())).usage().bytes, 240 << 10);
 }
 
 // These writers do nothing else, so nearly every kill comes in mid-write.
 TEST_F(Faults, RandomKillsOfWritersLeaveOnlyWholeEntries) {
   m_folder.write("cache/v1/usage", "");
-  DiskStore store(CacheSettings::from_environment());
+  DiskStore store(CacheSettings::from(Settings::capture()));
   const auto entry = std::make_shared<const Entry>(Entry{{}, std::string(200'000, 'x')});
   std::minstd_rand random(1);
   for (std::uint64_t round = 0; round < kills_wanted(); ++round) {

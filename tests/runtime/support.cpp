@@ -25,7 +25,7 @@ std::string error_of(ErrorKind kind, const std::function<void()>& action) {
 
 std::string missing_toolchain(const std::string& target) {
   try {
-    toolchain_for(platform_of(target));
+    toolchain_for(Target(target).platform());
   } catch (const Error& error) {
     return error.what();
   }

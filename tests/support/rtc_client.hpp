@@ -40,7 +40,7 @@ class RtcClient {
     for (const std::string& expression : request.name_expressions)
       m_add_name(program, expression.c_str());
     Strings options = request.options;
-    if (!request.target.empty()) options.push_back("--offload-arch=" + request.target);
+    if (!request.target.empty()) options.push_back("--offload-arch=" + request.target.text());
 
     Artifact artifact;
     artifact.succeeded = m_compile(program, static_cast<int>(options.size()),

@@ -78,9 +78,9 @@ Compilation Bundler::add(const Request& request, Author author) {
   {
     const std::lock_guard lock(m_mutex);
     m_requests.try_emplace(request_digest(request), request);
-    m_targets.insert(request.target);
+    m_targets.insert(request.target.text());
   }
-  if (platform_of(request.target) != Platform::cpu) return build(request, author);
+  if (!request.target.is_cpu()) return build(request, author);
   Compilation compilation;
   for (const int level : m_processor_levels) {
     compilation = build(for_processor_level(request, level), author);
@@ -92,7 +92,7 @@ Compilation Bundler::add(const Request& request, Author author) {
 Compilation Bundler::build(const Request& request, Author author) {
   const RecordedRequest recorded =
       replaying ? *replaying : RecordedRequest{.directory = working_directory()};
-  const Toolchain toolchain = toolchain_for(platform_of(request.target));
+  const Toolchain toolchain = toolchain_for(request.target.platform());
   const Restaged restaged(request, recorded, m_headers, toolchain);
   Compilation compilation = compile_exactly(restaged.request());
 
@@ -125,10 +125,11 @@ Bundler::Replayed Bundler::replay(const Recording& recording, const Strings& tar
   std::vector<RecordedRequest> compiles;
   std::vector<RecordedRequest> links;
   for (const RecordedRequest& recorded : with_files_pooled(recording.requests)) {
-    const std::string& own = recorded.request.target;
+    const std::string& own = recorded.request.target.text();
     const bool is_tuned = recorded.author == Author::algorithm;
-    if (is_tuned && !targets.empty() &&
-        std::ranges::find(targets, own, architecture_of) == targets.end()) {
+    if (is_tuned && !targets.empty() && std::ranges::find(targets, own, [](const Target& target) {
+                                          return target.processor();
+                                        }) == targets.end()) {
       ++replayed.left_out;
       continue;
     }
@@ -138,7 +139,7 @@ Bundler::Replayed Bundler::replay(const Recording& recording, const Strings& tar
   }
 
   // A link's inputs are earlier results, which must now be those for its own target.
-  std::map<std::pair<Digest, std::string>, std::shared_ptr<const Artifact>> outputs;
+  std::map<std::pair<Digest, Target>, std::shared_ptr<const Artifact>> outputs;
   const auto build_one = [&](const RecordedRequest& recorded) {
     const Request& request = recorded.request;
     auto artifact = std::make_shared<const Artifact>();

@@ -45,12 +45,12 @@ const EmitKind* kind_by_extension(const std::string& path) {
 bool holds_all_targets(Emit emit) { return emit == Emit::offload_bundle || emit == Emit::cpp; }
 
 std::string default_name(const Unit& unit, Emit emit, bool names_target) {
-  const std::string& target = unit.request.target;
+  const std::string& target = unit.request.target.text();
   const Strings extensions = split(k_kinds[static_cast<int>(emit)].extensions, " ");
   const bool varies = emit == Emit::code || emit == Emit::assembly;
   return unit.stem + (names_target ? "." + replace_all(target, ":", "_") : "") +
          (emit == Emit::cpp ? ".hipjit" : "") +
-         extensions[varies ? static_cast<int>(platform_of(target)) : 0];
+         extensions[varies ? static_cast<int>(unit.request.target.platform()) : 0];
 }
 
 /// "a.hip=k<int>" is for that source alone.
@@ -114,7 +114,7 @@ CompilePlan plan_outputs(const cxxopts::ParseResult& parsed, Emit emit, std::vec
   std::set<std::string> targets;
   Strings sources;
   for (const Unit& unit : units) {
-    targets.insert(unit.request.target);
+    targets.insert(unit.request.target.text());
     sources.push_back(unit.file);
   }
   const bool names_file = !output.empty() && !output.ends_with('/') && !is_directory(output);
@@ -126,7 +126,7 @@ CompilePlan plan_outputs(const cxxopts::ParseResult& parsed, Emit emit, std::vec
   CompilePlan plan{emit};
   for (Unit& unit : units) {
     Request& request = unit.request;
-    const Platform platform = platform_of(request.target);
+    const Platform platform = request.target.platform();
     if (emit == Emit::offload_bundle && platform != Platform::amd) {
       fail(ErrorKind::invalid_argument,
            "an offload bundle is for AMD targets, not for {}; give -o a folder, or use --emit cpp",

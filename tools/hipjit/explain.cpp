@@ -14,7 +14,7 @@ struct Note {
   std::string name;
   Strings options;
   Strings name_expressions;
-  std::string target;
+  Target target;
   OutputKind output = OutputKind::code;
   std::string toolchain;
   Digest toolchain_contents{};
@@ -48,7 +48,7 @@ Note note_of(const Job& job, bool succeeded) {
 }
 
 /// The last compile for the same target is the fairest to compare with; any other is second best.
-std::array<Digest, 2> note_keys(const std::string& file, const std::string& target) {
+std::array<Digest, 2> note_keys(const std::string& file, const Target& target) {
   constexpr std::string_view k_kind = "last compile, version 1";
   return {digest_of(encode(k_kind, file, target)), digest_of(encode(k_kind, file))};
 }
@@ -76,7 +76,7 @@ Strings differences(const Note& was, const Note& is) {
       "the name expressions differ: " + changes_between(was.name_expressions, is.name_expressions));
   add(was.target != is.target, format("the target differs: it was {}", was.target));
   add(was.output != is.output, "the kind of output differs");
-  if (platform_of(was.target) == platform_of(is.target)) {
+  if (was.target.platform() == is.target.platform()) {
     add(was.toolchain != is.toolchain, format("the toolchain differs: it was {}", was.toolchain));
     add(was.toolchain == is.toolchain && was.toolchain_contents != is.toolchain_contents,
         "the toolchain differs: its files have changed");

@@ -30,7 +30,7 @@ std::vector<RecordedRequest> with_files_pooled(std::vector<RecordedRequest> requ
   std::map<Digest, std::vector<RecordedRequest*>> groups;
   for (RecordedRequest& recorded : requests) {
     Request request = recorded.request;
-    request.target.clear();
+    request.target = {};
     groups[digest_of(encode(request, recorded.directory))].push_back(&recorded);
   }
   for (const auto& [key, group] : groups) {

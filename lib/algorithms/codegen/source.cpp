@@ -20,7 +20,7 @@ std::vector<const Node*> children_of(const Node* node) {
 class Generator {
  public:
   Generator(const KernelSpec& kernel, std::string_view target)
-      : m_root(kernel.tree().nodes().begin()), m_platform(platform_of(target)) {
+      : m_root(kernel.tree().nodes().begin()), m_platform(Target(target).platform()) {
     for (const Node& node : kernel.tree().nodes()) {
       if (node.role == Role::include) include(node.text);
       if (node.role == Role::apply && &node != m_root) include(find_adaptor(node.text)->header);
@@ -222,7 +222,7 @@ Request request_for(std::string source, std::string name_expression, const std::
                   .options = {"-std=c++17"},
                   .name_expressions = {std::move(name_expression)},
                   .target = target};
-  if (platform_of(target) != Platform::nvidia) return request;
+  if (!request.target.is_nvidia()) return request;
   request.options.emplace_back("-device-int128");
   // Only where needed, since it also turns every constexpr variable into a global of the module.
   if (contains(request.source, "HIPJIT_USER_CODE_BEGIN"))

@@ -19,30 +19,27 @@ constexpr std::size_t k_scratch_alignment = 256;
 const DeviceProperties& typical_properties(const char* target) {
   static auto& known = *new Registry<DeviceProperties>;
   const auto describe = [&] {
-    const std::string_view name = target;
-    if (platform_of(name) == Platform::cpu) return find_backend(name).properties();
-    const bool is_nvidia = platform_of(name) == Platform::nvidia;
-    const std::size_t shared = !is_nvidia                            ? 64
-                               : name == "sm_90" || name == "sm_100" ? 227
-                               : name == "sm_80"                     ? 163
-                               : name == "sm_75"                     ? 64
-                                                                     : 99;
-    return DeviceProperties{
-        .kind = is_nvidia ? DeviceKind::nvidia : DeviceKind::amd,
-        .id = target,
-        .name = target,
-        .target = target,
-        .wave_size = name.starts_with("gfx9") || name.starts_with("gfx8") ? 64U : 32U,
-        .multiprocessors = 128,
-        .max_threads_per_block = 1024,
-        .max_threads_per_multiprocessor = 2048,
-        .max_block = {1024, 1024, 64},
-        .max_grid = {INT32_MAX, 65535, 65535},
-        .static_shared_memory_per_block = std::size_t{is_nvidia ? 48U : 64U} << 10,
-        .shared_memory_per_block = shared << 10,
-        .shared_memory_per_multiprocessor = (shared + (is_nvidia ? 1 : 0)) << 10,
-        .l2_cache_size = 8 << 20,
-        .total_memory = std::size_t{64} << 30};
+    const Target parsed = target;
+    if (parsed.is_cpu()) return find_backend(target).properties();
+    const bool is_nvidia = parsed.is_nvidia();
+    const Architecture& architecture = parsed.architecture();
+    const std::size_t shared = architecture.shared_memory_per_block;
+    return DeviceProperties{.kind = is_nvidia ? DeviceKind::nvidia : DeviceKind::amd,
+                            .id = target,
+                            .name = target,
+                            .target = target,
+                            .wave_size = architecture.wave_size,
+                            .multiprocessors = 128,
+                            .max_threads_per_block = 1024,
+                            .max_threads_per_multiprocessor = 2048,
+                            .max_block = {1024, 1024, 64},
+                            .max_grid = {INT32_MAX, 65535, 65535},
+                            .static_shared_memory_per_block = is_nvidia ? 48 << 10 : shared,
+                            .shared_memory_per_block = shared,
+                            .shared_memory_per_multiprocessor =
+                                is_nvidia ? architecture.shared_memory_per_multiprocessor : shared,
+                            .l2_cache_size = 8 << 20,
+                            .total_memory = std::size_t{64} << 30};
   };
   return known.find_or_make(target, describe).second;
 }

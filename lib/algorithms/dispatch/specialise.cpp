@@ -56,7 +56,7 @@ const Type* member_type(const Operand& op, const Type* type) {
 
 /// Decodes ResultCode in kernels/operands/probe.hpp.
 const Type& probed_type(const KernelSpec& probe, std::string_view target) {
-  const auto artifact = compile_or_explain(probe, probe_request(probe, architecture_of(target)));
+  const auto artifact = compile_or_explain(probe, probe_request(probe, Target(target).processor()));
   const std::string& symbol = artifact->lowered_names.at(0);
   const std::size_t code = std::stoull(symbol.substr(symbol.find("ILl") + 3));
   const std::size_t size = code >> 24;
@@ -70,14 +70,9 @@ const Type& probed_type(const KernelSpec& probe, std::string_view target) {
 
 }  // namespace
 
-std::string architecture_of(std::string_view target) {
-  return std::string(platform_of(target) == Platform::amd ? target.substr(0, target.find(':'))
-                                                          : target);
-}
-
 std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::string_view target) {
   return compile_or_explain(kernel,
-                            with_entry_points(kernel_request(kernel, architecture_of(target))));
+                            with_entry_points(kernel_request(kernel, Target(target).processor())));
 }
 
 const Function* find_function(const KernelSpec& kernel, const Backend& backend) {

@@ -8,9 +8,6 @@
 
 namespace hipjit {
 
-/// The target without an AMD GPU's features. Code that is compiled for it runs with any of them.
-std::string architecture_of(std::string_view target);
-
 /// Throws a short compilation error if the kernel does not compile.
 std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::string_view target);
 

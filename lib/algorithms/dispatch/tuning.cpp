@@ -115,12 +115,12 @@ bool is_row_for(const Json& row, const std::string& family, const std::string& a
 
 Tuning resolve(const std::string& family, const std::string& architecture, std::size_t item_bytes,
                std::string_view overrides) {
-  const std::string like = architecture == "cpu:wave32"   ? "sm_90"
-                           : architecture == "cpu:wave64" ? "gfx90a"
-                                                          : architecture;
-  const char* const vendor = platform_of(like) == Platform::nvidia ? "nvidia"
-                             : platform_of(like) == Platform::amd  ? "amd"
-                                                                   : "cpu";
+  const std::string like = architecture.starts_with("cpu:")
+                               ? std::string(Target(architecture).architecture().name)
+                               : architecture;
+  const char* const vendor = Target(like).is_nvidia() ? "nvidia"
+                             : Target(like).is_amd()  ? "amd"
+                                                      : "cpu";
   const Json table = shipped_table(family);
   Json values = Json::object();
   for (const char* target : {"any", vendor, like.c_str()})
@@ -167,7 +167,7 @@ const Tuning& find_tuning(const char* family, const char* target, std::size_t it
   return resolved
       .find_or_make(bytes_of(&key),
                     [&] {
-                      return resolve(family, architecture_of(target), item_bytes,
+                      return resolve(family, Target(target).processor(), item_bytes,
                                      overrides ? overrides : "");
                     })
       .second;
@@ -199,7 +199,7 @@ void save_tuning(const std::string& family, const std::string& target, std::size
   const std::string path = tuning_file_path();
   if (path.empty())
     fail(ErrorKind::invalid_argument, "there is no HOME to save tunings in: set HIPJIT_TUNING");
-  const std::string architecture = architecture_of(target);
+  const std::string architecture = Target(target).processor();
   Json rows = Json::array();
   for (const Json& row : read_user_rows(environment("HIPJIT_TUNING") && is_file(path))) {
     if (!is_row_for(row, family, architecture, item_bytes)) rows.push_back(row);

@@ -14,14 +14,14 @@ using Kind = Dependency::Kind;
 /// The keys of all the code that runs on the request's target, the most specific first.
 std::vector<Digest> keys_for(Request request, std::string_view kernels) {
   std::vector<Digest> keys;
-  if (platform_of(request.target) == Platform::cpu) {
+  if (request.target.is_cpu()) {
     for (int level = processor_level(); level >= 1; --level)
       keys.push_back(bundle_key(for_processor_level(request, level), kernels));
     return keys;
   }
   keys.push_back(bundle_key(request, kernels));
   // AMD code that leaves a feature unset runs with either setting.
-  const Strings parts = split(request.target, ":");
+  const Strings parts = split(request.target.text(), ":");
   for (size_t i = 1; parts.size() > 2 && i < parts.size(); ++i) {
     request.target = parts[0] + ":" + parts[i];
     keys.push_back(bundle_key(request, kernels));
@@ -58,9 +58,9 @@ Request for_processor_level(Request request, int level) {
 }
 
 Digest bundle_key(Request request, std::string_view kernels) {
-  if (contains(request.target, ":") && platform_of(request.target) == Platform::amd) {
+  if (!request.target.features().empty()) {
     // Features may come in any order.
-    Strings parts = split(request.target, ":");
+    Strings parts = split(request.target.text(), ":");
     if (!parts.empty()) std::sort(parts.begin() + 1, parts.end());
     request.target = join(parts, ":");
   }

@@ -109,7 +109,7 @@ std::optional<RemoteSettings> RemoteSettings::from_environment() {
          "them: set HIPJIT_REMOTE_KEY or HIPJIT_REMOTE_KEY_FILE, the same on every node");
   }
   if (auto password = secret("HIPJIT_REMOTE_PASSWORD")) settings.address.password = *password;
-  settings.read_only = switch_variable("HIPJIT_REMOTE_READ_ONLY", false);
+  settings.read_only = Settings::capture().is_on("HIPJIT_REMOTE_READ_ONLY", false);
   if (const auto timeout = environment_quantity("HIPJIT_REMOTE_TIMEOUT_MS"))
     settings.timeout = std::chrono::milliseconds(std::min(*timeout, k_longest_timeout_ms));
   return settings;

@@ -90,7 +90,7 @@ class AmdTarget : public ClangTarget {
   }
 
   Strings driver_arguments(const Request& request) const override {
-    if (contains(request.target, ",")) {
+    if (contains(request.target.text(), ",")) {
       fail(ErrorKind::invalid_argument,
            "a program is compiled for one architecture at a time, not for '{}'", request.target);
     }
@@ -98,7 +98,7 @@ class AmdTarget : public ClangTarget {
     Strings arguments = {"-x",
                          "hip",
                          "--cuda-device-only",
-                         "--offload-arch=" + request.target,
+                         "--offload-arch=" + request.target.text(),
                          "-O3",
                          major < 7 ? "-std=c++14" : "-std=c++17",
                          "-nogpuinc",

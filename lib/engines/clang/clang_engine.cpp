@@ -33,7 +33,7 @@ class ClangEngine : public Engine {
     const Options options = parse_options(request.options, Dialect::clang);
     Strings driver_arguments = target.driver_arguments(request);
     append(driver_arguments, job.toolchain.wrapper_flags);
-    if (request.output == OutputKind::bitcode && platform_of(request.target) == Platform::amd)
+    if (request.output == OutputKind::bitcode && request.target.is_amd())
       driver_arguments.emplace_back("-fgpu-rdc");
     append(driver_arguments, options.flags);
     const FrontendFlags flags = m_preambles.frontend_flags(job, *m_tools, driver_arguments);
@@ -52,7 +52,7 @@ class ClangEngine : public Engine {
 
  private:
   const ClangTarget& target_for(const Job& job) {
-    const bool is_host = platform_of(job.request.target) == Platform::cpu;
+    const bool is_host = job.request.target.is_cpu();
     std::unique_ptr<ClangTarget>& target = is_host ? m_cpu : m_amd;
     if (!target) {
       target = (is_host ? make_cpu_target : make_amd_target)(job.toolchain, m_handshake);

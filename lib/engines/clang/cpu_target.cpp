@@ -70,7 +70,7 @@ class CpuTarget : public ClangTarget {
                          "-DHIPJIT_PLATFORM_CPU"};
     if (request.target == "cpu:wave32" || request.target == "cpu:wave64") {
       // These are for tests, where compiling takes longer than running.
-      append(arguments, {"-DHIPJIT_CPU_WAVE_SIZE=" + request.target.substr(8), "-O2",
+      append(arguments, {"-DHIPJIT_CPU_WAVE_SIZE=" + request.target.text().substr(8), "-O2",
                          "-fno-vectorize", "-fno-slp-vectorize"});
     } else if (request.target != "cpu") {
       fail(ErrorKind::invalid_argument,

@@ -59,7 +59,7 @@ void check_name_expression(const std::string& expression) {
 
 std::string name_table_source(const Request& request) {
   if (request.name_expressions.empty()) return {};
-  const bool is_host = platform_of(request.target) == Platform::cpu;
+  const bool is_host = request.target.is_cpu();
   std::string table = format(
       "#pragma clang diagnostic ignored \"-Weverything\"\n"
       "static __attribute__((used, section(\"{}\"){})) const void* __hipjit_names[] = {{\n",
@@ -78,7 +78,7 @@ Strings lowered_names(const Request& request, const Strings& objects) {
   if (names.empty()) return names;
   // An AMD kernel has a descriptor; an AMD variable must be visible to the runtime.
   std::unordered_set<std::string_view> reachable;
-  const bool is_host = platform_of(request.target) == Platform::cpu;
+  const bool is_host = request.target.is_cpu();
   for (const std::string& image : objects) {
     const ElfFile object(image);
     for (const ElfFile::Symbol& symbol : object.symbols()) {

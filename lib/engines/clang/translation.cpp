@@ -59,8 +59,8 @@ Strings emit_pch(const std::string& language, const std::string& path) {
 }
 
 // LLVM takes the limit once for these processors' vector registers and once for their matrix ones.
-bool doubles_register_limit(std::string_view target) {
-  return target.starts_with("gfx90a") || target.starts_with("gfx94") || target.starts_with("gfx95");
+bool doubles_register_limit(const Target& target) {
+  return target.architecture().register_file.holds_matrix_registers;
 }
 
 bool enables_warnings(const std::string& flag) {
@@ -146,8 +146,7 @@ void Translation::precompile_prelude() {
         ToolResult result = m_context.tools.run_frontend({arguments, &files}, recorder);
         disable_records(result.outputs[0],
                         {PchRecord::deferred_diagnostics, PchRecord::unused_file_scoped});
-        if (platform_of(m_context.job.request.target) == Platform::amd &&
-            !m_choice.standard_library)
+        if (m_context.job.request.target.is_amd() && !m_choice.standard_library)
           disable_records(result.outputs[0], {PchRecord::eager_definitions});
         return result;
       });
@@ -233,7 +232,7 @@ bool Translation::calls_for_another_prelude(const std::string& log) const {
 
 bool Translation::is_plain() const {
   const Request& request = m_context.job.request;
-  return platform_of(request.target) == Platform::amd && request.output == OutputKind::code &&
+  return request.target.is_amd() && request.output == OutputKind::code &&
          std::ranges::all_of(m_context.options.flags, is_plain_flag);
 }
 
@@ -256,7 +255,7 @@ Strings Translation::opening_arguments() const {
 std::string Translation::main_text() const {
   const Request& request = m_context.job.request;
   const std::string_view skipped = m_includes ? m_leading_includes : "";
-  const bool is_amd = platform_of(request.target) == Platform::amd;
+  const bool is_amd = request.target.is_amd();
   std::string main;
   if (is_amd && m_choice.builtin_header)
     main += "#include <hipjit/kernels/platform/amd/after_prelude.hpp>\n";

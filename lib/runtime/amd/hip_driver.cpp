@@ -7,6 +7,7 @@
 
 #include "support/error.hpp"
 #include "toolchain/gpu_libraries.hpp"
+#include "toolchain/hip_device.hpp"
 
 namespace hipjit::amd {
 namespace {
@@ -16,23 +17,6 @@ using gpu::Status;
 constexpr Status k_invalid_device{101};
 constexpr unsigned k_portable_mapped_and_coherent = 1 | 2 | 0x40000000;
 constexpr int k_infer_direction = 4;
-
-/// HIP 5's hipDeviceProp_t, which later versions still fill in under the same symbol.
-struct HipProperties {
-  char name[256];
-  std::size_t total_memory, shared_memory_per_block;
-  std::uint32_t registers, warp_size, max_threads_per_block;
-  std::array<std::uint32_t, 3> max_block, max_grid;
-  char clocks_and_versions[28];
-  std::uint32_t multiprocessors, l2_cache_size, max_threads_per_multiprocessor;
-  char modes_and_bus[28];
-  std::size_t shared_memory_per_multiprocessor;
-  char flags[12];
-  char target[256];
-  char rest[1024];
-};
-static_assert(offsetof(HipProperties, shared_memory_per_multiprocessor) == 376);
-static_assert(offsetof(HipProperties, target) == 396);
 
 struct PointerAttributes {
   int memory_type, device;

@@ -83,7 +83,7 @@ std::string processor_name() {
 
 // The limits are those of the GPUs that each width stands in for: sm_90 and gfx90a.
 DeviceProperties describe(const char* id, const std::string& name, unsigned wave_size) {
-  const std::size_t shared_memory = wave_size == 64 ? 64 << 10 : 227 << 10;
+  const std::size_t shared_memory = Target(id).architecture().shared_memory_per_block;
   return {.kind = DeviceKind::cpu,
           .id = id,
           .name = name,

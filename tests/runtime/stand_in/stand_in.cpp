@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "code_object/elf.hpp"
+#include "code_object/kernel_symbols.hpp"
 
 struct ihipStream_t {
   int device;
@@ -198,9 +199,8 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t, hipEvent_t) {
 }
 
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) {
-  constexpr std::uint32_t k_metadata_note = 32;
   const hipjit::ElfFile code(whole_image(image));
-  const auto note = code.find_note("AMDGPU", k_metadata_note);
+  const auto note = code.find_note(hipjit::k_amd_note_owner, hipjit::k_amd_metadata_note);
   if (code.machine() != EM_AMDGPU || !note) return failed(hipErrorInvalidImage);
   const nlohmann::json metadata = nlohmann::json::from_msgpack(*note);
   const std::string target = stand_in::k_targets.at(current_device);

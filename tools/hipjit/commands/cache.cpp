@@ -18,7 +18,7 @@ int run_cache(const Arguments& arguments) {
             "  hipjit cache stats --json\n  hipjit cache trim --size 500M\n  hipjit cache clear\n");
   if (!parsed) return 0;
 
-  CacheSettings settings = CacheSettings::from_environment();
+  CacheSettings settings = CacheSettings::from(Settings::capture());
   settings.enabled = true;  // Bypassing the cache does not make its files go away.
   DiskStore store(settings);
   if (!store.problem().empty())

@@ -94,7 +94,7 @@ std::string contents_of(const PlannedOutput& output, Emit emit, const Results& r
   for (const Unit& unit : output.units) {
     const Result& result = results.at(&unit);
     entries.push_back({offload_id(unit.request.target), result.artifact().code});
-    programs.push_back({unit.request.target, unit.processor_level, result.program});
+    programs.push_back({unit.request.target.text(), unit.processor_level, result.program});
   }
   if (emit == Emit::offload_bundle) return make_offload_bundle(entries);
   if (emit != Emit::cpp) return std::string(entries[0].contents);
@@ -113,7 +113,7 @@ Strings inputs_of(const PlannedOutput& output, const Results& results) {
                                                        : path.lexically_normal());
       }
     }
-    if (const auto toolchain = toolchain_if_any(platform_of(unit.request.target)))
+    if (const auto toolchain = toolchain_if_any(unit.request.target.platform()))
       headers.insert(toolchain->clang.empty() ? toolchain->vendor_library : toolchain->clang);
   }
   Strings inputs = {output.units[0].file};
@@ -149,7 +149,7 @@ Json as_json(const CompilePlan& plan, const Results& results, bool succeeded) {
       for (size_t i = 0; i < symbols.size(); ++i)
         names[unit.request.name_expressions[i]] = symbols[i];
       report["compiles"].push_back({{"source", unit.request.name},
-                                    {"target", unit.request.target},
+                                    {"target", unit.request.target.text()},
                                     {"output", succeeded ? Json(output.path) : Json()},
                                     {"succeeded", result.artifact().succeeded},
                                     {"origin", describe(result.origin)},

@@ -51,7 +51,7 @@ void describe_engine(const Toolchain& toolchain, Report& report) {
 Report examine(const std::string& target) {
   Report report;
   try {
-    const Toolchain toolchain = toolchain_for(platform_of(target));
+    const Toolchain toolchain = toolchain_for(Target(target).platform());
     report["chosen by"] = toolchain.location.reason;
     const auto [major, minor, patch] = toolchain.hip_version;
     for (const auto& [label, value] : std::initializer_list<std::pair<const char*, std::string>>{
@@ -82,7 +82,7 @@ Report examine(const std::string& target) {
 }
 
 Report examine_cache() {
-  const CacheSettings settings = CacheSettings::from_environment();
+  const CacheSettings settings = CacheSettings::from(Settings::capture());
   const DiskStore store(settings);
   Report report = {{"folder", settings.folder}, {"limit", human_size(settings.size_limit)}};
   if (!store.problem().empty()) {

@@ -15,8 +15,8 @@ namespace hipjit::cli {
 namespace {
 
 std::string disassembly(const std::string& code, const std::string& target) {
-  const bool is_amd = platform_of(target) == Platform::amd;
-  const Toolchain toolchain = toolchain_for(platform_of(target));
+  const bool is_amd = Target(target).is_amd();
+  const Toolchain toolchain = toolchain_for(Target(target).platform());
   const std::string name = is_amd ? "llvm-objdump" : "nvdisasm";
   const std::string beside =
       is_amd ? std::filesystem::path(toolchain.clang).replace_filename(name).string()

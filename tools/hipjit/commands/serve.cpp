@@ -125,7 +125,7 @@ void warm_up(Server& server, const Strings& named) {
   try {
     for (const std::string& target : targets_to_warm(named)) {
       // Past the disk cache, so that the probe's answer reaches this server, as a client's does.
-      toolchain_for(platform_of(target), {.enabled = false});
+      toolchain_for(Target(target).platform(), Settings::capture(), {.enabled = false});
       Job job{{.source = "extern \"C\" __global__ void warm(float* p) { p[threadIdx.x] *= 2; }",
                .name = "warm.hip",
                .target = target}};

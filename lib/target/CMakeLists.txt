@@ -1,0 +1,1 @@
+hipjit_add_module(target FOLDERS . DEPENDS hipjit_support)
