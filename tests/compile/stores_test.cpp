@@ -94,7 +94,7 @@ TEST(CacheSettings, WrongValuesAreNamed) {
   EXPECT_EQ(parse_quantity("2GiB", ""), std::uint64_t{2} << 30);
   for (const char* value : {"lots", "-1", "0", "1.5G", "99999999999T"}) {
     const ScopedVariable size("HIPJIT_CACHE_SIZE", value);
-    EXPECT_THAT(error_from(CacheSettings::from_environment),
+    EXPECT_THAT(error_from([] { CacheSettings::from(Settings::capture()); }),
                 HasSubstr(format("HIPJIT_CACHE_SIZE is '{}'", value)));
   }
 }
