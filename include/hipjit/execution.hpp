@@ -4,6 +4,9 @@
 #include <hipjit/detail/operand.hpp>
 
 namespace hipjit {
+namespace detail {
+class DryRun;
+}
 
 /// Start from `par` or `par_nosync`; each member returns a changed copy.
 struct Policy {
@@ -16,6 +19,7 @@ struct Policy {
   const char* target = nullptr;
   std::vector<std::string>* code_objects = nullptr;
   const char* tuning = nullptr;
+  detail::DryRun* dry_run = nullptr;  ///< For `hipjit bundle`, which sets `target` too.
 
   Policy on(const Stream& where) const { return on(where.device()).on(where.native()); }
   Policy on(Device device) const { return changed(&Policy::backend, &device.backend()); }

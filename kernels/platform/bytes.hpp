@@ -5,19 +5,6 @@
 
 namespace hipjit::kernels {
 
-template <class T>
-HIPJIT_PORTABLE constexpr T lesser(T a, T b) {
-  return b < a ? b : a;
-}
-template <class T>
-HIPJIT_PORTABLE constexpr T greater_of(T a, T b) {
-  return a < b ? b : a;
-}
-template <class T, class U>
-HIPJIT_PORTABLE constexpr T divide_up(T amount, U step) {
-  return (amount + step - 1) / step;
-}
-
 /// `condition ? a : b` on copies. On references, that would choose between addresses, and so force
 /// structs out of registers.
 template <class T>

@@ -1,15 +1,9 @@
 // A wave's width, votes and word shuffles. Every lane of the wave must make each call together.
 #pragma once
 
-#include <hipjit/portable/traits.hpp>
-
-#define HIPJIT_ALWAYS_INLINE __attribute__((always_inline))
-#define HIPJIT_INLINE __device__ inline HIPJIT_ALWAYS_INLINE
+#include <hipjit/kernels/platform/basics.hpp>
 
 namespace hipjit::kernels {
-
-/// A position in a range, or its length.
-using Index = long;
 
 #if defined(__HIP_PLATFORM_NVIDIA__)
 inline constexpr int wave_size = 32;

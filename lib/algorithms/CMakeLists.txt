@@ -1,5 +1,17 @@
 file(GLOB tunings CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/tuning/*.json")
-list(TRANSFORM tunings REPLACE "^(.*/([^/]+))$" "\\2=\\1")
+foreach(table IN LISTS tunings)
+  cmake_path(GET table STEM family)
+  set(header "${CMAKE_CURRENT_BINARY_DIR}/generated/tuning/${family}.hpp")
+  list(APPEND tuning_headers "${header}")
+  add_custom_command(
+    OUTPUT "${header}"
+    COMMAND "${CMAKE_COMMAND}" "-DTABLE=${table}" "-DOUTPUT=${header}" -P
+            "${CMAKE_CURRENT_SOURCE_DIR}/dispatch/TuningStruct.cmake"
+    DEPENDS ${tunings} dispatch/TuningStruct.cmake
+    COMMENT "Checking the tunings of ${family}"
+    VERBATIM)
+endforeach()
+list(TRANSFORM tunings REPLACE "^(.*/([^/]+)[.]json)$" "\\2=\\1")
 hipjit_embed("${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" FUNCTION embedded_tunings FILES ${tunings})
 
 file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.hpp")
@@ -14,8 +26,8 @@ add_custom_command(
 
 hipjit_add_module(
   algorithms
-  FOLDERS c codegen dispatch plans plans/sort
-  SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" "${adaptor_list}"
+  FOLDERS c codegen dispatch plans plans/cpu plans/gpu plans/sort
+  SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" "${adaptor_list}" ${tuning_headers}
   DEPENDS hipjit_runtime nlohmann_json::nlohmann_json)
 target_include_directories(hipjit_algorithms PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # Lets the exported members of Operand be inlined into each other, which every call gains from.

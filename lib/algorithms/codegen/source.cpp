@@ -28,20 +28,46 @@ class Generator {
     }
     m_config = format("  static constexpr int threads = {};\n", kernel.threads());
     m_bounds = std::to_string(kernel.threads());
-    m_call = format("::hipjit::kernels::{}<Config>({})", m_root->text, expressions(m_root));
+    m_call = m_root->type
+                 ? execution()
+                 : format("::hipjit::kernels::{}<Config>({})", m_root->text, expressions(m_root));
+    if (!m_root->type) m_config = format("struct Config {{\n{}}};\n", m_config);
   }
 
   /// The first line is the same in every source, so one precompiled header serves them all.
   std::string preamble() const {
     return format(
         "#include <hipjit/kernels/operands/user_scope.hpp>\nHIPJIT_REQUIRE_RETURNS\n{}"
-        "namespace hipjit_user {{\n{}}}\nstruct Config {{\n{}}};\nstruct Arguments {{\n{}}};\n",
+        "namespace hipjit_user {{\n{}}}\n{}struct Arguments {{\n{}}};\n",
         m_includes, m_declarations, m_config, m_arguments);
   }
   const std::string& bounds() const { return m_bounds; }
   const std::string& call() const { return m_call; }
 
  private:
+  /// Fills in the kernel's struct, and executes it for its config.
+  std::string execution() {
+    Strings constants;
+    Strings operand_types;
+    Strings fields;
+    for (const Node* child : children_of(m_root)) {
+      if (child->role != Role::constant) {
+        fields.push_back(expression(child));
+        if (child->role != Role::value) operand_types.push_back("decltype(" + fields.back() + ")");
+      } else if (child->text) {
+        configure(*child);
+      } else {
+        constants.push_back(child->type ? format("{}({})", child->type->spelling, child->number)
+                                        : std::to_string(child->number));
+      }
+    }
+    m_config = format("HIPJIT_CONFIG {} hipjit_config{{{}}};\n", m_root->type->spelling,
+                      join(constants, ", "));
+    return format("::{}{}{{{}}}.execute<hipjit_config>()", m_root->text,
+                  operand_types.empty() ? "" : "<" + join(operand_types, ", ") + ">",
+                  join(fields, ", "));
+  }
+
   void include(std::string_view header) {
     const std::string line = format("#include <hipjit/{}>\n", header);
     if (!contains(m_includes, line)) m_includes += line;
@@ -234,7 +260,9 @@ Request request_for(std::string source, std::string name_expression, const std::
 
 Request kernel_request(const KernelSpec& kernel, const std::string& target) {
   const Generator generator(kernel, target);
-  const std::string name = "hipjit_" + replace_all(kernel.tree().root().text, "::", "_");
+  const std::string name =
+      "hipjit_" +
+      replace_all(replace_all(kernel.tree().root().text, "hipjit::kernels::", ""), "::", "_");
   const bool is_indirect = kernel.argument_bytes() > k_most_argument_bytes;
   return request_for(
       format("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n",

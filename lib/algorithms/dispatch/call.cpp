@@ -7,6 +7,7 @@
 #include "algorithms/codegen/registry.hpp"
 #include "algorithms/codegen/source.hpp"
 #include "algorithms/dispatch/specialise.hpp"
+#include "algorithms/recorded/dry_run.hpp"
 #include "runtime/devices.hpp"
 #include "support/error.hpp"
 
@@ -14,35 +15,6 @@ namespace hipjit {
 namespace {
 
 constexpr std::size_t k_scratch_alignment = 256;
-
-/// What a kernel's plan may assume of an architecture when there is no such device to ask.
-const DeviceProperties& typical_properties(const char* target) {
-  static auto& known = *new Registry<DeviceProperties>;
-  const auto describe = [&] {
-    const Target parsed = target;
-    if (parsed.is_cpu()) return find_backend(target).properties();
-    const bool is_nvidia = parsed.is_nvidia();
-    const Architecture& architecture = parsed.architecture();
-    const std::size_t shared = architecture.shared_memory_per_block;
-    return DeviceProperties{.kind = is_nvidia ? DeviceKind::nvidia : DeviceKind::amd,
-                            .id = target,
-                            .name = target,
-                            .target = target,
-                            .wave_size = architecture.wave_size,
-                            .multiprocessors = 128,
-                            .max_threads_per_block = 1024,
-                            .max_threads_per_multiprocessor = 2048,
-                            .max_block = {1024, 1024, 64},
-                            .max_grid = {INT32_MAX, 65535, 65535},
-                            .static_shared_memory_per_block = is_nvidia ? 48 << 10 : shared,
-                            .shared_memory_per_block = shared,
-                            .shared_memory_per_multiprocessor =
-                                is_nvidia ? architecture.shared_memory_per_multiprocessor : shared,
-                            .l2_cache_size = 8 << 20,
-                            .total_memory = std::size_t{64} << 30};
-  };
-  return known.find_or_make(target, describe).second;
-}
 
 /// Gathers where a call's data lies.
 class Whereabouts {
@@ -89,6 +61,34 @@ class Whereabouts {
 
 }  // namespace
 
+const DeviceProperties& typical_properties(const char* target) {
+  static auto& known = *new Registry<DeviceProperties>;
+  const auto describe = [&] {
+    const Target parsed = target;
+    if (parsed.is_cpu()) return find_backend(target).properties();
+    const bool is_nvidia = parsed.is_nvidia();
+    const Architecture& architecture = parsed.architecture();
+    const std::size_t shared = architecture.shared_memory_per_block;
+    return DeviceProperties{.kind = is_nvidia ? DeviceKind::nvidia : DeviceKind::amd,
+                            .id = target,
+                            .name = target,
+                            .target = target,
+                            .wave_size = architecture.wave_size,
+                            .multiprocessors = 128,
+                            .max_threads_per_block = 1024,
+                            .max_threads_per_multiprocessor = 2048,
+                            .max_block = {1024, 1024, 64},
+                            .max_grid = {INT32_MAX, 65535, 65535},
+                            .static_shared_memory_per_block = is_nvidia ? 48 << 10 : shared,
+                            .shared_memory_per_block = shared,
+                            .shared_memory_per_multiprocessor =
+                                is_nvidia ? architecture.shared_memory_per_multiprocessor : shared,
+                            .l2_cache_size = 8 << 20,
+                            .total_memory = std::size_t{64} << 30};
+  };
+  return known.find_or_make(target, describe).second;
+}
+
 void detail::require_range(const Operand& iterator, std::int64_t count) {
   if (count < 0)
     fail(ErrorKind::invalid_argument, "the range ends {} items before it begins",
@@ -110,7 +110,8 @@ Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(pol
     }
   }
   if (policy.target) {
-    m_properties = &typical_properties(policy.target);
+    m_properties =
+        policy.dry_run ? &policy.dry_run->properties() : &typical_properties(policy.target);
   } else {
     m_backend = &whereabouts.backend();
     m_properties = &m_backend->properties();
@@ -205,6 +206,10 @@ void* Call::room_for_arguments(const KernelSpec& kernel) {
 void Call::prepare(std::initializer_list<const KernelSpec*> kernels) {
   for (const KernelSpec* kernel : kernels) room_for_arguments(*kernel);
   if (m_policy.scratch_needed) return;
+  if (m_policy.dry_run) {
+    for (const KernelSpec* kernel : kernels) m_policy.dry_run->need(*kernel);
+    return;
+  }
   std::vector<std::future<void>> compiles;
   for (const KernelSpec* kernel : kernels) {
     if (runs() && find_function(*kernel, *m_backend)) continue;
@@ -228,7 +233,9 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
     if (runs()) m_backend->synchronize(m_policy.stream);
     arguments = static_cast<const void*>(&stored);
   }
-  if (m_policy.target) {
+  if (m_policy.dry_run) {
+    m_policy.dry_run->need(kernel);
+  } else if (m_policy.target) {
     const auto artifact = compile_kernel(kernel, m_policy.target);
     if (m_policy.code_objects) m_policy.code_objects->push_back(artifact->code);
   }
@@ -245,7 +252,7 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
          shared_bytes, m_properties->id, m_properties->shared_memory_per_block);
   const Function& function = function_for(kernel, *m_backend);
   const LaunchShape shape{blocks, kernel.threads(), shared_bytes};
-  if (std::exchange(m_has_launched, true) && kernel.start() == Start::early) {
+  if (std::exchange(m_has_launched, true) && kernel.starts_early()) {
     function.launch_early(shape, m_policy.stream, &arguments);
   } else {
     function.launch(shape, m_policy.stream, &arguments);

@@ -36,6 +36,10 @@ constexpr std::int64_t divide_up(std::int64_t amount, std::int64_t step) {
 /// stand in for.
 inline bool has_own_memory(const Backend& backend) { return backend.properties().target != "cpu"; }
 
+/// What a plan may assume of an architecture when there is no such device to ask. `target` must
+/// live forever.
+const DeviceProperties& typical_properties(const char* target);
+
 class Call {
  public:
   /// Finds the device from the policy and the data. Throws if they disagree, or a count is
@@ -46,10 +50,17 @@ class Call {
   const DeviceProperties& properties() const { return *m_properties; }
   /// Whether this is the plain `cpu` device, whose kernels have blocks of one thread.
   bool is_host_shaped() const { return m_is_host_shaped; }
+  /// Whether the call takes a CPU plan. cpu:wave32 and cpu:wave64 take the GPU's.
+  bool has_cpu_plan() const { return m_is_host_shaped; }
   /// False if the call only measures or compiles. Then nothing may be read back.
   bool runs() const { return !m_policy.target && !m_policy.scratch_needed; }
 
   const Tuning& tuning(const char* family, std::size_t item_bytes) const;
+  /// This device's values of a family's tunings, for items of that size.
+  template <class Family>
+  const Family& tuning(std::size_t item_bytes) const {
+    return find_tuning<Family>(m_properties->target.c_str(), item_bytes, m_policy.tuning);
+  }
 
   /// Memory until the call's work ends, aligned to 256 bytes.
   template <class T = void>
@@ -73,7 +84,10 @@ class Call {
   /// launches need. Needed only if a failure between two launches would lose the caller's items.
   void prepare(std::initializer_list<const KernelSpec*> kernels);
   /// Compiles the kernel if it is new, and enqueues it, unless there are no blocks.
-  void launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes = 0);
+  void launch(const KernelSpec& kernel, std::int64_t blocks) {
+    launch(kernel, blocks, kernel.shared_bytes());
+  }
+  void launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes);
 
   /// The type that `op` returns for operands of these types, which the device compiler is asked
   /// once. Anything but a built-in number comes back as an opaque type of its size.

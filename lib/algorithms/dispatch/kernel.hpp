@@ -1,7 +1,17 @@
-// One specialisation of a kernel template, with its arguments.
+// One specialisation of a kernel, with its arguments.
+//
+// A plan fills in the kernel's struct and config from kernels/interface/, and this turns them into
+// an operand tree. The tree's nodes say which code to generate, and are the key by which a compiled
+// kernel is found again. Its words are the launch's arguments.
 #pragma once
 
+#include <hipjit/kernels/interface/kernel.hpp>
+
+#include <cstring>
+#include <typeinfo>
+
 #include "algorithms/codegen/operands.hpp"
+#include "algorithms/dispatch/fields.hpp"
 
 namespace hipjit {
 
@@ -17,18 +27,37 @@ struct KernelTemplate {
   Start start = Start::in_turn;
 };
 
+/// A type that host and device declare alike, so that its name is all that device code needs.
+/// `header`, beneath hipjit/, is included first unless it is empty.
+const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment,
+                          const char* header = "");
+/// The qualified name of a class or of its template, interned.
+const char* class_name(const std::type_info& type);
+
+/// Tells a kernel a type that the plan has chosen, and takes no room among its arguments.
+inline Operand type_tag(const Type& type) { return applied_as(adaptor::type_tag, type); }
+
 /// Cheap to build on every call: it allocates nothing, and generates no text until it is compiled.
 class KernelSpec {
  public:
+  /// An empty operand among the kernel's fields arrives as kernels::None.
+  template <class Kernel>
+  KernelSpec(const Kernel& kernel, const typename Kernel::Config& config)
+      : m_tree(Operand::leaf(root_of<Kernel>(config.threads))) {
+    add_constant(config);
+    for_each_field(kernel, [this](const auto& field) { this->add_field(field); });
+    if constexpr (requires { config.resident_blocks; })
+      m_tree.add({"resident_blocks", nullptr, Role::constant, 0, config.resident_blocks});
+    if constexpr (requires { Kernel::starts_early; }) m_starts_early = Kernel::starts_early;
+    if constexpr (requires { &Kernel::shared_bytes; }) m_shared_bytes = kernel.shared_bytes(config);
+  }
+
   /// `threads` is the block size, and Config::threads.
   KernelSpec(const KernelTemplate& source, int threads)
       : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})),
-        m_start(source.start) {
+        m_starts_early(source.start == Start::early) {
     m_tree.add({source.header, nullptr, Role::include, 0, 0});
   }
-
-  /// Adds `static constexpr int name` or `using name` to Config. `name` is a literal. The constant
-  /// "resident_blocks" also caps registers, so that so many blocks fit a multiprocessor.
   KernelSpec& set(const char* name, int value) {
     m_tree.add({name, nullptr, Role::constant, 0, value});
     return *this;
@@ -37,23 +66,75 @@ class KernelSpec {
     m_tree.add({name, &type, Role::constant, 0, 0});
     return *this;
   }
-
-  /// Appends the function's parameters: Operands, numbers, or pointers, which arrive raw.
   template <class... Arguments>
   KernelSpec& pass(const Arguments&... arguments) {
     (add_argument(m_tree, arguments), ...);
     return *this;
   }
 
-  Start start() const { return m_start; }
+  /// Makes a kernel that could start early wait for its turn.
+  void start_in_turn() { m_starts_early = false; }
+
+  bool starts_early() const { return m_starts_early; }
   int threads() const { return m_tree.root().number; }
+  std::size_t shared_bytes() const { return m_shared_bytes; }
   std::size_t argument_bytes() const { return 8 * m_tree.words().size(); }
-  /// The root's text is the function; its children are the include, constants and parameters.
+  /// The root has the kernel's name and its config's type. Its children are the config's values,
+  /// which are constants without a name, then the kernel's fields, then any cap on registers. A
+  /// field is an operand unless it is a bare value.
   const Operand& tree() const { return m_tree; }
 
  private:
+  template <class Kernel>
+  static Node root_of(int threads) {
+    using Config = typename Kernel::Config;
+    static const Node root{
+        class_name(typeid(Kernel)),
+        &declared_type(typeid(Config), sizeof(Config), alignof(Config), Kernel::header)};
+    return {root.text, root.type, Role::apply, 0, threads};
+  }
+
+  template <class T>
+  static const Type* type_for() {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
+    static const Type* const type = &declared_type(typeid(T), sizeof(T), alignof(T));
+    return type;
+  }
+
+  template <class T>
+  void add_constant(const T& value) {
+    if constexpr (std::is_class_v<T>) {
+      for_each_field(value, [this](const auto& field) { this->add_constant(field); });
+    } else if constexpr (std::is_enum_v<T>) {
+      m_tree.add({nullptr, type_for<T>(), Role::constant, 0, static_cast<int>(value)});
+    } else {
+      m_tree.add({nullptr, nullptr, Role::constant, 0, int{value}});
+    }
+  }
+
+  void add_field(const Operand& operand) {
+    if (operand.empty()) {
+      m_tree.add(none());
+    } else {
+      m_tree.add(operand);
+    }
+  }
+  template <class T>
+  void add_field(const T& value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    constexpr std::size_t k_size = sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+    if constexpr (k_size <= 8) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, static_cast<const void*>(&value), k_size);
+      m_tree.add({nullptr, type_for<T>(), Role::value, 0, 0}, word);
+    } else {
+      m_tree.add(Operand::value(*type_for<T>(), &value));
+    }
+  }
+
   Operand m_tree;
-  Start m_start;
+  bool m_starts_early = false;
+  std::size_t m_shared_bytes = 0;
 };
 
 }  // namespace hipjit

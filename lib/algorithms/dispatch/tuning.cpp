@@ -28,9 +28,14 @@ using Json = nlohmann::json;
 constexpr int k_file_version = 1;
 constexpr int k_deepest_value = 16;
 
+/// The family's table, with its present name added as "family".
 Json shipped_table(const std::string& family) {
   for (const EmbeddedFile& file : embedded_tunings().files) {
-    if (file.name == family + ".json") return Json::parse(file.contents);
+    if (file.name != family && !contains(file.contents, format(R"("former_name": "{}")", family)))
+      continue;
+    Json table = Json::parse(file.contents);
+    table["family"] = file.name;
+    return table;
   }
   fail(ErrorKind::invalid_argument, "there are no tunings for '{}'", family);
 }
@@ -47,12 +52,14 @@ Json parse_file(const std::string& path) {
 }
 
 /// The file's rows. Only values that are candidates are trusted: the kernels are right for those.
-Json checked_rows(const Json& file) {
+Json checked_rows(Json file) {
   if (file.at("version") != k_file_version)
     fail(ErrorKind::invalid_argument, "its version is not {}", k_file_version);
   if (!file.at("rows").is_array()) fail(ErrorKind::invalid_argument, "its rows are no list");
-  for (const Json& row : file.at("rows")) {
-    const Json candidates = shipped_table(row.at("family")).at("candidates");
+  for (Json& row : file.at("rows")) {
+    const Json table = shipped_table(row.at("family"));
+    const Json& candidates = table.at("candidates");
+    row["family"] = table.at("family");
     if (!row.at("target").is_string() || !row.at("bytes").is_number_unsigned() ||
         !row.at("values").is_object())
       fail(ErrorKind::invalid_argument, "a row is malformed");
@@ -102,7 +109,7 @@ Json parse_overrides(const std::string& family, std::string_view overrides) {
             parts[2].data() + parts[2].size()) {
       fail(ErrorKind::invalid_argument, "'{}' is not of the form family.name=integer", setting);
     }
-    if (parts[0] == family) values[parts[1]] = value;
+    if (shipped_table(parts[0]).at("family") == family) values[parts[1]] = value;
   }
   return values;
 }
@@ -171,6 +178,15 @@ const Tuning& find_tuning(const char* family, const char* target, std::size_t it
                                      overrides ? overrides : "");
                     })
       .second;
+}
+
+const void* find_tuning(const TuningKey& key, std::shared_ptr<void> (*parse)(const TuningLookup&)) {
+  static auto& parsed = *new Registry<std::shared_ptr<void>>;
+  const auto make = [&] {
+    const Tuning& tuning = find_tuning(key.family, key.target, key.item_bytes, key.overrides);
+    return parse([&](const char* name) { return tuning[name]; });
+  };
+  return parsed.find_or_make(bytes_of(&key), make).second.get();
 }
 
 std::vector<std::string> tuning_candidates(const std::string& family) {

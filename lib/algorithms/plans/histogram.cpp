@@ -1,13 +1,13 @@
+#include <hipjit/kernels/interface/histogram.hpp>
 #include <hipjit/numeric.hpp>
 
 #include <algorithm>
 
 #include "algorithms/plans/map.hpp"
+#include "tuning/histogram.hpp"
 
 namespace hipjit {
 namespace {
-
-constexpr KernelTemplate k_histogram{"kernels/gpu/histogram.hpp", "histogram"};
 
 /// A block counts in 32 bits.
 constexpr std::int64_t k_most_items_per_block = 1 << 30;
@@ -19,14 +19,14 @@ void detail::histogram(const Policy& policy, const Operand& numbers, std::int64_
   Call call(policy, {{numbers, count}, {counts, bins}});
   if (bins == 0) return;
   const std::size_t size = item_bytes(numbers).widest;
-  const Tuning& tuning = call.tuning("histogram", size);
+  const auto& tuning = call.tuning<HistogramTuning>(size);
   const int run = run_length(size);
-  const int items = run * tuning["runs"];
-  const std::int64_t tile = std::int64_t{tuning["threads"]} * items;
+  const int items = run * tuning.runs;
+  const std::int64_t tile = std::int64_t{tuning.threads} * items;
   const std::int64_t wanted =
-      std::int64_t{tuning["blocks_per_unit"]} * call.properties().multiprocessors;
+      std::int64_t{tuning.blocks_per_unit} * call.properties().multiprocessors;
   const std::int64_t length =
-      tile * divide_up(std::clamp<std::int64_t>(divide_up(count, wanted), tuning["least_items"],
+      tile * divide_up(std::clamp<std::int64_t>(divide_up(count, wanted), tuning.least_items,
                                                 k_most_items_per_block),
                        tile);
   const std::int64_t blocks = std::max<std::int64_t>(divide_up(count, length), 1);
@@ -36,11 +36,15 @@ void detail::histogram(const Policy& policy, const Operand& numbers, std::int64_
 
   const Operand totals = call.buffer(type_of<std::uint64_t>(), summed_bins);
   call.zero(totals.contiguous(), summed_bins * sizeof(std::uint64_t));
-  KernelSpec kernel(k_histogram, tuning["threads"]);
-  kernel.set("run", run).set("items", items).set("is_shared", is_shared ? 1 : 0);
-  kernel.pass(numbers, counts, count, length, bins,
-              static_cast<std::uint64_t*>(totals.contiguous()));
-  call.launch(kernel, blocks, is_shared ? bins * sizeof(unsigned) : 0);
+  const kernels::Histogram kernel{.numbers = numbers,
+                                  .counts = counts,
+                                  .count = count,
+                                  .length = length,
+                                  .bins = bins,
+                                  .totals = static_cast<std::uint64_t*>(totals.contiguous())};
+  call.launch(
+      {kernel, {.threads = tuning.threads, .run = run, .items = items, .is_shared = is_shared}},
+      blocks);
   enqueue_map(call, totals, summed_bins, counts);
   call.finish();
 }
