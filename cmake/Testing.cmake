@@ -1,15 +1,31 @@
 find_package(GTest REQUIRED)
 
-set(HIPJIT_TEST_HIP_PATH "$ENV{HIP_PATH}" CACHE PATH "HIP_PATH of the toolchain that tests use")
-set(HIPJIT_TEST_HIP6_PATH "" CACHE PATH "Prefix of a HIP 6.3 runtime, the tests' second toolchain")
-set(HIPJIT_TEST_HIP6_CLANG_PATH /usr/lib/llvm-19/bin CACHE PATH "HIP_CLANG_PATH of that toolchain")
-if(NOT HIPJIT_TEST_HIP_PATH)
-  if(EXISTS /opt/rocm)
-    set(HIPJIT_TEST_HIP_PATH /opt/rocm)
-  elseif(EXISTS /usr/bin/hipcc)
-    set(HIPJIT_TEST_HIP_PATH /usr)
-  endif()
+# The machine's own ROCm, which is HIP 5.2 on Debian 12.
+file(GLOB versioned_rocms /opt/rocm/core-* /opt/rocm-*)
+list(SORT versioned_rocms COMPARE NATURAL ORDER DESCENDING)
+find_program(HIPJIT_TEST_HIPCC hipcc HINTS ENV HIP_PATH ENV ROCM_PATH PATHS /opt/rocm ${versioned_rocms}
+             PATH_SUFFIXES bin)
+set(installed_hip "$ENV{HIP_PATH}")
+if(NOT installed_hip AND HIPJIT_TEST_HIPCC)
+  file(REAL_PATH "${HIPJIT_TEST_HIPCC}" installed_hip)
+  cmake_path(SET installed_hip NORMALIZE "${installed_hip}/../..")
+  string(REGEX REPLACE "/$" "" installed_hip "${installed_hip}")
 endif()
+set(HIPJIT_TEST_HIP_PATH "${installed_hip}" CACHE PATH "HIP_PATH of the machine's own toolchain")
+
+# Those that tools/setup.sh --all adds.
+set(HIPJIT_TEST_HIP6_PATH "" CACHE PATH "Prefix of a HIP 6.3 runtime")
+set(HIPJIT_TEST_HIP6_CLANG_PATH /usr/lib/llvm-19/bin CACHE PATH "HIP_CLANG_PATH for that runtime")
+set(HIPJIT_TEST_HIP7_PATH "$ENV{HOME}/.local/share/hipjit/hip-7.2" CACHE PATH
+    "Prefix of HIP 7.2, with Clang 23 and 24 in lib/llvm-23 and lib/llvm-24")
+
+# Each toolchain's HIP_PATH and, if its hipcc does not choose, its HIP_CLANG_PATH.
+set(hipjit_toolchain_installed "${HIPJIT_TEST_HIP_PATH}")
+set(hipjit_toolchain_hip6 "${HIPJIT_TEST_HIP6_PATH}" "${HIPJIT_TEST_HIP6_CLANG_PATH}")
+set(hipjit_toolchain_hip7 "${HIPJIT_TEST_HIP7_PATH}")
+set(hipjit_toolchain_clang23 "${HIPJIT_TEST_HIP7_PATH}" "${HIPJIT_TEST_HIP7_PATH}/lib/llvm-23/bin")
+set(hipjit_toolchain_clang24 "${HIPJIT_TEST_HIP7_PATH}" "${HIPJIT_TEST_HIP7_PATH}/lib/llvm-24/bin")
+set(hipjit_first_toolchain installed)
 
 # hipjit_add_test_program(<name> SOURCES ... [DEPENDS ...]) builds a GoogleTest program.
 function(hipjit_add_test_program name)
@@ -21,20 +37,28 @@ function(hipjit_add_test_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 endfunction()
 
-# hipjit_add_test(<name> COMMAND ... [TOOLCHAIN hip6] [ENVIRONMENT VAR=value...])
+# hipjit_add_test(<name> COMMAND ... [TOOLCHAIN installed|hip6|hip7|clang23|clang24]
+#                 [ENVIRONMENT VAR=value...])
 #
 # Registers a test with its toolchain and a cache folder of its own. Exit status 77 is a skip.
 function(hipjit_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOOLCHAIN" "COMMAND;ENVIRONMENT")
-  set(environment "HIP_PATH=${HIPJIT_TEST_HIP_PATH}")
-  if(arg_TOOLCHAIN STREQUAL "hip6")
-    set(environment "HIP_PATH=${HIPJIT_TEST_HIP6_PATH}"
-                    "HIP_CLANG_PATH=${HIPJIT_TEST_HIP6_CLANG_PATH}")
-    if(NOT EXISTS "${HIPJIT_TEST_HIP6_PATH}" OR NOT EXISTS "${HIPJIT_TEST_HIP6_CLANG_PATH}")
-      set(arg_COMMAND sh -c "echo 'skipped: HIP 6.3 is not installed (tools/setup.sh --all)' && exit 77")
-    endif()
+  if(NOT arg_TOOLCHAIN)
+    set(arg_TOOLCHAIN ${hipjit_first_toolchain})
+  elseif(NOT DEFINED hipjit_toolchain_${arg_TOOLCHAIN})
+    message(FATAL_ERROR "The test ${name} names the unknown toolchain ${arg_TOOLCHAIN}")
   endif()
+  set(environment "")
+  set(variables HIP_PATH HIP_CLANG_PATH)
+  foreach(folder IN LISTS hipjit_toolchain_${arg_TOOLCHAIN})
+    list(POP_FRONT variables variable)
+    list(APPEND environment "${variable}=${folder}")
+    if(NOT EXISTS "${folder}" AND NOT arg_TOOLCHAIN STREQUAL "installed")
+      set(arg_COMMAND sh -c "echo 'skipped: ${arg_TOOLCHAIN} is not installed (tools/setup.sh --all)' && exit 77")
+    endif()
+  endforeach()
   list(APPEND environment "HIPJIT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/${name}"
+       "HIPJIT_TEST_HIP_PATH=${HIPJIT_TEST_HIP_PATH}" "HIPJIT_TEST_HIP7_PATH=${HIPJIT_TEST_HIP7_PATH}"
        "HIPJIT_TEST_HIP6_PATH=${HIPJIT_TEST_HIP6_PATH}"
        "HIPJIT_TEST_HIP6_CLANG_PATH=${HIPJIT_TEST_HIP6_CLANG_PATH}" ${arg_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
