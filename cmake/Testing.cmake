@@ -5,13 +5,11 @@ file(GLOB versioned_rocms /opt/rocm/core-* /opt/rocm-*)
 list(SORT versioned_rocms COMPARE NATURAL ORDER DESCENDING)
 find_program(HIPJIT_TEST_HIPCC hipcc HINTS ENV HIP_PATH ENV ROCM_PATH PATHS /opt/rocm ${versioned_rocms}
              PATH_SUFFIXES bin)
-set(installed_hip "$ENV{HIP_PATH}")
-if(NOT installed_hip AND HIPJIT_TEST_HIPCC)
-  file(REAL_PATH "${HIPJIT_TEST_HIPCC}" installed_hip)
-  cmake_path(SET installed_hip NORMALIZE "${installed_hip}/../..")
-  string(REGEX REPLACE "/$" "" installed_hip "${installed_hip}")
+set(HIPJIT_TEST_HIP_PATH "$ENV{HIP_PATH}" CACHE PATH "HIP_PATH of the machine's own toolchain")
+if(NOT HIPJIT_TEST_HIP_PATH AND HIPJIT_TEST_HIPCC)
+  file(REAL_PATH "${HIPJIT_TEST_HIPCC}" real_hipcc)
+  string(REGEX REPLACE "/bin/[^/]+$" "" HIPJIT_TEST_HIP_PATH "${real_hipcc}")
 endif()
-set(HIPJIT_TEST_HIP_PATH "${installed_hip}" CACHE PATH "HIP_PATH of the machine's own toolchain")
 
 # Those that tools/setup.sh --all adds.
 set(HIPJIT_TEST_HIP6_PATH "" CACHE PATH "Prefix of a HIP 6.3 runtime")
