@@ -5,10 +5,10 @@
 // concerned are copied, A before B, so that none is lost.
 #pragma once
 
-#include <hipjit/kernels/block/merge.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
+#include <hipjit/kernels/thread/merge.hpp>
 
 namespace hipjit::kernels {
 

@@ -8,7 +8,7 @@
 //   store(share, items)         the same, converted
 #pragma once
 
-#include <hipjit/kernels/block/share.hpp>
+#include <hipjit/kernels/operands/share.hpp>
 
 namespace hipjit::kernels {
 

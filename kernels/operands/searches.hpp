@@ -1,7 +1,7 @@
 // Searches: two as reducers, and the binary one as an operator.
 #pragma once
 
-#include <hipjit/kernels/cpu/reduce.hpp>
+#include <hipjit/kernels/cpu/sweep.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 
 namespace hipjit::kernels {

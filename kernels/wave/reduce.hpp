@@ -1,7 +1,7 @@
 // Reduces a range of any length with a wave, or with a group of its lanes.
 #pragma once
 
-#include <hipjit/kernels/cpu/reduce.hpp>
+#include <hipjit/kernels/cpu/sweep.hpp>
 #include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {

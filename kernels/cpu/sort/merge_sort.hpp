@@ -1,8 +1,8 @@
 // A merge sort for one CPU core, with no branch that depends on the keys.
 #pragma once
 
-#include <hipjit/kernels/block/merge.hpp>
 #include <hipjit/kernels/sort/records.hpp>
+#include <hipjit/kernels/thread/merge.hpp>
 
 namespace hipjit::kernels::sort {
 

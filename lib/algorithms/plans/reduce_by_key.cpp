@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "algorithms/plans/gpu/tiling.hpp"
 #include "algorithms/plans/map.hpp"
 #include "algorithms/plans/scan.hpp"
-#include "algorithms/plans/tiling.hpp"
 
 namespace hipjit {
 namespace {

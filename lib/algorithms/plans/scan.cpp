@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "algorithms/plans/gpu/tiling.hpp"
 #include "algorithms/plans/map.hpp"
-#include "algorithms/plans/tiling.hpp"
 
 namespace hipjit {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "algorithms/plans/gpu/tiling.hpp"
 #include "algorithms/plans/map.hpp"
 #include "algorithms/plans/reduce.hpp"
-#include "algorithms/plans/tiling.hpp"
 
 namespace hipjit {
 namespace {

@@ -1,9 +1,9 @@
 // Sorts a tile in shared memory by comparing: each thread sorts a few keys, then runs are merged.
 #pragma once
 
-#include <hipjit/kernels/block/merge.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/sort/tile_segments.hpp>
+#include <hipjit/kernels/thread/merge.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -1,9 +1,9 @@
 // Top-k for a small k, in one read: a wave keeps the first k items so far, one in each lane.
 #pragma once
 
-#include <hipjit/kernels/block/merge.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
 #include <hipjit/kernels/sort/slice.hpp>
+#include <hipjit/kernels/thread/merge.hpp>
 #include <hipjit/kernels/wave/shuffle.hpp>
 
 namespace hipjit::kernels::sort {

@@ -1,4 +1,4 @@
-#include "algorithms/plans/tiling.hpp"
+#include "algorithms/plans/gpu/tiling.hpp"
 
 #include <algorithm>
 
