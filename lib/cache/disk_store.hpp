@@ -9,12 +9,13 @@
 #pragma once
 
 #include "cache/claim.hpp"
+#include "cache/entry.hpp"
 #include "cache/settings.hpp"
-#include "cache/store.hpp"
 
 namespace hipjit {
 
-class DiskStore : public Store {
+/// It never fails: what it cannot read is a miss, and what it cannot write is dropped.
+class DiskStore {
  public:
   struct Usage {
     std::uint64_t entries = 0;
@@ -32,8 +33,10 @@ class DiskStore : public Store {
   /// Why the cache is not used; empty if it is.
   const std::string& problem() const { return m_problem; }
 
-  std::shared_ptr<const Entry> get(const Digest& key) override;
-  void put(const Digest& key, const std::shared_ptr<const Entry>& entry) override;
+  /// The entry as it was stored, or null. get_current() also checks its dependencies.
+  std::shared_ptr<const Entry> get(const Digest& key);
+  std::shared_ptr<const Entry> get_current(const Digest& key) { return if_current(get(key)); }
+  void put(const Digest& key, const std::shared_ptr<const Entry>& entry);
 
   /// Waits, for a bounded time, if another process is making the entry.
   Lookup get_or_claim(const Digest& key, const std::stop_token& stop = {});

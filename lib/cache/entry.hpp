@@ -15,6 +15,11 @@ struct Entry {
   static auto fields(auto& self) { return std::tie(self.dependencies, self.value); }
 };
 
+/// The entry if there is one and its dependencies hold, or else null.
+inline std::shared_ptr<const Entry> if_current(std::shared_ptr<const Entry> entry) {
+  return entry && first_broken(entry->dependencies) == nullptr ? std::move(entry) : nullptr;
+}
+
 /// The stored form of an entry:
 ///
 ///   magic     "hipjit\0" and the version, 1

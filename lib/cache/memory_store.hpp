@@ -4,17 +4,19 @@
 #include <map>
 #include <mutex>
 
-#include "cache/store.hpp"
+#include "cache/entry.hpp"
 
 namespace hipjit {
 
 /// Keeps the most recently used entries, up to a number of bytes. Thread-safe.
-class MemoryStore : public Store {
+class MemoryStore {
  public:
   explicit MemoryStore(size_t capacity) : m_capacity(capacity) {}
 
-  std::shared_ptr<const Entry> get(const Digest& key) override;
-  void put(const Digest& key, const std::shared_ptr<const Entry>& entry) override;
+  /// The entry as it was stored, or null. get_current() also checks its dependencies.
+  std::shared_ptr<const Entry> get(const Digest& key);
+  std::shared_ptr<const Entry> get_current(const Digest& key) { return if_current(get(key)); }
+  void put(const Digest& key, const std::shared_ptr<const Entry>& entry);
 
  private:
   struct Slot {

@@ -12,4 +12,4 @@ endforeach()
 hipjit_embed(embedded_headers.cpp FUNCTION embedded_headers FILES ${embedded_headers})
 
 hipjit_add_module(compile FOLDERS . SOURCES embedded_headers.cpp EXCEPT options.cpp
-                  DEPENDS hipjit_protocol hipjit_worker hipjit_deploy)
+                  DEPENDS hipjit_options hipjit_worker_programs)

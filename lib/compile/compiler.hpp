@@ -1,12 +1,15 @@
-// The entry to compilation: Request -> bundles -> caches -> engine -> Artifact.
+// A Compiler answers a request by asking its sources in order.
+//
+// Each source either has the artifact or asks those after it. Since the answer then passes back
+// through it, a cache can keep that answer, and can hold a lock while it is being made. The last
+// source must always answer. deploy/default_compiler.cpp lists the sources that applications use.
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <span>
 #include <stop_token>
 
-#include "compile/request.hpp"
-#include "support/os/dependencies.hpp"
+#include "compile/job.hpp"
 
 namespace hipjit {
 
@@ -19,15 +22,17 @@ std::string_view describe(Origin origin);
 struct Compilation {
   std::shared_ptr<const Artifact> artifact;
   Origin origin = Origin::engine;
-  Strings files_read;  ///< The headers on disk that the result depends on.
   std::shared_ptr<const Dependencies> dependencies;
+  bool is_cacheable = false;  ///< The artifact stays right for as long as the dependencies hold.
+
+  static Compilation of(Reply reply, Origin origin);
 };
 
-/// Who wrote a request. That decides how a recording of it is built for another target.
+/// Who wrote a request. That decides how it is recorded, and which bundles may answer it.
 enum class Author : std::uint8_t {
   application,  ///< It suits any target as it is.
   program,      ///< build_program() derived it, and would derive another.
-  algorithm,    ///< It is tuned for its own target.
+  algorithm,    ///< It suits only its own target and this release.
 };
 
 struct Provenance {
@@ -35,19 +40,51 @@ struct Provenance {
   const Request* program = nullptr;  ///< What build_program() was given.
 };
 
-/// Safe to call from any number of threads, which compile in parallel.
-///
-/// A source that does not compile, or crashes the compiler, gives a failed artifact with a log.
-/// Throws Error if there is neither a bundled result nor a toolchain, or once `stop` is requested.
-Compilation compile_request(const Request& request, const std::stop_token& stop = {},
-                            const Provenance& provenance = {});
+/// One request on its way through the sources.
+struct Query {
+  Job job;  ///< Only its request is set, until a source has found the toolchain.
+  Provenance provenance;
+  Settings settings;
+  std::stop_token stop;
+  Digest cache_key{};  ///< Set with the toolchain, if the cache is enabled.
+};
 
-// For the tools that build ahead of time.
+class Sources;
 
-/// As compile_request, but with no options from the environment, and no bundles.
-Compilation compile_exactly(const Request& request, const std::stop_token& stop = {});
+/// Any number of threads may ask one at the same time.
+class ArtifactSource {
+ public:
+  virtual ~ArtifactSource() = default;
+  virtual Compilation answer(Query& query, const Sources& later) = 0;
+};
 
-/// Has `interceptor` answer every compile_request from now on. Call it before threads start.
-void intercept_requests(std::function<Compilation(const Request&, const Provenance&)> interceptor);
+/// The sources that have not been asked yet.
+class Sources {
+ public:
+  explicit Sources(std::span<const std::shared_ptr<ArtifactSource>> rest) : m_rest(rest) {}
+
+  Compilation ask(Query& query) const {
+    return m_rest.front()->answer(query, Sources(m_rest.subspan(1)));
+  }
+
+ private:
+  std::span<const std::shared_ptr<ArtifactSource>> m_rest;
+};
+
+class Compiler {
+ public:
+  explicit Compiler(std::vector<std::shared_ptr<ArtifactSource>> sources)
+      : m_sources(std::move(sources)) {}
+
+  /// Safe to call from any number of threads, which compile in parallel.
+  ///
+  /// Text that does not compile, or crashes the compiler, gives a failed artifact with a log.
+  /// Throws Error if no source has it and there is no toolchain, or once `stop` is requested.
+  Compilation compile(const Request& request, const std::stop_token& stop = {},
+                      const Provenance& provenance = {}) const;
+
+ private:
+  std::vector<std::shared_ptr<ArtifactSource>> m_sources;
+};
 
 }  // namespace hipjit

@@ -3,7 +3,6 @@
 #include "cache/disk_store.hpp"
 #include "cache/memory_store.hpp"
 #include "compile/embedded.hpp"
-#include "deploy/server/client.hpp"
 #include "support/log.hpp"
 #include "support/per_process.hpp"
 #include "support/serialize.hpp"
@@ -17,7 +16,7 @@ struct KnownToolchains {
 };
 
 std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
-                                           const CacheSettings& cache) {
+                                           const CacheSettings& cache, const ProbeSharing& share) {
   // The stamps give each node of a cluster, with its own copy of the toolchain, its own entry.
   const Digest key = digest_of(encode(std::string_view("toolchain"), embedded_workers().digest,
                                       location, stamp_of(location.hipcc), stamp_of(location.clang),
@@ -25,16 +24,15 @@ std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
   DiskStore disk(cache);
   const auto [stored, claim] = disk.get_or_claim(key);
   if (stored) return stored;
-  ServerStore server;
-  if (auto entry = server.get_current(key)) return entry;
-
-  log::info("probing the toolchain chosen by {}", location.reason);
-  Toolchain toolchain = probe(location);
-  Dependencies pins = std::exchange(toolchain.pins, {});
-  auto entry = std::make_shared<const Entry>(Entry{std::move(pins), encode(toolchain)});
-  disk.put(key, entry);
-  server.put(key, entry);
-  return entry;
+  const auto probe_here = [&] {
+    log::info("probing the toolchain chosen by {}", location.reason);
+    Toolchain toolchain = probe(location);
+    Dependencies pins = std::exchange(toolchain.pins, {});
+    auto entry = std::make_shared<const Entry>(Entry{std::move(pins), encode(toolchain)});
+    disk.put(key, entry);
+    return entry;
+  };
+  return share ? share(key, probe_here) : probe_here();
 }
 
 }  // namespace
@@ -43,7 +41,8 @@ Toolchain toolchain_for(Platform platform, const Settings& settings) {
   return toolchain_for(platform, settings, CacheSettings::from(settings));
 }
 
-Toolchain toolchain_for(Platform platform, const Settings& settings, const CacheSettings& cache) {
+Toolchain toolchain_for(Platform platform, const Settings& settings, const CacheSettings& cache,
+                        const ProbeSharing& share) {
   const ToolchainLocation location =
       locate(platform == Platform::nvidia ? Vendor::nvidia : Vendor::amd, settings);
   const Digest key = digest_of(encode(location));
@@ -52,7 +51,7 @@ Toolchain toolchain_for(Platform platform, const Settings& settings, const Cache
   if (!entry) {
     const std::lock_guard lock(known.probing);
     entry = known.memory.get_current(key);
-    if (!entry) entry = load_or_probe(location, cache);
+    if (!entry) entry = load_or_probe(location, cache, share);
     known.memory.put(key, entry);
   }
   return decode<Toolchain>(entry->value);

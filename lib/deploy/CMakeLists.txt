@@ -1,5 +1,7 @@
 hipjit_add_module(deploy FOLDERS . bundles recordings redis server
-                  EXCEPT redis/redis.cpp redis/redis_missing.cpp DEPENDS hipjit_compile)
+                  EXCEPT redis/redis.cpp redis/redis_missing.cpp DEPENDS hipjit_syntax hipjit_worker)
+set_source_files_properties(bundles/bundler.cpp PROPERTIES COMPILE_DEFINITIONS
+                            HIPJIT_VERSION="${PROJECT_VERSION}")
 
 option(HIPJIT_WITH_REDIS "Support HIPJIT_REMOTE, if hiredis is installed" ON)
 find_path(HIPJIT_HIREDIS_INCLUDE_DIR hiredis/hiredis.h)

@@ -10,7 +10,8 @@ struct FileFormat {
   std::string_view name;
   std::uint16_t version;
 
-  std::string magic() const { return format("hipjit-{}", name) + '\0' + encode(version); }
+  std::string name_in_file() const { return format("hipjit-{}", name) + '\0'; }
+  std::string magic() const { return name_in_file() + encode(version); }
 
   /// What follows the magic. Throws for another format or version.
   std::string_view after_magic(std::string_view bytes) const {

@@ -3,7 +3,7 @@ add_library(hipjit::hiprtc ALIAS hiprtc)
 target_compile_definitions(hiprtc PRIVATE HIPJIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(hiprtc PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(hiprtc PRIVATE hipjit_compile)
+target_link_libraries(hiprtc PRIVATE hipjit_deploy)
 # With its own C++ runtime it loads a millisecond sooner, and beside any other in the host.
 if(NOT HIPJIT_SANITIZE)
   target_link_options(hiprtc PRIVATE -static-libstdc++ -static-libgcc)

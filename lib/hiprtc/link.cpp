@@ -1,6 +1,6 @@
 #include "code_object/offload_bundle.hpp"
-#include "compile/compiler.hpp"
 #include "compile/default_target.hpp"
+#include "deploy/default_compiler.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"

@@ -1,10 +1,10 @@
 #include <cstring>
 #include <set>
 
-#include "compile/compiler.hpp"
 #include "compile/default_target.hpp"
 #include "compile/options.hpp"
 #include "compile/toolchains.hpp"
+#include "deploy/default_compiler.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
 

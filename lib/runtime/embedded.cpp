@@ -2,7 +2,7 @@
 
 #include "code_object/offload_bundle.hpp"
 #include "compile/embedded.hpp"
-#include "deploy/bundles/bundled.hpp"
+#include "deploy/cpu_levels.hpp"
 #include "deploy/file_format.hpp"
 #include "runtime/module_state.hpp"
 

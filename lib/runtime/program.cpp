@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "compile/compiler.hpp"
 #include "runtime/entry_points.hpp"
 #include "runtime/names.hpp"
 #include "support/error.hpp"
@@ -65,7 +64,8 @@ Strings extended(Strings names, const Strings& more) {
 
 class Builder {
  public:
-  Builder(const Request& request, const std::stop_token& stop) : m_request(request), m_stop(stop) {}
+  Builder(const Request& request, const std::stop_token& stop, const Compiler& compiler)
+      : m_request(request), m_stop(stop), m_compiler(compiler) {}
 
   Program build() {
     const Strings& listed = m_request.name_expressions;
@@ -91,7 +91,8 @@ class Builder {
   }
 
   std::shared_ptr<const Artifact> compile(const Request& request) {
-    const Compilation compilation = compile_request(request, m_stop, {Author::program, &m_request});
+    const Compilation compilation =
+        m_compiler.compile(request, m_stop, {Author::program, &m_request});
     if (compilation.origin == Origin::engine) m_program.was_cached = false;
     if (compilation.artifact->succeeded) m_program.dependencies = compilation.dependencies;
     return m_latest = compilation.artifact;
@@ -118,14 +119,16 @@ class Builder {
 
   const Request& m_request;
   const std::stop_token& m_stop;
+  const Compiler& m_compiler;
   Program m_program;
   std::shared_ptr<const Artifact> m_latest;
 };
 
 }  // namespace
 
-Program build_program(const Request& request, const std::stop_token& stop) {
-  return Builder(request, stop).build();
+Program build_program(const Request& request, const std::stop_token& stop,
+                      const Compiler& compiler) {
+  return Builder(request, stop, compiler).build();
 }
 
 }  // namespace hipjit

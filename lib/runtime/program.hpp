@@ -8,8 +8,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "compile/request.hpp"
-#include "support/os/dependencies.hpp"
+#include "deploy/default_compiler.hpp"
 
 namespace hipjit {
 
@@ -31,6 +30,7 @@ struct Program {
 
 /// Exports what the request names, and every other kernel that has a name of its own.
 /// Throws if the source does not compile.
-Program build_program(const Request& request, const std::stop_token& stop = {});
+Program build_program(const Request& request, const std::stop_token& stop = {},
+                      const Compiler& compiler = default_compiler());
 
 }  // namespace hipjit

@@ -2,4 +2,7 @@
 hipjit_add_module(protocol SOURCES channel.cpp watchdog.cpp DEPENDS hipjit_options)
 
 hipjit_embed(embedded_workers.cpp FUNCTION embedded_workers FILES ${hipjit_workers})
-hipjit_add_module(worker SOURCES pool.cpp process.cpp embedded_workers.cpp DEPENDS hipjit_compile)
+# Only bytes, whose digest goes into the cache's keys.
+hipjit_add_module(worker_programs SOURCES embedded_workers.cpp)
+
+hipjit_add_module(worker SOURCES pool.cpp process.cpp DEPENDS hipjit_compile hipjit_protocol)

@@ -1,5 +1,5 @@
 add_library(compile_test_support STATIC support.cpp)
-target_link_libraries(compile_test_support PUBLIC hipjit_test_support hipjit_compile)
+target_link_libraries(compile_test_support PUBLIC hipjit_test_support hipjit_deploy)
 target_compile_options(compile_test_support PRIVATE -O0)
 target_compile_definitions(
   compile_test_support

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "compile/compiler.hpp"
 #include "compile/toolchains.hpp"
+#include "deploy/default_compiler.hpp"
 #include "support/rtc_client.hpp"
 
 namespace hipjit::test {

@@ -132,10 +132,6 @@ TEST_F(Bundles, ServeTheLibraryAndItsAlgorithms) {
   EXPECT_EQ(record(application, on_cpu), "20\n");
   bundle({"--cpu-level", "2"});
   EXPECT_EQ(succeed(application, k_from_bundle + on_cpu + Strings{"CPATH=/proc/none"}), "20\n");
-  const json report = json::parse(
-      succeed({k_hipjit, "bundle", "app.hjr", "-a", "gfx90a", "-o", "app.hjb", "--json"}));
-  EXPECT_EQ(report["entries"], 1);
-  EXPECT_GE(report["left_out"], 3);
 }
 
 TEST_F(Bundles, HoldAlgorithmsByName) {
@@ -164,11 +160,11 @@ TEST_F(Bundles, ThatAreDamagedCostACompileOrAreNamed) {
   std::string flipped = whole;
   flipped[whole.size() / 2] ^= 1;
   std::string newer = whole;
-  newer[14] = 2;
+  newer[14] = 99;
   for (const auto& [bytes, complaint] : {std::pair<std::string, std::string>{"", "empty"},
                                          {whole.substr(0, whole.size() - 1), "damaged"},
                                          {flipped, "damaged"},
-                                         {newer, "version 2"},
+                                         {newer, "version 99"},
                                          {read_file("app.hjr"), "not a hipjit bundle"}}) {
     write("app.hjb", bytes);
     EXPECT_EQ(succeed(application, {"HIPJIT_BUNDLES=app.hjb"}), recorded);

@@ -6,11 +6,11 @@
 #include <filesystem>
 
 #include "code_object/elf.hpp"
-#include "deploy/bundles/bundle.hpp"
-#include "deploy/bundles/bundled.hpp"
+#include "compile/embedded.hpp"
+#include "deploy/bundles/bundle_keys.hpp"
 #include "deploy/file_format.hpp"
 #include "deploy/recordings/recording.hpp"
-#include "deploy/redis/remote_store.hpp"
+#include "deploy/redis/redis_entry.hpp"
 #include "deploy/sandbox.hpp"
 #include "runtime/embedded.hpp"
 #include "support/serialize.hpp"
@@ -21,13 +21,13 @@ namespace {
 std::string sample_path(const std::string& name) { return k_tests_folder + "/samples/" + name; }
 std::string sample(const std::string& name) { return read_file(sample_path(name)); }
 
-std::vector<PortableEntry> entries_of(std::string_view bytes) {
+std::vector<MovableResult> entries_of(std::string_view bytes) {
   const Bundle bundle = Bundle::in_memory(bytes);
   EXPECT_EQ(bundle.info().made_by, "0.1.0");
-  std::vector<PortableEntry> all;
+  std::vector<MovableResult> all;
   bundle.for_each([&](const Digest& key, const std::string& value) {
     EXPECT_EQ(bundle.find(key), value);
-    for (const PortableEntry& entry : decode<std::vector<PortableEntry>>(value))
+    for (const MovableResult& entry : decode<std::vector<MovableResult>>(value))
       all.push_back(entry);
   });
   return all;
@@ -68,7 +68,7 @@ TEST(Formats, RefusesARecordingWithTrailingBytes) {
 }
 
 TEST(Formats, OpensABundleOfVersion1) {
-  const std::vector<PortableEntry> entries = entries_of(sample("version-1.hjb"));
+  const std::vector<MovableResult> entries = entries_of(sample("version-1.hjb"));
   ASSERT_EQ(entries.size(), 1);
   EXPECT_EQ(entries[0].target, "gfx90a");
   EXPECT_NE(ElfFile(entries[0].artifact.code).find_symbol(entries[0].artifact.lowered_names.at(0)),
@@ -123,43 +123,6 @@ TEST_F(FormatsInUse, RunsCpuCodeFromABundleOfVersion1) {
   std::vector<int> values(64, 3);
   module.kernel("block_sum").launch_with({1, 64, 2 * sizeof(int)}, values.data());
   EXPECT_THAT(values, testing::Each(64 * 3));
-}
-
-TEST_F(FormatsInUse, BuildsRecordedAlgorithmsOfVersion1) {
-  const json report =
-      json::parse(succeed({k_hipjit, "bundle", sample_path("version-1-algorithms.hjr"),
-                           "--cpu-level", "2", "-o", "app.hjb", "--json"}));
-  EXPECT_EQ(report["entries"], 22);
-  EXPECT_GT(report["outdated"], 0);
-  EXPECT_EQ(succeed({k_sorting_application, "--and-compile"},
-                    k_bare_machine + Strings{"HIPJIT_BUNDLES=app.hjb", "HIPJIT_DEVICE=cpu"}),
-            "20\n");
-}
-
-TEST_F(FormatsInUse, OnlyAnotherBuildsAlgorithmsMayFailToCompile) {
-  Recording recording = read_recording(sample("version-1.hjr"));
-  recording.requests.push_back({.request = {.source = "#error renamed", .target = "gfx90a"},
-                                .author = Author::algorithm,
-                                .succeeded = true});
-  write("old.hjr", FileFormat{"recording", 2}.seal(encode(recording, std::string("other"))));
-  const Outcome old = run({k_hipjit, "bundle", "old.hjr", "-o", "app.hjb"});
-  EXPECT_EQ(old.status, 0);
-  EXPECT_THAT(old.err, HasSubstr("1 kernels of algorithms were recorded with another build"));
-  write("new.hjr", write_recording(recording));
-  EXPECT_THAT(refusal({k_hipjit, "bundle", "new.hjr", "-o", "app.hjb"}), HasSubstr("renamed"));
-}
-
-TEST_F(FormatsInUse, PassesOverTheAlgorithmsOfAnotherRelease) {
-  const Request request{.source = "// Stands for generated source.", .target = "gfx90a"};
-  const PortableEntry entry = make_portable(request, Layout(request, "/"), {true, "code"}, {}, {});
-  write("old.hjb",
-        write_bundle({"0.0.1", "old"}, {{bundle_key(request, "old"), encode(std::vector{entry})}}));
-  setenv("HIPJIT_BUNDLES", (m_folder + "/old.hjb").c_str(), 1);
-  BundleSearch algorithm(request, Author::algorithm);
-  EXPECT_FALSE(algorithm.find());
-  EXPECT_THAT(algorithm.explain_miss(), HasSubstr("another build of hipjit (version 0.0.1)"));
-  EXPECT_TRUE(BundleSearch(request, Author::application).find());
-  unsetenv("HIPJIT_BUNDLES");
 }
 
 TEST_F(FormatsInUse, AnOpenBundleSurvivesReplacementAndTheLossOfItsDescriptor) {

@@ -9,10 +9,10 @@
 #include "code_object/offload_bundle.hpp"
 #include "deploy/bundles/bundle.hpp"
 #include "deploy/file_format.hpp"
-#include "deploy/portable.hpp"
+#include "deploy/movable_result.hpp"
 #include "deploy/recordings/journal.hpp"
 #include "deploy/recordings/recording.hpp"
-#include "deploy/redis/remote_settings.hpp"
+#include "deploy/redis/redis_settings.hpp"
 #include "deploy/server/protocol.hpp"
 #include "engines/clang/name_expressions.hpp"
 #include "engines/clang/prelude/pch_pruning.hpp"
@@ -191,8 +191,8 @@ const Parser k_parsers[] = {
      [] { return std::string("CPCH\x21\x0c\0\0\2\0\0\0\3\x81\0\0\0\0\0\0", 20); }},
     {[](std::string_view bytes) { unpack_program(bytes, "gfx90a:xnack-"); },
      [] { return read_file(HIPJIT_KERNELS_SAMPLE); }},
-    {[](std::string_view bytes) { decode<std::vector<PortableEntry>>(bytes); },
-     [] { return encode(std::vector<PortableEntry>(1)); }},
+    {[](std::string_view bytes) { decode<std::vector<MovableResult>>(bytes); },
+     [] { return encode(std::vector<MovableResult>(1)); }},
 };
 
 }  // namespace

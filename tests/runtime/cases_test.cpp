@@ -1,7 +1,7 @@
 // What the cases of tests/compile expect to compile for AMD compiles for NVIDIA and the CPU too.
 #include <filesystem>
 
-#include "compile/compiler.hpp"
+#include "deploy/default_compiler.hpp"
 #include "runtime/support.hpp"
 #include "support/rtc_client.hpp"
 

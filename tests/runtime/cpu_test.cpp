@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "compile/compiler.hpp"
+#include "deploy/default_compiler.hpp"
 #include "runtime/entry_points.hpp"
 #include "runtime/support.hpp"
 

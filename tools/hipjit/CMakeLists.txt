@@ -1,4 +1,4 @@
-hipjit_glob_sources(sources . commands)
+hipjit_glob_sources(sources . commands commands/compile)
 add_executable(hipjit_cli ${sources})
 target_include_directories(hipjit_cli PRIVATE .)
 add_executable(hipjit::cli ALIAS hipjit_cli)

@@ -2,7 +2,11 @@
 
 #include <set>
 
+#include "algorithms/dispatch/specialise.hpp"
+#include "algorithms/recorded/kernel_survey.hpp"
 #include "compile/default_target.hpp"
+#include "compile/keys.hpp"
+#include "deploy/cpu_levels.hpp"
 #include "progress.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -15,19 +19,23 @@ constexpr const char* k_common_types = "int32,uint32,int64,uint64,float16,bfloat
 /// An algorithm may have other kernels for small inputs than for large ones.
 constexpr int k_largest_size_bits = 30;
 
-/// Returns the digests of the task's kernels.
-std::set<Digest> precompile(const Specialisation& task) {
-  std::vector<std::string> objects;
+constexpr int k_avx2_level = 3;
+
+std::vector<Request> precompile(const Specialisation& task, const Compiler& compiler) {
+  KernelSurvey survey(task.target, compiler);
   const Operand items = Operand::pointer(*task.type, nullptr);
   const Operand offsets = Operand::pointer(type_of<std::int32_t>(), nullptr);
   for (int bits = 4; bits <= k_largest_size_bits; ++bits) {
     const std::int64_t count = std::int64_t{1} << bits;
-    task.workload->run(par.compiling_for(task.target, &objects),
+    task.workload->run(survey.policy(),
                        {*task.type, count, items, items, task.op, offsets, count / 16});
   }
-  std::set<Digest> digests;
-  for (const std::string& object : objects) digests.insert(digest_of(object));
-  return digests;
+  std::vector<Request> requests;
+  for (const KernelSpec& kernel : survey.kernels()) {
+    compile_kernel(kernel, task.target, compiler);
+    requests.push_back(request_for_kernel(kernel, task.target));
+  }
+  return requests;
 }
 
 }  // namespace
@@ -76,15 +84,37 @@ std::vector<Specialisation> specialisations(const cxxopts::ParseResult& parsed,
   return tasks;
 }
 
-std::size_t compile_all(const std::vector<Specialisation>& tasks) {
+std::vector<Request> compile_all(const std::vector<Specialisation>& tasks,
+                                 const Compiler& compiler) {
   std::mutex mutex;
-  std::set<Digest> kernels;
+  std::map<Digest, Request> kernels;
   run_in_parallel("compiling", tasks.size(), [&](std::size_t i) {
-    std::set<Digest> own = precompile(tasks[i]);
+    const std::vector<Request> own = precompile(tasks[i], compiler);
     const std::scoped_lock lock(mutex);
-    kernels.merge(own);
+    for (const Request& request : own) kernels.try_emplace(request_digest(request), request);
   });
-  return kernels.size();
+  std::vector<Request> requests;
+  for (auto& [digest, request] : kernels) requests.push_back(std::move(request));
+  return requests;
+}
+
+void add_processor_option(cxxopts::Options& options) {
+  options.add_options()(
+      "cpu-level",
+      "x86-64 levels, 1 to 4, of bundled or embedded CPU code (default: 3 and this machine's)",
+      cxxopts::value<Strings>(), "LIST");
+}
+
+std::vector<int> processor_levels(const cxxopts::ParseResult& parsed, std::set<int> fallback) {
+  std::set<int> levels;
+  for (const std::string& level : listed(parsed, "cpu-level")) {
+    if (!has({"1", "2", "3", "4"}, level))
+      fail(ErrorKind::invalid_argument, "--cpu-level is '{}', but must be 1, 2, 3 or 4", level);
+    levels.insert(std::stoi(level));
+  }
+  if (levels.empty()) levels = std::move(fallback);
+  if (levels.empty()) levels = {k_avx2_level, processor_level()};
+  return {levels.begin(), levels.end()};
 }
 
 }  // namespace hipjit::cli

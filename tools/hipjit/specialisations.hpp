@@ -1,6 +1,9 @@
 // The algorithms that `precompile`, `compile` and `bundle` are asked to specialise.
 #pragma once
 
+#include <set>
+
+#include "deploy/default_compiler.hpp"
 #include "workloads.hpp"
 
 namespace hipjit::cli {
@@ -22,7 +25,13 @@ Strings targets_or_default(const Strings& targets);
 std::vector<Specialisation> specialisations(const cxxopts::ParseResult& parsed,
                                             const Strings& targets);
 
-/// Compiles their kernels for inputs of every size, in parallel. Returns how many there are.
-std::size_t compile_all(const std::vector<Specialisation>& tasks);
+/// Compiles their kernels for inputs of every size, in parallel. Returns their requests.
+std::vector<Request> compile_all(const std::vector<Specialisation>& tasks,
+                                 const Compiler& compiler);
+
+/// --cpu-level, and the x86-64 levels that it asks for. Without it, `fallback` unless that is
+/// empty.
+void add_processor_option(cxxopts::Options& options);
+std::vector<int> processor_levels(const cxxopts::ParseResult& parsed, std::set<int> fallback = {});
 
 }  // namespace hipjit::cli

@@ -261,7 +261,7 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
 
 const Type& Call::result_type(const Operand& op,
                               std::initializer_list<const Type*> operands) const {
-  return hipjit::result_type(op, operands, m_properties->target);
+  return hipjit::result_type(op, operands, m_properties->target, m_policy.dry_run);
 }
 
 void Call::finish() {

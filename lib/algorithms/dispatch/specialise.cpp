@@ -5,7 +5,6 @@
 
 #include "algorithms/codegen/registry.hpp"
 #include "algorithms/codegen/source.hpp"
-#include "compile/compiler.hpp"
 #include "runtime/entry_points.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -18,10 +17,6 @@ struct Loaded {
   std::unique_ptr<Function> function;
 };
 
-std::string_view key_of(const KernelSpec& kernel) {
-  return bytes_of(kernel.tree().nodes().begin(), kernel.tree().nodes().size());
-}
-
 Registry<Loaded>& loaded_on(const Backend& backend) {
   static auto& devices = *new Registry<std::unique_ptr<Registry<Loaded>>>;
   const Backend* const key = &backend;
@@ -29,11 +24,11 @@ Registry<Loaded>& loaded_on(const Backend& backend) {
               .second;
 }
 
-std::shared_ptr<const Artifact> compile_or_explain(const KernelSpec& kernel,
-                                                   const Request& request) {
+std::shared_ptr<const Artifact> compile_or_explain(const KernelSpec& kernel, const Request& request,
+                                                   const Compiler& compiler) {
   log::debug("specialising {} for {}:\n{}", kernel.tree().root().text, request.target,
              request.source);
-  auto artifact = compile_request(request, {}, {Author::algorithm}).artifact;
+  auto artifact = compiler.compile(request, {}, {Author::algorithm}).artifact;
   if (artifact->succeeded) return artifact;
   log::info("{}", artifact->log);
   throw Error(ErrorKind::compilation, explain_failure(kernel, artifact->log));
@@ -54,9 +49,17 @@ const Type* member_type(const Operand& op, const Type* type) {
   return type;
 }
 
-/// Decodes ResultCode in kernels/operands/probe.hpp.
-const Type& probed_type(const KernelSpec& probe, std::string_view target) {
-  const auto artifact = compile_or_explain(probe, probe_request(probe, Target(target).processor()));
+}  // namespace
+
+std::string_view key_of(const KernelSpec& kernel) {
+  return bytes_of(kernel.tree().nodes().begin(), kernel.tree().nodes().size());
+}
+
+// Decodes ResultCode in kernels/operands/probe.hpp.
+const Type& probed_type(const KernelSpec& probe, std::string_view target,
+                        const Compiler& compiler) {
+  const auto artifact =
+      compile_or_explain(probe, probe_request(probe, Target(target).processor()), compiler);
   const std::string& symbol = artifact->lowered_names.at(0);
   const std::size_t code = std::stoull(symbol.substr(symbol.find("ILl") + 3));
   const std::size_t size = code >> 24;
@@ -68,11 +71,13 @@ const Type& probed_type(const KernelSpec& probe, std::string_view target) {
                    : detail::named_type(k_names.at(kind - 3));
 }
 
-}  // namespace
+Request request_for_kernel(const KernelSpec& kernel, std::string_view target) {
+  return with_entry_points(kernel_request(kernel, Target(target).processor()));
+}
 
-std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::string_view target) {
-  return compile_or_explain(kernel,
-                            with_entry_points(kernel_request(kernel, Target(target).processor())));
+std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::string_view target,
+                                               const Compiler& compiler) {
+  return compile_or_explain(kernel, request_for_kernel(kernel, target), compiler);
 }
 
 const Function* find_function(const KernelSpec& kernel, const Backend& backend) {
@@ -91,16 +96,17 @@ const Function& function_for(const KernelSpec& kernel, Backend& backend) {
 }
 
 const Type& result_type(const Operand& op, std::span<const Type* const> operands,
-                        std::string_view target) {
+                        std::string_view target, detail::DryRun* dry_run) {
   static auto& answers = *new Registry<const Type*>;
   KernelSpec probe({"kernels/operands/probe.hpp", "probe"}, 1);
   probe.pass(op);
   for (const Type* type : operands) probe.pass(Operand::address(*type, nullptr, true));
   const auto ask = [&] {
     const Type* const known = operands.empty() ? nullptr : member_type(op, operands[0]);
-    return known ? known : &probed_type(probe, target);
+    if (known) return known;
+    return dry_run ? &dry_run->probe(probe) : &probed_type(probe, target, default_compiler());
   };
-  return *answers.find_or_make(key_of(probe), ask).second;
+  return dry_run ? *ask() : *answers.find_or_make(key_of(probe), ask).second;
 }
 
 }  // namespace hipjit

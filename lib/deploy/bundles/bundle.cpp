@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 
+#include "code_object/elf.hpp"
 #include "deploy/file_format.hpp"
 #include "support/os/file.hpp"
 #include "support/per_process.hpp"
@@ -14,7 +15,8 @@
 namespace hipjit {
 namespace {
 
-constexpr FileFormat k_format{"bundle", 1};
+constexpr FileFormat k_first_format{"bundle", 1};
+constexpr FileFormat k_format{"bundle", 2};
 constexpr std::uint64_t k_extent_size = 48;
 constexpr std::uint64_t k_table_offset = 16 + sizeof(Digest) + 16 + k_extent_size;
 constexpr std::uint64_t k_keys_per_bucket = 4;
@@ -27,6 +29,11 @@ std::uint64_t bucket_of(const Digest& key, std::uint64_t buckets) {
 
 [[noreturn]] void fail_damaged(std::string_view how) {
   fail(ErrorKind::invalid_argument, "it is damaged: {}", how);
+}
+
+Bundle::Header header_in(std::string_view start) {
+  const FileFormat& version = start.starts_with(k_first_format.magic()) ? k_first_format : k_format;
+  return decode<Bundle::Header>(version.unseal(start));
 }
 
 /// Not mapped: on a network file system, a file that is replaced would then raise SIGBUS.
@@ -95,12 +102,35 @@ std::string write_bundle(const BundleInfo& info, const std::map<Digest, std::str
 }
 
 Bundle::Bundle(Reader reader, std::uint64_t size) : m_reader(std::move(reader)), m_size(size) {
-  m_header = decode<Header>(k_format.unseal(read(0, std::min(size, k_table_offset))));
+  const std::string start = read(0, std::min(size, k_table_offset));
+  m_is_version_1 = start.starts_with(k_first_format.magic());
+  m_header = header_in(start);
   if (m_header.file_size != size)
     fail_damaged(format("it has {} bytes instead of {}", size, m_header.file_size));
   if (m_header.buckets == 0 || m_header.buckets > size / k_extent_size)
     fail_damaged("its table has an impossible size");
-  m_info = decode<BundleInfo>(read(m_header.info));
+  const std::string info = read(m_header.info);
+  m_info = decode<BundleInfo>(m_is_version_1 ? info + encode(Strings()) : info);
+  if (m_is_version_1) m_info.application_salts = {m_info.kernels};
+}
+
+std::vector<Bundle> Bundle::all_in(std::string_view bytes) {
+  const std::string name = k_format.name_in_file();
+  if (bytes.starts_with(name)) return {in_memory(bytes)};
+  std::vector<Bundle> found;
+  if (!ElfFile::has_magic(bytes)) return found;
+  for (size_t at = 0; (at = bytes.find(name, at)) != std::string_view::npos;) {
+    std::uint64_t size = 0;
+    try {
+      size = header_in(bytes.substr(at, k_table_offset)).file_size;
+    } catch (const Error&) {
+      ++at;  // Only the name, which any program may spell.
+      continue;
+    }
+    found.push_back(in_memory(bytes.substr(at, size)));
+    at += size;
+  }
+  return found;
 }
 
 Bundle Bundle::in_memory(std::string_view bytes) {

@@ -1,108 +1,90 @@
-#include "bundler.hpp"
+#include "deploy/bundles/bundler.hpp"
 
-#include "algorithms/dispatch/specialise.hpp"
+#include <filesystem>
+
 #include "compile/embedded.hpp"
-#include "compile/keys.hpp"
 #include "compile/toolchains.hpp"
-#include "deploy/bundles/bundled.hpp"
-#include "progress.hpp"
-#include "restaging.hpp"
-#include "runtime/program.hpp"
-#include "support/os/file.hpp"
+#include "deploy/cpu_levels.hpp"
 #include "support/serialize.hpp"
-#include "workloads.hpp"
 
-namespace hipjit::cli {
+namespace hipjit {
 namespace {
 
 using Kind = Dependency::Kind;
 
-constexpr int k_avx2_level = 3;
-
-/// The recorded request that this thread is building.
-thread_local const RecordedRequest* replaying = nullptr;
-
-bool is_link(const RecordedRequest& recorded) { return !recorded.request.link_inputs.empty(); }
-
-bool is_outdated(const RecordedRequest& recorded) {
-  return recorded.author == Author::algorithm && recorded.is_of_other_build;
-}
-
-/// A machine with no toolchain, or with another, must still find the entry.
-void keep_only_applications(PortableEntry& entry, const Layout& layout) {
-  std::erase_if(entry.folders, [](const Folder& folder) { return folder.flag.empty(); });
-  std::erase_if(entry.dependencies, [&](const PortableDependency& dependency) {
-    if (dependency.folder == PortableDependency::k_no_folder)
-      return dependency.kind != Kind::contents || !layout.is_applications(dependency.path);
-    return dependency.folder >= std::ssize(entry.folders) ||
-           (dependency.kind != Kind::contents && dependency.kind != Kind::absent);
+/// A machine with no toolchain, or with another, must still find the result. `texts` are the
+/// application's: what it sought in vain outside its folders, one of them names.
+void keep_only_applications(MovableResult& result, const SearchPath& search_path,
+                            const std::vector<std::string_view>& texts) {
+  std::erase_if(result.folders, [](const SearchFolder& folder) { return folder.flag.empty(); });
+  std::erase_if(result.dependencies, [&](const MovableDependency& dependency) {
+    if (dependency.kind != Kind::contents && dependency.kind != Kind::absent) return true;
+    if (dependency.folder != MovableDependency::k_no_folder)
+      return dependency.folder >= std::ssize(result.folders);
+    const std::string name = std::filesystem::path(dependency.path).filename();
+    const auto names_it = [&](std::string_view text) {
+      return contains(text, name + "\"") || contains(text, name + ">") ||
+             contains(text, name + "/");
+    };
+    return !search_path.is_applications(dependency.path) ||
+           (dependency.kind == Kind::absent && std::ranges::none_of(texts, names_it));
   });
-  const auto place = [](const PortableDependency& dependency) {
+  const auto location = [](const MovableDependency& dependency) {
     return std::tie(dependency.folder, dependency.path);
   };
-  std::ranges::stable_sort(entry.dependencies, {}, place);
-  const auto repeats = std::ranges::unique(entry.dependencies, {}, place);
-  entry.dependencies.erase(repeats.begin(), repeats.end());
+  std::ranges::stable_sort(result.dependencies, {}, location);
+  const auto repeats = std::ranges::unique(result.dependencies, {}, location);
+  result.dependencies.erase(repeats.begin(), repeats.end());
 }
 
 }  // namespace
 
-void add_processor_option(cxxopts::Options& options) {
-  options.add_options()(
-      "cpu-level",
-      "x86-64 levels, 1 to 4, of bundled or embedded CPU code (default: 3 and this machine's)",
-      cxxopts::value<Strings>(), "LIST");
-}
+class Bundler::Collector : public ArtifactSource {
+ public:
+  Collector(Bundler& bundler, const RecordedRequest& recorded, const HeaderTexts& headers)
+      : m_bundler(bundler), m_recorded(recorded), m_headers(headers) {}
 
-std::vector<int> processor_levels(const cxxopts::ParseResult& parsed) {
-  std::set<int> levels;
-  for (const std::string& level : listed(parsed, "cpu-level")) {
-    if (!has({"1", "2", "3", "4"}, level))
-      fail(ErrorKind::invalid_argument, "--cpu-level is '{}', but must be 1, 2, 3 or 4", level);
-    levels.insert(std::stoi(level));
+  Compilation answer(Query& query, const Sources& /*later*/) override {
+    const Request& request = query.job.request;
+    const Author author = query.provenance.author;
+    if (!request.target.is_cpu()) return m_bundler.build(request, author, m_recorded, m_headers);
+    Compilation compilation;
+    for (const int level : m_bundler.m_cpu_levels) {
+      compilation =
+          m_bundler.build(for_processor_level(request, level), author, m_recorded, m_headers);
+      if (!compilation.artifact->succeeded) break;
+    }
+    return compilation;
   }
-  if (levels.empty()) levels = {k_avx2_level, processor_level()};
-  return {levels.begin(), levels.end()};
+
+ private:
+  Bundler& m_bundler;
+  const RecordedRequest& m_recorded;
+  const HeaderTexts& m_headers;
+};
+
+Compiler Bundler::collector() {
+  static const RecordedRequest no_files{.directory = "/"};
+  static const HeaderTexts no_headers;
+  return collector(no_files, no_headers);
 }
 
-Bundler::Bundler(std::vector<int> processor_levels)
-    : m_processor_levels(std::move(processor_levels)) {
-  intercept_requests([this](const Request& request, const Provenance& provenance) {
-    return add(request, provenance.author);
-  });
+Compiler Bundler::collector(const RecordedRequest& recorded, const HeaderTexts& headers) {
+  return Compiler({std::make_shared<Collector>(*this, recorded, headers)});
 }
 
-Bundler::~Bundler() { intercept_requests({}); }
-
-Compilation Bundler::add(const Request& request, Author author) {
-  {
-    const std::lock_guard lock(m_mutex);
-    m_requests.try_emplace(request_digest(request), request);
-    m_targets.insert(request.target.text());
-  }
-  if (!request.target.is_cpu()) return build(request, author);
-  Compilation compilation;
-  for (const int level : m_processor_levels) {
-    compilation = build(for_processor_level(request, level), author);
-    if (!compilation.artifact->succeeded) break;
-  }
-  return compilation;
-}
-
-Compilation Bundler::build(const Request& request, Author author) {
-  const RecordedRequest recorded =
-      replaying ? *replaying : RecordedRequest{.directory = working_directory()};
+Compilation Bundler::build(const Request& request, Author author, const RecordedRequest& recorded,
+                           const HeaderTexts& headers) {
   const Toolchain toolchain = toolchain_for(request.target.platform());
-  const Restaged restaged(request, recorded, m_headers, toolchain);
-  Compilation compilation = compile_exactly(restaged.request());
+  const Restaged restaged(request, recorded, headers, toolchain);
+  Compilation compilation = m_compiler.compile(restaged.request());
 
-  const Layout layout(request, recorded.directory, &toolchain);
   // What was recorded comes first and stands: here, some of those files were never looked for.
   Dependencies dependencies;
   std::vector<std::string_view> texts;
   for (const RecordedFile& file : recorded.files) {
     dependencies.push_back({file.path, file.kind, file.digest});
-    if (const auto found = m_headers.find(file.digest); found != m_headers.end())
+    if (const auto found = headers.find(file.digest); found != headers.end())
       texts.push_back(found->second);
   }
   std::ranges::copy_if(*compilation.dependencies, std::back_inserter(dependencies),
@@ -110,87 +92,68 @@ Compilation Bundler::build(const Request& request, Author author) {
                          return found.kind == Kind::contents && found.path.starts_with('/') &&
                                 !restaged.is_copy(found.path);
                        });
-  PortableEntry entry = make_portable(request, layout, *compilation.artifact, dependencies, texts);
-  keep_only_applications(entry, layout);
-  if (author == Author::algorithm && entry.dependencies.empty()) entry.is_self_contained = true;
+  const SearchPath search_path(request, recorded.directory, &toolchain);
+  MovableResult result =
+      make_movable(request, search_path, *compilation.artifact, dependencies, texts);
+  texts.push_back(request.source);
+  for (const NamedText& header : request.headers) texts.push_back(header.text);
+  keep_only_applications(result, search_path, texts);
 
+  const bool is_kernel = author == Author::algorithm;
+  if (is_kernel && result.dependencies.empty()) result.is_self_contained = true;
+  const Digest key = bundle_key(request, is_kernel ? embedded_headers().digest : "");
   const std::lock_guard lock(m_mutex);
-  m_entries[bundle_key(request)].insert(encode(entry));
+  m_results[key].insert(encode(result));
+  m_targets.insert(request.target.text());
+  if (is_kernel) {
+    m_kernel_keys.insert(key);
+  } else {
+    m_application_salts.insert("");
+  }
   return compilation;
 }
 
-Bundler::Replayed Bundler::replay(const Recording& recording, const Strings& targets) {
-  for (const std::string& header : recording.headers) m_headers[digest_of(header)] = header;
-  Replayed replayed;
-  std::vector<RecordedRequest> compiles;
-  std::vector<RecordedRequest> links;
-  for (const RecordedRequest& recorded : with_files_pooled(recording.requests)) {
-    const std::string& own = recorded.request.target.text();
-    const bool is_tuned = recorded.author == Author::algorithm;
-    if (is_tuned && !targets.empty() && std::ranges::find(targets, own, [](const Target& target) {
-                                          return target.processor();
-                                        }) == targets.end()) {
-      ++replayed.left_out;
-      continue;
-    }
-    if (is_outdated(recorded)) ++replayed.outdated;
-    for (const std::string& target : is_tuned || targets.empty() ? Strings{own} : targets)
-      (is_link(recorded) ? links : compiles).emplace_back(recorded).request.target = target;
-  }
-
-  // A link's inputs are earlier results, which must now be those for its own target.
-  std::map<std::pair<Digest, Target>, std::shared_ptr<const Artifact>> outputs;
-  const auto build_one = [&](const RecordedRequest& recorded) {
-    const Request& request = recorded.request;
-    auto artifact = std::make_shared<const Artifact>();
-    replaying = &recorded;
-    try {
-      artifact = recorded.author == Author::program ? build_program(request).artifact
-                                                    : add(request, recorded.author).artifact;
-    } catch (const Error& error) {
-      if (error.kind() != ErrorKind::compilation) throw;
-      artifact = std::make_shared<const Artifact>(Artifact{.log = error.what()});
-    }
-    replaying = nullptr;
-    const std::lock_guard lock(m_mutex);
-    if (artifact->succeeded) outputs[{recorded.output, request.target}] = artifact;
-    const std::string failure =
-        format("'{}' does not compile for {}:\n{}", request.name, request.target, artifact->log);
-    // This build never asks for an outdated kernel that its own headers refuse.
-    if (artifact->succeeded || !recorded.succeeded || is_outdated(recorded)) return;
-    if (!has(replayed.failures, failure)) replayed.failures.push_back(failure);
-  };
-  run_in_parallel("compiling", compiles.size(), [&](std::size_t i) { build_one(compiles[i]); });
-  for (RecordedRequest& link : links) {
-    for (NamedText& input : link.request.link_inputs) {
-      const auto found = outputs.find({digest_of(input.text), link.request.target});
-      if (found != outputs.end()) input.text = found->second->code;
-    }
-  }
-  run_in_parallel("linking", links.size(), [&](std::size_t i) { build_one(links[i]); });
-  m_headers.clear();
-  return replayed;
+void Bundler::add_call(const RecordedCall& call) {
+  const std::lock_guard lock(m_mutex);
+  m_calls.insert(encode(call));
 }
 
-std::vector<Request> Bundler::requests() const {
-  std::vector<Request> requests;
-  requests.reserve(m_requests.size());
-  for (const auto& [digest, request] : m_requests) requests.push_back(request);
-  return requests;
+void Bundler::keep_application_code(const Bundle& older) {
+  for_each_result(older, [&](const Digest& key, const MovableResult& result, Author author) {
+    if (author == Author::algorithm) return;
+    const auto replaces_it = [&](const std::string& encoded) {
+      const auto newer = decode<MovableResult>(encoded);
+      return encode(newer.name, newer.folders, newer.dependencies) ==
+             encode(result.name, result.folders, result.dependencies);
+    };
+    std::set<std::string>& results = m_results[key];
+    if (std::ranges::none_of(results, replaces_it)) results.insert(encode(result));
+    m_targets.insert(result.target);
+    const Strings& salts = older.info().application_salts;
+    m_application_salts.insert(salts.begin(), salts.end());
+  });
 }
 
 std::size_t Bundler::size() const {
   std::size_t count = 0;
-  for (const auto& [key, entries] : m_entries) count += entries.size();
+  for (const auto& [key, results] : m_results) count += results.size();
   return count;
 }
 
 std::string Bundler::bytes() const {
+  const auto as_list = [](const std::set<std::string>& encoded) {
+    return encode(std::uint64_t{encoded.size()}) + join({encoded.begin(), encoded.end()}, "");
+  };
   std::map<Digest, std::string> values;
-  for (const auto& [key, entries] : m_entries)
-    values[key] =
-        encode(std::uint64_t{entries.size()}) + join({entries.begin(), entries.end()}, "");
-  return write_bundle({HIPJIT_VERSION, std::string(embedded_headers().digest), targets()}, values);
+  for (const auto& [key, results] : m_results) values[key] = as_list(results);
+  values[k_calls_key] = encode(BundledCalls{decode<std::vector<RecordedCall>>(as_list(m_calls)),
+                                            m_cpu_levels,
+                                            {m_kernel_keys.begin(), m_kernel_keys.end()}});
+  return write_bundle({HIPJIT_VERSION,
+                       std::string(embedded_headers().digest),
+                       targets(),
+                       {m_application_salts.begin(), m_application_salts.end()}},
+                      values);
 }
 
-}  // namespace hipjit::cli
+}  // namespace hipjit

@@ -1,50 +1,54 @@
+// Writes a bundle. Code that would compile for an application is handed one of the bundler's
+// compilers instead, and so needs to know nothing of bundles.
 #pragma once
 
 #include <mutex>
 #include <set>
 
-#include "command.hpp"
-#include "deploy/portable.hpp"
-#include "deploy/recordings/recording.hpp"
+#include "deploy/bundles/bundle_keys.hpp"
+#include "deploy/recordings/restaging.hpp"
 
-namespace hipjit::cli {
+namespace hipjit {
 
-/// --cpu-level, and the x86-64 levels that it asks for.
-void add_processor_option(cxxopts::Options& options);
-std::vector<int> processor_levels(const cxxopts::ParseResult& parsed);
-
-/// While it exists, every request that this process makes goes into its bundle.
+/// Any number of threads may use its compilers.
 class Bundler {
  public:
-  explicit Bundler(std::vector<int> processor_levels);
-  Bundler(const Bundler&) = delete;
-  Bundler& operator=(const Bundler&) = delete;
-  ~Bundler();
+  /// `compiler` must take requests exactly as they are. CPU code is built for each of the levels.
+  Bundler(const Compiler& compiler, std::vector<int> cpu_levels)
+      : m_compiler(compiler), m_cpu_levels(std::move(cpu_levels)) {}
 
-  struct Replayed {
-    Strings failures;          ///< The logs of requests that had compiled when they were recorded.
-    std::size_t left_out = 0;  ///< Algorithms' kernels that are tuned for none of the targets.
-    std::size_t outdated = 0;  ///< Algorithms' kernels that another build of hipjit asked for.
-  };
+  /// A compiler whose every answer also goes into the bundle.
+  Compiler collector();
 
-  /// Builds the requests for each target, or if there are none, each for its own.
-  Replayed replay(const Recording& recording, const Strings& targets);
+  /// The same, for requests that should see the files that `recorded` saw. Both arguments must
+  /// outlive the result.
+  Compiler collector(const RecordedRequest& recorded, const HeaderTexts& headers);
 
-  std::vector<Request> requests() const;
+  /// Notes a call whose kernels have been collected, so that a later release can build them anew.
+  void add_call(const RecordedCall& call);
+
+  /// Takes over the application's own code, for which an older bundle holds no source. Call it
+  /// last: what has been collected for the same request and folders wins.
+  void keep_application_code(const Bundle& older);
+
   Strings targets() const { return {m_targets.begin(), m_targets.end()}; }
   std::size_t size() const;
   std::string bytes() const;
 
  private:
-  Compilation add(const Request& request, Author author);
-  Compilation build(const Request& request, Author author);
+  class Collector;
 
-  std::vector<int> m_processor_levels;
+  Compilation build(const Request& request, Author author, const RecordedRequest& recorded,
+                    const HeaderTexts& headers);
+
+  const Compiler& m_compiler;
+  std::vector<int> m_cpu_levels;
   std::mutex m_mutex;
-  std::map<Digest, std::string_view> m_headers;
-  std::map<Digest, Request> m_requests;
-  std::map<Digest, std::set<std::string>> m_entries;  ///< Encoded, by their key.
+  std::map<Digest, std::set<std::string>> m_results;  ///< Encoded, by their key.
+  std::set<Digest> m_kernel_keys;
+  std::set<std::string> m_calls;  ///< Encoded.
+  std::set<std::string> m_application_salts;
   std::set<std::string> m_targets;
 };
 
-}  // namespace hipjit::cli
+}  // namespace hipjit

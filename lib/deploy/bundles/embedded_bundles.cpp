@@ -1,7 +1,9 @@
 // Finds the notes that <hipjit/embed.h> writes.
 #include <link.h>
 
+#include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <mutex>
 
 #include "deploy/bundles/bundle.hpp"
@@ -16,10 +18,17 @@ constexpr std::uint32_t k_bundle_note = 1;
 struct Known {
   std::mutex mutex;
   std::uint64_t loads_and_unloads = 0;
-  std::vector<std::string_view> bundles;
+  std::vector<EmbeddedBundle> bundles;
 };
 
-void add_bundles(std::string_view notes, size_t alignment, std::vector<std::string_view>& bundles) {
+std::string program_path() {
+  std::error_code no_proc;
+  const std::string path = std::filesystem::read_symlink("/proc/self/exe", no_proc);
+  return no_proc ? program_invocation_name : path;
+}
+
+void add_bundles(std::string_view notes, size_t alignment, const char* file,
+                 std::vector<EmbeddedBundle>& bundles) {
   const auto aligned = [&](size_t size) { return (size + alignment - 1) / alignment * alignment; };
   for (ElfW(Nhdr) note{}; notes.size() >= sizeof note;) {
     std::memcpy(&note, notes.data(), sizeof note);
@@ -29,11 +38,12 @@ void add_bundles(std::string_view notes, size_t alignment, std::vector<std::stri
     struct {
       std::int64_t distance;
       std::uint64_t size;
-    } place{};
+    } extent{};
     if (notes.substr(sizeof note, note.n_namesz) == k_owner && note.n_type == k_bundle_note &&
-        note.n_descsz == sizeof place) {
-      std::memcpy(&place, &notes[start], sizeof place);
-      bundles.emplace_back(&notes[start] + place.distance, place.size);
+        note.n_descsz == sizeof extent) {
+      std::memcpy(&extent, &notes[start], sizeof extent);
+      bundles.push_back(
+          {*file == '\0' ? program_path() : file, {&notes[start] + extent.distance, extent.size}});
     }
     notes.remove_prefix(end);
   }
@@ -45,7 +55,8 @@ int visit_object(dl_phdr_info* object, size_t /*size*/, void* bundles) {
     if (segment.p_type != PT_NOTE) continue;
     add_bundles(
         {reinterpret_cast<const char*>(object->dlpi_addr + segment.p_vaddr), segment.p_memsz},
-        segment.p_align == 8 ? 8 : 4, *static_cast<std::vector<std::string_view>*>(bundles));
+        segment.p_align == 8 ? 8 : 4, object->dlpi_name,
+        *static_cast<std::vector<EmbeddedBundle>*>(bundles));
   }
   return 0;
 }
@@ -57,7 +68,7 @@ int count_changes(dl_phdr_info* object, size_t /*size*/, void* count) {
 
 }  // namespace
 
-std::vector<std::string_view> embedded_bundles() {
+std::vector<EmbeddedBundle> embedded_bundles() {
   auto& known = per_process<Known>();
   std::uint64_t changes = 0;
   dl_iterate_phdr(count_changes, &changes);

@@ -2,15 +2,15 @@
 
 #include <fcntl.h>
 
+#include <chrono>
 #include <filesystem>
 #include <mutex>
 #include <set>
 
 #include "compile/options.hpp"
 #include "deploy/file_format.hpp"
-#include "deploy/portable.hpp"
+#include "deploy/movable_result.hpp"
 #include "support/log.hpp"
-#include "support/os/environment.hpp"
 #include "support/os/file.hpp"
 #include "support/per_process.hpp"
 
@@ -19,7 +19,7 @@ namespace {
 
 using Kind = Dependency::Kind;
 
-constexpr FileFormat k_event_format{"event", 1};
+constexpr FileFormat k_event_format{"event", 2};
 
 class Recorded {
  public:
@@ -33,25 +33,75 @@ class Recorded {
   std::set<Digest> m_digests;
 };
 
-RecordedRequest describe_request(const Job& job, const Provenance& provenance,
-                                 const Compilation& compilation) {
-  const Artifact& artifact = *compilation.artifact;
-  RecordedRequest recorded{job.request, provenance.author, working_directory()};
-  recorded.succeeded = artifact.succeeded;
-  if (provenance.author == Author::program) {
-    recorded.request = *provenance.program;
-    add_options_from_environment(recorded.request);
-  } else {
-    recorded.output = digest_of(artifact.code);
+/// The file of `hipjit run`, if this process runs under it.
+class Journal {
+ public:
+  explicit Journal(const Settings& settings) {
+    const auto path = settings.get(k_journal_variable);
+    if (!path) return;
+    // On another node, or after `hipjit run` has ended, the path may lead to anyone's file.
+    std::error_code error;
+    const std::string file = std::filesystem::read_symlink(*path, error);
+    if (!file.starts_with(format("/memfd:{}", k_counting_journal))) return;
+    m_path = *path;
+    m_records = contains(file, k_recording_journal);
   }
-  const Layout layout(job.request, recorded.directory, &job.toolchain);
-  for (const Dependency& dependency : *compilation.dependencies) {
-    if ((dependency.kind == Kind::contents || dependency.kind == Kind::absent) &&
-        layout.is_applications(dependency.path)) {
-      recorded.files.push_back({dependency.path, dependency.kind, dependency.digest});
+
+  bool exists() const { return !m_path.empty(); }
+  bool records() const { return m_records; }
+
+  void append(const JournalEvent& event) const {
+    const Descriptor file(open(m_path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    const std::string bytes = k_event_format.magic() + encode(k_event_format.seal(encode(event)));
+    if (!file || !write_all(file.get(), bytes)) log::warn("cannot report to hipjit run");
+  }
+
+ private:
+  std::string m_path;
+  bool m_records = false;
+};
+
+std::vector<RecordedFile> application_files(const Query& query, const Dependencies& dependencies) {
+  const SearchPath search_path(query.job.request, query.settings.working_directory(),
+                               &query.job.toolchain);
+  std::vector<RecordedFile> files;
+  for (const Dependency& dependency : dependencies) {
+    if (!search_path.is_applications(dependency.path)) continue;
+    if (dependency.kind == Kind::contents || dependency.kind == Kind::absent) {
+      files.push_back({dependency.path, dependency.kind, dependency.digest});
+    } else if (dependency.kind == Kind::present && is_file(dependency.path)) {
+      // Only looked for, as by __has_include. It must be there when the recording is built.
+      if (const auto contents = try_read_file(dependency.path, k_most_request_bytes))
+        files.push_back({dependency.path, Kind::contents, digest_of(*contents)});
     }
   }
-  return recorded;
+  return files;
+}
+
+void add_request(const Query& query, const Compilation& compilation, JournalEvent& event) {
+  const Author author = query.provenance.author;
+  RecordedRequest recorded{query.job.request, author, query.settings.working_directory(),
+                           application_files(query, *compilation.dependencies),
+                           compilation.artifact->succeeded};
+  if (author == Author::program) {
+    recorded.request = *query.provenance.program;
+    add_options_from_environment(recorded.request);
+  } else {
+    recorded.output = digest_of(compilation.artifact->code);
+  }
+
+  auto& known = per_process<Recorded>();
+  if (!known.is_new(digest_of(encode(recorded)))) return;
+  for (const RecordedFile& file : recorded.files) {
+    if (file.kind != Kind::contents || !known.is_new(file.digest)) continue;
+    std::string contents = try_read_file(file.path).value_or("");
+    if (digest_of(contents) == file.digest) {
+      event.news.headers.push_back(std::move(contents));
+    } else {
+      event.problem = format("'{}' is missing, or changed while it was in use", file.path);
+    }
+  }
+  event.news.requests.push_back(std::move(recorded));
 }
 
 }  // namespace
@@ -74,46 +124,45 @@ std::vector<JournalEvent> read_journal(std::string_view bytes) {
   return events;
 }
 
-JournalEntry::JournalEntry() {
-  const auto path = environment(k_journal_variable);
-  if (!path) return;
-  // On another node, or after `hipjit run` has ended, the path may lead to anyone's file.
-  std::error_code error;
-  const std::string file = std::filesystem::read_symlink(*path, error);
-  if (!file.starts_with(format("/memfd:{}", k_counting_journal))) return;
-  m_path = *path;
-  m_records = contains(file, k_recording_journal);
-  m_start = std::chrono::steady_clock::now();
-}
-
-void JournalEntry::finish(const Job& job, const Provenance& provenance,
-                          const Compilation& compilation) {
-  if (m_path.empty()) return;
-  m_event.origin = compilation.origin;
-  m_event.succeeded = compilation.artifact->succeeded;
-  m_event.nanoseconds = (std::chrono::steady_clock::now() - m_start) / std::chrono::nanoseconds(1);
-  if (!m_records) return;
-
-  RecordedRequest recorded = describe_request(job, provenance, compilation);
-  auto& known = per_process<Recorded>();
-  if (!known.is_new(digest_of(encode(recorded)))) return;
-  for (const RecordedFile& file : recorded.files) {
-    if (file.kind != Kind::contents || !known.is_new(file.digest)) continue;
-    std::string contents = try_read_file(file.path).value_or("");
-    if (digest_of(contents) == file.digest) {
-      m_event.news.headers.push_back(std::move(contents));
-    } else {
-      m_event.problem = format("'{}' is missing, or changed while it was in use", file.path);
-    }
+Recording recording_of(std::vector<JournalEvent> events) {
+  Recording recording;
+  for (JournalEvent& event : events) {
+    recording.append(std::move(event.news));
+    // A call is noted just before its kernels are compiled.
+    if (event.is_of_algorithm && !event.succeeded && !recording.calls.empty())
+      recording.calls.back().failed = true;
   }
-  m_event.news.requests.push_back(std::move(recorded));
+  return recording;
 }
 
-JournalEntry::~JournalEntry() {
-  if (m_path.empty()) return;
-  const Descriptor file(open(m_path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-  const std::string bytes = k_event_format.magic() + encode(k_event_format.seal(encode(m_event)));
-  if (!file || !write_all(file.get(), bytes)) log::warn("cannot report to hipjit run");
+Compilation Journaling::answer(Query& query, const Sources& later) {
+  const Journal journal(query.settings);
+  if (!journal.exists()) return later.ask(query);
+
+  const auto start = std::chrono::steady_clock::now();
+  JournalEvent event{.is_request = true};
+  Compilation compilation;
+  try {
+    compilation = later.ask(query);
+  } catch (...) {
+    journal.append(event);
+    throw;
+  }
+  event.origin = compilation.origin;
+  event.succeeded = compilation.artifact->succeeded;
+  event.is_of_algorithm = query.provenance.author == Author::algorithm;
+  event.nanoseconds = (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
+  if (journal.records()) add_request(query, compilation, event);
+  journal.append(event);
+  return compilation;
+}
+
+bool journal_wants_calls() { return Journal(Settings::capture()).records(); }
+
+void journal_call(RecordedCall call) {
+  if (!per_process<Recorded>().is_new(digest_of(encode(call)))) return;
+  const Journal journal(Settings::capture());
+  if (journal.records()) journal.append({.news = {.calls = {std::move(call)}}});
 }
 
 }  // namespace hipjit

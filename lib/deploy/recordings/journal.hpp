@@ -2,10 +2,7 @@
 // file in that command's memory, which HIPJIT_JOURNAL names. It needs no writable disk.
 #pragma once
 
-#include <chrono>
-
 #include "deploy/recordings/recording.hpp"
-#include "worker/protocol.hpp"
 
 namespace hipjit {
 
@@ -15,6 +12,8 @@ constexpr const char* k_counting_journal = "hipjit-journal";
 constexpr const char* k_recording_journal = "hipjit-journal-recording";
 
 struct JournalEvent {
+  bool is_request = false;  ///< Or else it only brings news.
+  bool is_of_algorithm = false;
   std::optional<Origin> origin;  ///< Nothing if the request ended in an exception.
   bool succeeded = false;
   std::uint64_t nanoseconds = 0;
@@ -22,28 +21,26 @@ struct JournalEvent {
   std::string problem;  ///< Why the request could not be recorded.
 
   static auto fields(auto& self) {
-    return std::tie(self.origin, self.succeeded, self.nanoseconds, self.news, self.problem);
+    return std::tie(self.is_request, self.is_of_algorithm, self.origin, self.succeeded,
+                    self.nanoseconds, self.news, self.problem);
   }
 };
 
 /// The events that were written whole.
 std::vector<JournalEvent> read_journal(std::string_view bytes);
 
-/// Times one request, and writes its event on destruction. Without a journal it does nothing.
-class JournalEntry {
+Recording recording_of(std::vector<JournalEvent> events);
+
+/// Reports each request that passes through it. Without a journal it does nothing.
+class Journaling : public ArtifactSource {
  public:
-  JournalEntry();
-  JournalEntry(const JournalEntry&) = delete;
-  JournalEntry& operator=(const JournalEntry&) = delete;
-  ~JournalEntry();
-
-  void finish(const Job& job, const Provenance& provenance, const Compilation& compilation);
-
- private:
-  std::string m_path;
-  bool m_records = false;
-  std::chrono::steady_clock::time_point m_start;
-  JournalEvent m_event;
+  Compilation answer(Query& query, const Sources& later) override;
 };
+
+/// Whether this process runs under `hipjit run --record`.
+bool journal_wants_calls();
+
+/// Reports the call, unless this process has done so before.
+void journal_call(RecordedCall call);
 
 }  // namespace hipjit

@@ -1,14 +1,15 @@
-#include "restaging.hpp"
+#include "deploy/recordings/restaging.hpp"
 
 #include <cstdlib>
 #include <filesystem>
 #include <set>
 
-#include "deploy/portable.hpp"
+#include "compile/options.hpp"
+#include "deploy/movable_result.hpp"
 #include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
-namespace hipjit::cli {
+namespace hipjit {
 namespace {
 
 namespace fs = std::filesystem;
@@ -23,6 +24,29 @@ bool have_conflict(const std::vector<RecordedFile>& some, const std::vector<Reco
 
 /// Rooted, so that no ".." can lead out of a folder that it is appended to.
 std::string rooted(const fs::path& path) { return ("/" / path).lexically_normal(); }
+
+/// The options, with `paths` in place of the folders that they name.
+Strings with_folders(Strings options, const std::vector<SearchFolder>& folders,
+                     const Strings& paths) {
+  extract_include_folders(options);
+  Strings search_path;
+  auto forced = options.begin();
+  for (size_t i = 0; i < folders.size(); ++i) {
+    if (folders[i].flag != "-include") {
+      append(search_path, {folders[i].flag, paths[i]});
+      continue;
+    }
+    forced = std::find(forced, options.end(), "-include");
+    std::string& file = *++forced;
+    if (file.starts_with('/') || is_file(paths[i] + "/" + file)) {
+      file = (fs::path(paths[i]) += "/" + file).lexically_normal();
+    } else {
+      append(search_path, {"-idirafter", paths[i]});
+    }
+  }
+  append(search_path, options);
+  return search_path;
+}
 
 }  // namespace
 
@@ -47,15 +71,19 @@ std::vector<RecordedRequest> with_files_pooled(std::vector<RecordedRequest> requ
   return requests;
 }
 
-Restaged::Restaged(Request request, const RecordedRequest& recorded,
-                   const std::map<Digest, std::string_view>& headers, const Toolchain& toolchain)
+Restaged::Restaged(Request request, const RecordedRequest& recorded, const HeaderTexts& headers,
+                   const Toolchain& toolchain)
     : m_request(std::move(request)) {
   std::vector<NamedText> files;
   bool is_on_disk = true;
+  bool is_shadowed = false;
   for (const RecordedFile& file : recorded.files) {
-    if (file.kind != Dependency::Kind::contents) continue;
     const std::string path = fs::path(recorded.directory) / file.path;
     const bool holds = Dependency{path, file.kind, file.digest}.holds();
+    if (file.kind != Dependency::Kind::contents) {
+      is_shadowed |= !holds;
+      continue;
+    }
     const auto contents = headers.find(file.digest);
     if (!holds && contents == headers.end())
       fail(ErrorKind::invalid_argument, "'{}' is neither in the recording nor on disk", path);
@@ -63,26 +91,24 @@ Restaged::Restaged(Request request, const RecordedRequest& recorded,
     is_on_disk &= holds;
   }
 
-  const Layout layout(m_request, recorded.directory);
+  const SearchPath search_path(m_request, recorded.directory);
   Strings folders;
-  for (const Folder& folder : layout.folders) folders.push_back(rooted(folder.absolute));
-  if (!is_on_disk && toolchain.clang.empty()) {
-    copy_to_disk(files, folders);
-  } else if (!is_on_disk) {
-    // For Clang, a supplied header with an absolute name stands in for that file.
+  for (const SearchFolder& folder : search_path.folders) folders.push_back(folder.absolute);
+  // For Clang, a supplied header with an absolute name stands in for that file. That keeps its
+  // path, but cannot hide a file that has appeared since.
+  const bool has_clang = !toolchain.clang.empty();
+  if (!is_on_disk && has_clang)
     m_request.headers.insert(m_request.headers.end(), files.begin(), files.end());
+  if (is_shadowed || (!is_on_disk && !has_clang)) {
+    for (std::string& folder : folders) folder = rooted(folder);
+    copy_to_disk(files, folders);
+    for (std::string& folder : folders) {
+      if (!is_system_path(folder)) folder.insert(0, m_copies);
+    }
+    if (has_clang) m_request.options.push_back(format("-ffile-prefix-map={}/=/", m_copies));
   }
-
-  // The folders that were relative to the recorded directory, and the copies, go in front.
-  const auto is_absolute = [](const Folder& folder) { return folder.given.starts_with('/'); };
-  if (m_copies.empty() && std::ranges::all_of(layout.folders, is_absolute)) return;
-  Strings search_path;
-  for (size_t i = 0; i < folders.size(); ++i) {
-    const Folder& folder = layout.folders[i];
-    append(search_path, {folder.flag == "-include" ? "-idirafter" : folder.flag,
-                         is_on_disk ? folder.absolute : m_copies + folders[i]});
-  }
-  m_request.options.insert(m_request.options.begin(), search_path.begin(), search_path.end());
+  if (!std::ranges::equal(folders, search_path.folders, {}, {}, &SearchFolder::given))
+    m_request.options = with_folders(m_request.options, search_path.folders, folders);
 }
 
 void Restaged::copy_to_disk(const std::vector<NamedText>& files, const Strings& folders) {
@@ -106,4 +132,4 @@ Restaged::~Restaged() {
   if (!m_copies.empty()) fs::remove_all(m_copies, ignored);
 }
 
-}  // namespace hipjit::cli
+}  // namespace hipjit

@@ -6,17 +6,19 @@
 #include "deploy/recordings/recording.hpp"
 #include "toolchain/toolchain.hpp"
 
-namespace hipjit::cli {
+namespace hipjit {
 
 /// One program takes several compiles, and one request may be recorded on several targets. Each
 /// of those may have read only some of the headers.
 std::vector<RecordedRequest> with_files_pooled(std::vector<RecordedRequest> requests);
 
+/// A recording's headers, by their digest.
+using HeaderTexts = std::map<Digest, std::string_view>;
+
 class Restaged {
  public:
-  /// `headers` are the recording's, by their digest.
-  Restaged(Request request, const RecordedRequest& recorded,
-           const std::map<Digest, std::string_view>& headers, const Toolchain& toolchain);
+  Restaged(Request request, const RecordedRequest& recorded, const HeaderTexts& headers,
+           const Toolchain& toolchain);
   Restaged(const Restaged&) = delete;
   Restaged& operator=(const Restaged&) = delete;
   ~Restaged();
@@ -30,7 +32,7 @@ class Restaged {
   void copy_to_disk(const std::vector<NamedText>& files, const Strings& folders);
 
   Request m_request;
-  std::string m_copies;  ///< A temporary folder, for compilers that read headers only from disk.
+  std::string m_copies;  ///< A temporary folder that stands for the root, if one is needed.
 };
 
-}  // namespace hipjit::cli
+}  // namespace hipjit

@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <memory>
 
-#include "deploy/redis/remote_settings.hpp"
+#include "deploy/redis/redis_settings.hpp"
 
 struct redisContext;
 

@@ -1,4 +1,4 @@
-#include "deploy/redis/remote_store.hpp"
+#include "deploy/redis/redis_entry.hpp"
 
 #include <openssl/crypto.h>
 
@@ -71,7 +71,7 @@ std::optional<std::string_view> authenticate(std::string_view secret, std::strin
   return value;
 }
 
-RemoteSlot::RemoteSlot(RemoteSettings settings, const Digest& key)
+RedisEntry::RedisEntry(RedisSettings settings, const Digest& key)
     : m_settings(std::move(settings)),
       m_name("hipjit:1:" + to_hex(hmac(m_settings.key, encode(key)))),
       m_lease(m_name + ":lease") {
@@ -81,13 +81,13 @@ RemoteSlot::RemoteSlot(RemoteSettings settings, const Digest& key)
   attempt([&] { m_redis.emplace(m_settings.address, m_deadline); });
 }
 
-RemoteSlot::~RemoteSlot() {
+RedisEntry::~RedisEntry() {
   if (stop_keeping_lease()) call({"SET", m_lease, k_alone, "PX", lease_life()});
 }
 
-void RemoteSlot::restart_clock() { m_deadline = Clock::now() + m_settings.timeout; }
+void RedisEntry::restart_clock() { m_deadline = Clock::now() + m_settings.timeout; }
 
-void RemoteSlot::attempt(const std::function<void()>& action) {
+void RedisEntry::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
@@ -97,7 +97,7 @@ void RemoteSlot::attempt(const std::function<void()>& action) {
   }
 }
 
-Redis::Answer RemoteSlot::call(std::initializer_list<std::string_view> command) {
+Redis::Answer RedisEntry::call(std::initializer_list<std::string_view> command) {
   Redis::Answer answer{std::nullopt, "no connection"};
   if (!m_redis) return answer;
   attempt([&] { answer = m_redis->call(command, m_deadline); });
@@ -106,7 +106,7 @@ Redis::Answer RemoteSlot::call(std::initializer_list<std::string_view> command) 
   return answer;
 }
 
-bool RemoteSlot::offer(const std::function<bool(std::string_view)>& accept) {
+bool RedisEntry::offer(const std::function<bool(std::string_view)>& accept) {
   const auto stored = call({"GET", m_name}).value;
   if (!stored) return false;
   // Checking an entry reads files, and that time is not the server's.
@@ -118,7 +118,7 @@ bool RemoteSlot::offer(const std::function<bool(std::string_view)>& accept) {
   return accepted;
 }
 
-bool RemoteSlot::fetch(const std::function<bool(std::string_view)>& accept,
+bool RedisEntry::fetch(const std::function<bool(std::string_view)>& accept,
                        const std::stop_token& stop) {
   if (offer(accept)) return true;
   const auto start = Clock::now();
@@ -150,7 +150,7 @@ bool RemoteSlot::fetch(const std::function<bool(std::string_view)>& accept,
   return false;
 }
 
-void RemoteSlot::keep_lease() {
+void RedisEntry::keep_lease() {
   const auto renew = [this](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
@@ -164,14 +164,14 @@ void RemoteSlot::keep_lease() {
   attempt([&] { m_keeper = std::jthread(renew); });
 }
 
-bool RemoteSlot::stop_keeping_lease() {
+bool RedisEntry::stop_keeping_lease() {
   const bool was_held = m_keeper.joinable();
   m_keeper = {};
   restart_clock();
   return was_held;
 }
 
-void RemoteSlot::publish(std::string_view value) {
+void RedisEntry::publish(std::string_view value) {
   const bool was_held = stop_keeping_lease();
   if (!can_publish()) return;
   const std::string stored = encode(hmac(m_settings.key, encode(m_name, value))).append(value);

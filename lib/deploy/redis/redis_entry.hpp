@@ -1,4 +1,4 @@
-// One key's place in Redis, and the lease that lets one process of many make its value.
+// One key's entry in Redis, and the lease that lets one process of many make its value.
 //
 //   hipjit:1:<name>        HMAC-SHA256 of the name and the value, then the value
 //   hipjit:1:<name>:lease  a count that the holder raises each second, or "alone"
@@ -24,13 +24,13 @@ std::optional<std::string_view> authenticate(std::string_view secret, std::strin
                                              std::string_view stored);
 
 /// A failure of the server is logged, and is a miss. The process then leaves it alone for a while.
-class RemoteSlot {
+class RedisEntry {
  public:
-  RemoteSlot(RemoteSettings settings, const Digest& key);
-  RemoteSlot(const RemoteSlot&) = delete;
-  RemoteSlot& operator=(const RemoteSlot&) = delete;
+  RedisEntry(RedisSettings settings, const Digest& key);
+  RedisEntry(const RedisEntry&) = delete;
+  RedisEntry& operator=(const RedisEntry&) = delete;
   /// If nothing was published, tells those who wait to go on alone.
-  ~RemoteSlot();
+  ~RedisEntry();
 
   /// Offers each authentic value to `accept`, and waits while another process holds the lease.
   /// False means that the caller should make the value.
@@ -47,7 +47,7 @@ class RemoteSlot {
   void keep_lease();
   bool stop_keeping_lease();
 
-  RemoteSettings m_settings;
+  RedisSettings m_settings;
   std::string m_name;
   std::string m_lease;
   std::optional<Redis> m_redis;

@@ -1,10 +1,8 @@
-#include "deploy/redis/remote_settings.hpp"
+#include "deploy/redis/redis_settings.hpp"
 
 #include <charconv>
 
-#include "cache/settings.hpp"
 #include "support/error.hpp"
-#include "support/os/environment.hpp"
 #include "support/os/file.hpp"
 #include "support/text.hpp"
 
@@ -55,9 +53,9 @@ void take_host_and_port(std::string_view authority, RedisAddress& address) {
 }
 
 /// The variable's value, or the contents of the file that NAME_FILE names.
-std::optional<std::string> secret(const std::string& name) {
-  if (auto value = environment(name.c_str())) return value;
-  const auto path = environment((name + "_FILE").c_str());
+std::optional<std::string> secret(const Settings& settings, const std::string& name) {
+  if (auto value = settings.get(name)) return value;
+  const auto path = settings.get(name + "_FILE");
   if (!path) return std::nullopt;
   const auto contents = try_read_file(*path);
   // Not quoted: the secret itself may have been put there by mistake.
@@ -99,20 +97,21 @@ RedisAddress parse_redis_url(std::string_view url) {
   return address;
 }
 
-std::optional<RemoteSettings> RemoteSettings::from_environment() {
-  const auto url = environment("HIPJIT_REMOTE");
+std::optional<RedisSettings> RedisSettings::from(const Settings& settings) {
+  const auto url = settings.get("HIPJIT_REMOTE");
   if (!url) return std::nullopt;
-  RemoteSettings settings{parse_redis_url(*url), secret("HIPJIT_REMOTE_KEY").value_or("")};
-  if (settings.key.empty()) {
+  RedisSettings redis{parse_redis_url(*url), secret(settings, "HIPJIT_REMOTE_KEY").value_or("")};
+  if (redis.key.empty()) {
     fail(ErrorKind::invalid_argument,
          "HIPJIT_REMOTE is set, but its entries get executed, so it needs a secret to authenticate "
          "them: set HIPJIT_REMOTE_KEY or HIPJIT_REMOTE_KEY_FILE, the same on every node");
   }
-  if (auto password = secret("HIPJIT_REMOTE_PASSWORD")) settings.address.password = *password;
-  settings.read_only = Settings::capture().is_on("HIPJIT_REMOTE_READ_ONLY", false);
-  if (const auto timeout = environment_quantity("HIPJIT_REMOTE_TIMEOUT_MS"))
-    settings.timeout = std::chrono::milliseconds(std::min(*timeout, k_longest_timeout_ms));
-  return settings;
+  if (auto password = secret(settings, "HIPJIT_REMOTE_PASSWORD"))
+    redis.address.password = *password;
+  redis.read_only = settings.is_on("HIPJIT_REMOTE_READ_ONLY", false);
+  if (const auto timeout = settings.quantity("HIPJIT_REMOTE_TIMEOUT_MS"))
+    redis.timeout = std::chrono::milliseconds(std::min(*timeout, k_longest_timeout_ms));
+  return redis;
 }
 
 }  // namespace hipjit

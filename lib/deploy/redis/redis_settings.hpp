@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "toolchain/settings.hpp"
+
 namespace hipjit {
 
 struct RedisAddress {
@@ -18,14 +20,14 @@ struct RedisAddress {
 /// The error never quotes the URL, since it may hold a password.
 RedisAddress parse_redis_url(std::string_view url);
 
-struct RemoteSettings {
+struct RedisSettings {
   RedisAddress address;
   std::string key;  ///< Authenticates entries.
   bool read_only = false;
   std::chrono::milliseconds timeout{1000};
 
   /// Nothing unless HIPJIT_REMOTE is set. Throws if a variable is wrong or the key is missing.
-  static std::optional<RemoteSettings> from_environment();
+  static std::optional<RedisSettings> from(const Settings& settings);
 };
 
 }  // namespace hipjit

@@ -1,7 +1,10 @@
-#include "deploy/redis/remote.hpp"
+#include "deploy/redis/redis_source.hpp"
 
-#include "compile/keys.hpp"
+#include "compile/embedded.hpp"
+#include "deploy/movable_result.hpp"
+#include "deploy/redis/redis_entry.hpp"
 #include "support/log.hpp"
+#include "support/os/environment.hpp"
 #include "support/os/file.hpp"
 #include "support/serialize.hpp"
 
@@ -10,6 +13,7 @@ namespace {
 
 using Kind = Dependency::Kind;
 
+/// One key holds the results for a few versions of the headers, such as one for each branch.
 constexpr size_t k_most_results_per_key = 4;
 
 /// Records what is at the path now; the recorder notices if that is not what was expected.
@@ -23,14 +27,14 @@ void check(const Dependency& expected, DependencyRecorder& recorder) {
 }
 
 /// The entry's dependencies on this machine, if they hold.
-std::optional<Dependencies> verify(const PortableEntry& entry, const Layout& here) {
+std::optional<Dependencies> verify(const MovableResult& entry, const SearchPath& here) {
   if (!can_move(entry, here)) return std::nullopt;
   // Where the maker's toolchain had no include folder of its own, ours may shadow the system's.
   const std::string& ours = here.folders.back().absolute;
   const bool may_shadow = !ours.empty() && ours != entry.folders.back().absolute;
   DependencyRecorder recorder;
-  for (const PortableDependency& portable : entry.dependencies) {
-    Dependency dependency = placed(portable, here);
+  for (const MovableDependency& movable : entry.dependencies) {
+    Dependency dependency = moved(movable, here);
     check(dependency, recorder);
     if (may_shadow && dependency.kind == Kind::contents &&
         dependency.path.starts_with(k_system_include_folder)) {
@@ -45,44 +49,61 @@ std::optional<Dependencies> verify(const PortableEntry& entry, const Layout& her
   return recorder.list();
 }
 
-}  // namespace
-
-RemoteResult::RemoteResult(RemoteSettings settings, const Job& job)
-    : m_job(job),
-      m_layout(job.request, job.working_directory, &job.toolchain),
-      m_slot(std::move(settings), remote_key(job)) {}
-
-std::optional<Reply> RemoteResult::fetch(const std::stop_token& stop) {
-  std::optional<Reply> reply;
-  m_slot.fetch(
-      [&](std::string_view value) {
-        m_others = decode<std::vector<PortableEntry>>(value);
-        for (PortableEntry& entry : m_others) {
-          auto dependencies = verify(entry, m_layout);
-          if (!dependencies) continue;
-          reply = {placed_artifact(std::move(entry), m_layout), std::move(*dependencies), true};
-          return true;
-        }
-        return false;
-      },
-      stop);
-  return reply;
+/// Of the request and the toolchain, wherever the two keep their files.
+Digest key_of(const Job& job) {
+  Encoder key;
+  key.put(encode(movable_digest(job.request, embedded_headers().digest), embedded_workers().digest,
+                 job.engine, job.toolchain.fingerprint, job.takes_shortcuts));
+  if (job.request.target.is_cpu()) key.put(processor_features());
+  return digest_of(key.take());
 }
 
-void RemoteResult::publish(const Reply& reply) {
-  if (!reply.cacheable) return;
+/// Nothing if the result depends on what no other machine can check.
+std::optional<MovableResult> for_others(const Request& request, const SearchPath& search_path,
+                                        const Compilation& compilation) {
   Strings headers;
-  for (const Dependency& dependency : reply.dependencies) {
-    if (dependency.kind == Kind::pinned) return;
-    if (dependency.kind != Kind::contents || !m_layout.is_applications(dependency.path)) continue;
+  for (const Dependency& dependency : *compilation.dependencies) {
+    if (dependency.kind == Kind::pinned) return std::nullopt;
+    if (dependency.kind != Kind::contents || !search_path.is_applications(dependency.path))
+      continue;
     headers.push_back(try_read_file(dependency.path).value_or(""));
-    if (digest_of(headers.back()) != dependency.digest) return;
+    if (digest_of(headers.back()) != dependency.digest) return std::nullopt;
   }
-  m_others.insert(m_others.begin(),
-                  make_portable(m_job.request, m_layout, reply.artifact, reply.dependencies,
-                                {headers.begin(), headers.end()}));
-  m_others.resize(std::min(m_others.size(), k_most_results_per_key));
-  m_slot.publish(encode(m_others));
+  return make_movable(request, search_path, *compilation.artifact, *compilation.dependencies,
+                      {headers.begin(), headers.end()});
+}
+
+}  // namespace
+
+Compilation RedisSource::answer(Query& query, const Sources& later) {
+  const Job& job = query.job;
+  auto settings = job.cache.enabled ? RedisSettings::from(query.settings) : std::nullopt;
+  if (!settings) return later.ask(query);
+
+  const SearchPath here(job.request, job.working_directory, &job.toolchain);
+  RedisEntry entry(std::move(*settings), key_of(job));
+  std::vector<MovableResult> results;
+  Reply reply;
+  const auto accept = [&](std::string_view value) {
+    results = decode<std::vector<MovableResult>>(value);
+    for (MovableResult& result : results) {
+      auto dependencies = verify(result, here);
+      if (!dependencies) continue;
+      reply = {moved_artifact(std::move(result), here), std::move(*dependencies), true};
+      return true;
+    }
+    return false;
+  };
+  if (entry.fetch(accept, query.stop)) return Compilation::of(std::move(reply), Origin::remote);
+
+  Compilation compilation = later.ask(query);
+  if (!compilation.is_cacheable) return compilation;
+  if (auto result = for_others(job.request, here, compilation)) {
+    results.insert(results.begin(), std::move(*result));
+    results.resize(std::min(results.size(), k_most_results_per_key));
+    entry.publish(encode(results));
+  }
+  return compilation;
 }
 
 }  // namespace hipjit

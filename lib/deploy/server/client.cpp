@@ -5,9 +5,9 @@
 #include <atomic>
 
 #include "compile/embedded.hpp"
+#include "deploy/server/protocol.hpp"
 #include "support/cancellation.hpp"
 #include "support/log.hpp"
-#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
 #include "worker/channel.hpp"
 
@@ -42,8 +42,9 @@ std::optional<std::string> exchange(const std::string& path, const std::string& 
 }
 
 template <class Answer, class Argument>
-std::optional<Answer> ask(Verb verb, const Argument& argument, const std::stop_token& stop = {}) {
-  const auto path = environment("HIPJIT_SERVER");
+std::optional<Answer> ask(const Settings& settings, Verb verb, const Argument& argument,
+                          const std::stop_token& stop = {}) {
+  const auto path = settings.get("HIPJIT_SERVER");
   if (!path || Clock::now() < resting_until.load()) return std::nullopt;
   const auto answer =
       exchange(*path, encode(ServerCall{build_identity(), verb, encode(argument)}), stop);
@@ -60,29 +61,34 @@ std::optional<Answer> ask(Verb verb, const Argument& argument, const std::stop_t
 
 }  // namespace
 
-bool server_answers() { return ask<std::optional<Entry>>(Verb::get, Digest{}).has_value(); }
+bool server_answers(const Settings& settings) {
+  return ask<std::optional<Entry>>(settings, Verb::get, Digest{}).has_value();
+}
 
-std::optional<Served> compile_on_server(const Job& job, const std::stop_token& stop) {
+Compilation ServerSource::answer(Query& query, const Sources& later) {
   for (const Verb verb : {Verb::compile, Verb::compile_alone}) {
-    auto served = ask<Served>(verb, job, stop);
+    auto served = ask<Served>(query.settings, verb, query.job, query.stop);
     if (!served) break;
     // A header may have changed since another caller asked, or the server may see other files.
-    const Reply& reply = served->reply;
+    Reply& reply = served->reply;
     const bool is_reusable = reply.cacheable || !reply.artifact.succeeded;
     if ((is_reusable || !served->was_shared) && first_broken(reply.dependencies) == nullptr)
-      return served;
+      return Compilation::of(std::move(reply),
+                             served->was_shared ? Origin::server : Origin::engine);
     if (!served->was_shared) break;
   }
-  return std::nullopt;
+  return later.ask(query);
 }
 
-std::shared_ptr<const Entry> ServerStore::get(const Digest& key) {
-  auto entry = ask<std::optional<Entry>>(Verb::get, key).value_or(std::nullopt);
-  return entry ? std::make_shared<const Entry>(std::move(*entry)) : nullptr;
-}
-
-void ServerStore::put(const Digest& key, const std::shared_ptr<const Entry>& entry) {
-  ask<bool>(Verb::put, KeyedEntry{key, *entry});
+ProbeSharing sharing_through_server(const Settings& settings) {
+  return [&settings](const Digest& key, const auto& probe) {
+    auto known = ask<std::optional<Entry>>(settings, Verb::get, key).value_or(std::nullopt);
+    if (known && first_broken(known->dependencies) == nullptr)
+      return std::make_shared<const Entry>(std::move(*known));
+    std::shared_ptr<const Entry> entry = probe();
+    ask<bool>(settings, Verb::put, KeyedEntry{key, *entry});
+    return entry;
+  };
 }
 
 }  // namespace hipjit

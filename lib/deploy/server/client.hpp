@@ -1,21 +1,20 @@
-// Using the server that HIPJIT_SERVER names. Where there is none, or it fails, these find nothing.
+// Using the server that HIPJIT_SERVER names. Where there is none, or it fails, the process does
+// the work itself.
 #pragma once
 
-#include <stop_token>
-
-#include "cache/store.hpp"
-#include "deploy/server/protocol.hpp"
+#include "compile/compiler.hpp"
+#include "compile/toolchains.hpp"
 
 namespace hipjit {
 
-bool server_answers();
-std::optional<Served> compile_on_server(const Job& job, const std::stop_token& stop);
+bool server_answers(const Settings& settings);
 
-/// The server's memory, which spares a new process from probing its toolchain.
-class ServerStore : public Store {
+class ServerSource : public ArtifactSource {
  public:
-  std::shared_ptr<const Entry> get(const Digest& key) override;
-  void put(const Digest& key, const std::shared_ptr<const Entry>& entry) override;
+  Compilation answer(Query& query, const Sources& later) override;
 };
+
+/// Spares a new process from probing its toolchain. `settings` must outlive the result.
+ProbeSharing sharing_through_server(const Settings& settings);
 
 }  // namespace hipjit

@@ -6,8 +6,8 @@
 #include <chrono>
 
 #include "cache/entry.hpp"
+#include "compile/job.hpp"
 #include "support/os/file.hpp"
-#include "worker/protocol.hpp"
 
 namespace hipjit {
 

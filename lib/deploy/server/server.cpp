@@ -1,4 +1,4 @@
-#include "server.hpp"
+#include "deploy/server/server.hpp"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -11,7 +11,7 @@
 #include "support/serialize.hpp"
 #include "worker/channel.hpp"
 
-namespace hipjit::cli {
+namespace hipjit {
 namespace {
 
 constexpr std::chrono::seconds k_client_timeout{30};
@@ -29,19 +29,19 @@ bool wait_until_readable(int event, int client) {
 }  // namespace
 
 /// A compile under way. It goes on for as long as any caller waits for it.
-struct Server::Flight {
-  Descriptor landed{eventfd(0, EFD_CLOEXEC)};
+struct Server::SharedCompile {
+  Descriptor ended{eventfd(0, EFD_CLOEXEC)};
   std::stop_source stop;
   int waiters = 0;
   std::optional<Reply> reply;
 };
 
-void Server::fly(Flight& flight, Job job, const Digest& key) {
+void Server::run(SharedCompile& work, Job job, const Digest& key) {
   const bool is_cached = job.cache.enabled;
   std::optional<Reply> reply;
   try {
     job.keeps_warm = true;
-    reply = m_pool.run(std::move(job), flight.stop.get_token());
+    reply = m_pool.run(std::move(job), work.stop.get_token());
     ++compiles;
     if (is_cached && reply->cacheable)
       m_results.put(key, std::make_shared<const Entry>(Entry{{}, encode(*reply)}));
@@ -49,11 +49,11 @@ void Server::fly(Flight& flight, Job job, const Digest& key) {
     log::info("{}", error.what());
   }
   const std::lock_guard lock(m_mutex);
-  flight.reply = std::move(reply);
-  if (const auto found = m_flights.find(key);
-      found != m_flights.end() && found->second.get() == &flight)
-    m_flights.erase(found);
-  eventfd_write(flight.landed.get(), 1);
+  work.reply = std::move(reply);
+  if (const auto found = m_under_way.find(key);
+      found != m_under_way.end() && found->second.get() == &work)
+    m_under_way.erase(found);
+  eventfd_write(work.ended.get(), 1);
 }
 
 // The callers check a shared reply's dependencies, since only they see their own files.
@@ -62,23 +62,23 @@ std::optional<Served> Server::compile(Job job, bool may_share, int client) {
   std::unique_lock lock(m_mutex);
   if (const auto known = may_share && job.cache.enabled ? m_results.get(key) : nullptr)
     return Served{decode<Reply>(known->value), true};
-  const auto under_way = m_flights.find(key);
+  const auto under_way = m_under_way.find(key);
   const bool joins =
-      may_share && under_way != m_flights.end() && !under_way->second->stop.stop_requested();
-  const auto flight = joins ? under_way->second : std::make_shared<Flight>();
+      may_share && under_way != m_under_way.end() && !under_way->second->stop.stop_requested();
+  const auto work = joins ? under_way->second : std::make_shared<SharedCompile>();
   if (!joins) {
-    if (!flight->landed) fail_with_errno("cannot create an event");
-    std::thread([this, flight, key](Job own) { fly(*flight, std::move(own), key); }, std::move(job))
+    if (!work->ended) fail_with_errno("cannot create an event");
+    std::thread([this, work, key](Job own) { run(*work, std::move(own), key); }, std::move(job))
         .detach();
-    m_flights[key] = flight;
+    m_under_way[key] = work;
   }
-  ++flight->waiters;
+  ++work->waiters;
   lock.unlock();
-  const bool has_landed = wait_until_readable(flight->landed.get(), client);
+  const bool has_ended = wait_until_readable(work->ended.get(), client);
   lock.lock();
-  if (--flight->waiters == 0 && !has_landed) flight->stop.request_stop();
-  if (!has_landed || !flight->reply) return std::nullopt;
-  return Served{*flight->reply, joins};
+  if (--work->waiters == 0 && !has_ended) work->stop.request_stop();
+  if (!has_ended || !work->reply) return std::nullopt;
+  return Served{*work->reply, joins};
 }
 
 void Server::serve(const Descriptor& client) {
@@ -114,4 +114,4 @@ Reply Server::warm_up(Job job) {
   return m_pool.run(std::move(job), {});
 }
 
-}  // namespace hipjit::cli
+}  // namespace hipjit

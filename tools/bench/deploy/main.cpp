@@ -9,10 +9,10 @@
 #include <filesystem>
 #include <thread>
 
-#include "compile/compiler.hpp"
 #include "compile/embedded.hpp"
 #include "compile/toolchains.hpp"
-#include "deploy/bundles/bundled.hpp"
+#include "deploy/bundles/bundle_keys.hpp"
+#include "deploy/default_compiler.hpp"
 #include "support/os/process.hpp"
 #include "support/rtc_client.hpp"
 #include "support/serialize.hpp"
@@ -116,12 +116,14 @@ Strings on_node(const std::string& name) {
 // Only the kernel that is fetched is compiled; the other 9,999 entries hold copies of its code.
 void write_large_bundle() {
   const Request first = kernel("0");
-  const std::string value = encode(std::vector{make_portable(
-      first, Layout(first, working_directory()), *compile_exactly(first).artifact, {}, {})});
+  const std::string value =
+      encode(std::vector{make_movable(first, SearchPath(first, working_directory()),
+                                      *exact_compiler().compile(first).artifact, {}, {})});
   std::map<Digest, std::string> values;
-  for (int i = 0; i < 10'000; ++i) values[bundle_key(kernel(std::to_string(i)))] = value;
+  for (int i = 0; i < 10'000; ++i) values[bundle_key(kernel(std::to_string(i)), "")] = value;
   write_file_atomically(
-      "large.hjb", write_bundle({"", std::string(embedded_headers().digest), {"gfx90a"}}, values));
+      "large.hjb",
+      write_bundle({"", std::string(embedded_headers().digest), {"gfx90a"}, {""}}, values));
 }
 
 void bundle_rows() {

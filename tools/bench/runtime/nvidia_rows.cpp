@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <random>
 
-#include "compile/compiler.hpp"
 #include "compile/toolchains.hpp"
+#include "deploy/default_compiler.hpp"
 #include "rows.hpp"
 #include "runtime/program.hpp"
 #include "support/error.hpp"

@@ -1,12 +1,15 @@
+#include <list>
 #include <nlohmann/json.hpp>
 
-#include "bundler.hpp"
+#include "code_object/elf.hpp"
 #include "compile/embedded.hpp"
-#include "deploy/bundles/bundle.hpp"
+#include "deploy/recordings/replay.hpp"
 #include "outputs.hpp"
+#include "progress.hpp"
+#include "runtime/program.hpp"
 #include "specialisations.hpp"
+#include "support/error.hpp"
 #include "support/os/file.hpp"
-#include "support/serialize.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -14,24 +17,46 @@ namespace {
 constexpr std::string_view k_examples = R"(  hipjit run --record app.hjr -- ./app
   hipjit bundle app.hjr --arch gfx90a,gfx942 -o app.hjb
   HIPJIT_BUNDLES=app.hjb ./app
+  hipjit bundle app.hjb -o app.hjb      # renews it after an upgrade of hipjit
   hipjit bundle --algorithm sort --type float32,int64 --arch gfx90a -o sort.hjb
   hipjit bundle --list app.hjb
 )";
 
-Recording read_recordings(const Strings& paths) {
-  Recording all;
-  for (const std::string& path : paths) {
-    const std::string bytes = read_file(path);
+/// The recordings and bundles on the command line.
+struct Inputs {
+  std::list<std::string> contents;  ///< What `bundles` read from.
+  std::vector<Bundle> bundles;
+  Recording recording;  ///< With the bundles' calls.
+  std::set<int> cpu_levels;
+  Strings kept_files;             ///< All but those that are bundles, which the output may replace.
+  std::string lacking_its_calls;  ///< A bundle of version 1 that has algorithms.
+  bool has_recording = false;
+
+  void add(const std::string& path) {
+    const std::string& bytes = contents.emplace_back(read_file(path));
     try {
-      Recording one = read_recording(bytes);
-      std::ranges::move(one.requests, std::back_inserter(all.requests));
-      std::ranges::move(one.headers, std::back_inserter(all.headers));
+      const std::vector<Bundle> found = Bundle::all_in(bytes);
+      if (found.empty() && ElfFile::has_magic(bytes))
+        fail(ErrorKind::invalid_argument, "it is a program or library with no embedded bundle");
+      if (found.empty()) recording.append(read_recording(bytes));
+      has_recording |= found.empty();
+      if (found.empty() || ElfFile::has_magic(bytes)) kept_files.push_back(path);
+      for (const Bundle& bundle : found) add(bundle, path);
     } catch (const Error& error) {
-      fail(error.kind(), "cannot use the recording '{}': {}", path, error.what());
+      fail(error.kind(), "cannot use '{}': {}", path, error.what());
     }
   }
-  return all;
-}
+
+  void add(const Bundle& bundle, const std::string& path) {
+    for_each_result(bundle, [&](const Digest&, const MovableResult&, Author author) {
+      if (author == Author::algorithm && bundle.is_version_1()) lacking_its_calls = path;
+    });
+    BundledCalls bundled = calls_in(bundle);
+    recording.append({.calls = std::move(bundled.calls)});
+    cpu_levels.insert(bundled.cpu_levels.begin(), bundled.cpu_levels.end());
+    bundles.push_back(bundle);
+  }
+};
 
 void list(const std::string& path, bool as_json) {
   BundleInfo info;
@@ -39,10 +64,9 @@ void list(const std::string& path, bool as_json) {
   try {
     const Bundle bundle = Bundle::open(path);
     info = bundle.info();
-    bundle.for_each([&](const Digest&, const std::string& value) {
-      for (const PortableEntry& entry : decode<std::vector<PortableEntry>>(value))
-        rows.emplace_back(entry.target, entry.name, entry.artifact.code.size(),
-                          entry.artifact.succeeded);
+    for_each_result(bundle, [&](const Digest&, const MovableResult& result, Author) {
+      rows.emplace_back(result.target, result.name, result.artifact.code.size(),
+                        result.artifact.succeeded);
     });
   } catch (const Error& error) {
     fail(error.kind(), "cannot use the bundle '{}': {}", path, error.what());
@@ -71,9 +95,11 @@ void list(const std::string& path, bool as_json) {
 int run_bundle(const Arguments& arguments) {
   cxxopts::Options options(
       "hipjit bundle",
-      "Build recordings and algorithms into one file, for machines with no compiler.");
+      "Build recordings and algorithms into one file, for machines with no compiler.\n"
+      "An input may also be a bundle, or a program that embeds one: its algorithms are built\n"
+      "again, and the rest is kept.");
   auto add = options.add_options();
-  add("recordings", "", cxxopts::value<Strings>());
+  add("inputs", "", cxxopts::value<Strings>());
   add("a,arch", "Targets (default: those recorded)", cxxopts::value<Strings>(), "LIST");
   add("o,output", "The bundle to write", cxxopts::value<std::string>(), "FILE");
   add("keep-going", "Accept requests that no longer compile; they then fail at run time");
@@ -82,7 +108,7 @@ int run_bundle(const Arguments& arguments) {
   add("json", "Report as JSON");
   add_processor_option(options);
   add_algorithm_options(options);
-  options.positional_help("RECORDING...").parse_positional("recordings");
+  options.positional_help("RECORDING_OR_BUNDLE...").parse_positional("inputs");
   const auto parsed = parse(options, arguments, k_examples);
   if (!parsed) return 0;
   const bool as_json = parsed->count("json") > 0;
@@ -90,35 +116,40 @@ int run_bundle(const Arguments& arguments) {
     list((*parsed)["list"].as<std::string>(), as_json);
     return 0;
   }
-  const Strings paths = all_values(*parsed, "recordings");
-  if (paths.empty() && !asks_for_algorithms(*parsed))
-    fail(ErrorKind::invalid_argument, "name a recording, or an --algorithm or --type");
+  const Strings paths = all_values(*parsed, "inputs");
+  const bool names_algorithms = asks_for_algorithms(*parsed);
+  if (paths.empty() && !names_algorithms)
+    fail(ErrorKind::invalid_argument, "name a recording or a bundle, or an --algorithm or --type");
   if (parsed->count("output") == 0) fail(ErrorKind::invalid_argument, "name the bundle with -o");
   const auto output = (*parsed)["output"].as<std::string>();
-  require_distinct(paths, {output});
+  Inputs inputs;
+  for (const std::string& path : paths) inputs.add(path);
+  require_distinct(inputs.kept_files, {output});
+  if (!inputs.lacking_its_calls.empty() && !inputs.has_recording && !names_algorithms) {
+    fail(ErrorKind::invalid_argument,
+         "'{}' was made by hipjit 0.1, whose bundles do not say which calls their algorithms' "
+         "kernels are for. Name its recording too, or its --algorithm and --type",
+         inputs.lacking_its_calls);
+  }
 
   Strings targets = listed(*parsed, "arch");
   if (!targets.empty()) targets = targets_or_default(targets);
-  Bundler bundler(processor_levels(*parsed));
-  const auto [failures, left_out, outdated] = bundler.replay(read_recordings(paths), targets);
+  Bundler bundler(exact_compiler(), processor_levels(*parsed, inputs.cpu_levels));
+  Strings failures = replay_requests(
+      inputs.recording, targets, bundler,
+      [](const Request& request, const Compiler& compiler) {
+        build_program(request, {}, compiler);
+      },
+      run_in_parallel);
   for (const std::string& failure : failures) print_error(failure);
   if (!failures.empty() && parsed->count("keep-going") == 0)
     fail(ErrorKind::compilation, "no bundle is written; --keep-going accepts such failures");
-  if (left_out > 0) {
-    print_error(format(
-        "hipjit: {} recorded kernels of algorithms are left out, since each is tuned for the "
-        "target that it ran on. Add that target, or name them with --algorithm, --type and --op\n",
-        left_out));
+  for (const Bundle& older : inputs.bundles) bundler.keep_application_code(older);
+  if (names_algorithms) {
+    compile_all(
+        specialisations(*parsed, targets_or_default(targets.empty() ? bundler.targets() : targets)),
+        bundler.collector());
   }
-  if (outdated > 0) {
-    print_error(format(
-        "hipjit: {} kernels of algorithms were recorded with another build of hipjit, and this one "
-        "may ask for others. Record the application again, or try the bundle with no compiler\n",
-        outdated));
-  }
-  if (asks_for_algorithms(*parsed))
-    compile_all(specialisations(*parsed,
-                                targets_or_default(targets.empty() ? bundler.targets() : targets)));
   if (bundler.size() == 0) fail(ErrorKind::invalid_argument, "there is nothing to bundle");
 
   const std::string bytes = bundler.bytes();
@@ -128,9 +159,7 @@ int run_bundle(const Arguments& arguments) {
                 {"targets", bundler.targets()},
                 {"entries", bundler.size()},
                 {"bytes", bytes.size()},
-                {"failures", failures.size()},
-                {"left_out", left_out},
-                {"outdated", outdated}});
+                {"failures", failures.size()}});
   } else if (!is_standard_output(output)) {
     print(format("{}: {} entries for {}, {}\n", output, bundler.size(),
                  join(bundler.targets(), ", "), human_size(bytes.size())));

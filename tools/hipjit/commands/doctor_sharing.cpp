@@ -23,13 +23,16 @@ std::string or_its_error(const std::function<std::string()>& examine) {
 std::string examine_bundle(const std::string& path) {
   const BundleInfo info = Bundle::open(path).info();
   const bool is_current = info.kernels == embedded_headers().digest;
-  return format("for {}{}", join(info.targets, ", "),
-                is_current ? "" : "; any algorithms in it are another build's, and are not used");
+  return format(
+      "for {}{}", join(info.targets, ", "),
+      is_current
+          ? ""
+          : "; any algorithms in it are another build's, and need `hipjit bundle` to renew them");
 }
 
 std::string examine_remote() {
   Redis::require_support();
-  const RemoteSettings settings = RemoteSettings::from_environment().value();
+  const RedisSettings settings = RedisSettings::from(Settings::capture()).value();
   const auto deadline = std::chrono::steady_clock::now() + settings.timeout;
   const auto answer = Redis(settings.address, deadline).call({"GET", "hipjit:doctor"}, deadline);
   if (!answer.error.empty()) fail(ErrorKind::system, "it refused GET with {}", answer.error);
@@ -45,8 +48,9 @@ void examine_sharing(nlohmann::ordered_json& report) {
         path + ", " + or_its_error([&] { return examine_bundle(path); });
   }
   if (environment("HIPJIT_SERVER")) {
-    report["sharing"]["server"] =
-        server_answers() ? "answers" : "not used: it is absent, or of another user or build";
+    report["sharing"]["server"] = server_answers(Settings::capture())
+                                      ? "answers"
+                                      : "not used: it is absent, or of another user or build";
   }
   if (environment("HIPJIT_REMOTE")) report["sharing"]["Redis"] = or_its_error(examine_remote);
 }

@@ -20,7 +20,7 @@ int run_precompile(const Arguments& arguments) {
 
   const Strings targets = targets_or_default(listed(*parsed, "arch"));
   const std::vector<Specialisation> tasks = specialisations(*parsed, targets);
-  const std::size_t kernels = compile_all(tasks);
+  const std::size_t kernels = compile_all(tasks, default_compiler()).size();
   if (parsed->count("json") > 0) {
     print_json({{"targets", targets}, {"specialisations", tasks.size()}, {"kernels", kernels}});
   } else {

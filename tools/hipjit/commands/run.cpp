@@ -85,11 +85,14 @@ int run_application(const Strings& arguments, const Strings& variables) {
 
 std::string report_of(const std::vector<JournalEvent>& events, int status, bool as_json) {
   std::map<Origin, std::size_t> counts;
+  std::size_t requests = 0;
   std::size_t failures = 0;
   std::size_t hits = 0;
   double compile_seconds = 0;
   double hit_seconds = 0;
   for (const JournalEvent& event : events) {
+    if (!event.is_request) continue;
+    ++requests;
     failures += event.succeeded ? 0 : 1;
     if (!event.origin) continue;
     ++counts[*event.origin];
@@ -107,7 +110,7 @@ std::string report_of(const std::vector<JournalEvent>& events, int status, bool 
   }
   if (as_json) {
     return json_text({{"exit_status", status},
-                      {"requests", events.size()},
+                      {"requests", requests},
                       {"compiles", counts[Origin::engine]},
                       {"hits", hits},
                       {"hits_by_store", by_store},
@@ -117,18 +120,8 @@ std::string report_of(const std::vector<JournalEvent>& events, int status, bool 
   }
   return format(
       "hipjit: {} requests: {} compiles in {:.1f} ms, {} hits{} in {:.1f} ms, {} failures\n",
-      events.size(), counts[Origin::engine], 1e3 * compile_seconds, hits,
+      requests, counts[Origin::engine], 1e3 * compile_seconds, hits,
       stores.empty() ? "" : " (" + join(stores, ", ") + ")", 1e3 * hit_seconds, failures);
-}
-
-std::string recording_of(std::vector<JournalEvent>& events) {
-  Recording recording;
-  for (JournalEvent& event : events) {
-    if (!event.problem.empty()) print_error(format("hipjit: not recorded: {}\n", event.problem));
-    std::ranges::move(event.news.requests, std::back_inserter(recording.requests));
-    std::ranges::move(event.news.headers, std::back_inserter(recording.headers));
-  }
-  return write_recording(std::move(recording));
 }
 
 /// So that a long run does not end with nowhere to put its results.
@@ -150,7 +143,7 @@ int run_run(const Arguments& arguments) {
                            "Run an application on the hipRTC drop-in, and report its compiles on "
                            "standard error.\nThe exit status is the application's.");
   auto add = options.add_options();
-  add("record", "Save its requests and their headers, for hipjit bundle",
+  add("record", "Save its requests, headers and calls of algorithms, for hipjit bundle",
       cxxopts::value<std::string>(), "FILE");
   add("report", "Write the report here instead; - is standard output",
       cxxopts::value<std::string>(), "FILE");
@@ -185,7 +178,10 @@ int run_run(const Arguments& arguments) {
   const std::string summary = report_of(events, status, parsed->count("json") > 0);
   if (report.empty()) print_error(summary);
   if (!report.empty()) files.push_back({report, summary});
-  if (!record.empty()) files.push_back({record, recording_of(events)});
+  for (const JournalEvent& event : events) {
+    if (!event.problem.empty()) print_error(format("hipjit: not recorded: {}\n", event.problem));
+  }
+  if (!record.empty()) files.push_back({record, write_recording(recording_of(std::move(events)))});
   write_outputs(files);
   return status;
 }

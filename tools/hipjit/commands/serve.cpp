@@ -10,9 +10,10 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "compile/keys.hpp"
 #include "compile/toolchains.hpp"
-#include "server.hpp"
+#include "deploy/default_compiler.hpp"
+#include "deploy/server/client.hpp"
+#include "deploy/server/server.hpp"
 #include "specialisations.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -125,11 +126,13 @@ void warm_up(Server& server, const Strings& named) {
   try {
     for (const std::string& target : targets_to_warm(named)) {
       // Past the disk cache, so that the probe's answer reaches this server, as a client's does.
-      toolchain_for(Target(target).platform(), Settings::capture(), {.enabled = false});
+      const Settings settings = Settings::capture();
+      toolchain_for(Target(target).platform(), settings, {.enabled = false},
+                    sharing_through_server(settings));
       Job job{{.source = "extern \"C\" __global__ void warm(float* p) { p[threadIdx.x] *= 2; }",
                .name = "warm.hip",
                .target = target}};
-      complete_job(job);
+      complete_job(job, settings);
       add_environment(job);
       const Reply reply = server.warm_up(job);
       if (!reply.artifact.succeeded) fail(ErrorKind::compilation, "{}", reply.artifact.log);

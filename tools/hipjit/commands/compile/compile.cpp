@@ -1,12 +1,12 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "bundler.hpp"
 #include "code_object/offload_bundle.hpp"
+#include "commands/compile/explain.hpp"
+#include "commands/compile/generated_text.hpp"
+#include "commands/compile/plan.hpp"
 #include "compile/toolchains.hpp"
-#include "compile_plan.hpp"
-#include "explain.hpp"
-#include "generated_text.hpp"
+#include "deploy/bundles/bundler.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
 #include "runtime/embedded.hpp"
@@ -217,31 +217,31 @@ int compile_units(const cxxopts::ParseResult& parsed, Emit emit, std::vector<Uni
 
 int compile_algorithms(const cxxopts::ParseResult& parsed) {
   const Emit emit = chosen_emit(parsed, Emit::bundle);
-  std::optional<Bundler> bundler(std::in_place, processor_levels(parsed));
-  compile_all(specialisations(parsed, targets_or_default(listed(parsed, "arch"))));
+  const auto tasks = specialisations(parsed, targets_or_default(listed(parsed, "arch")));
   if (emit != Emit::bundle && emit != Emit::cpp) {
     std::vector<Unit> units;
-    for (const Request& request : bundler->requests()) {
+    for (const Request& request : compile_all(tasks, default_compiler())) {
       const std::string id = to_hex(digest_of(request.source)).substr(0, 8);
       units.push_back({request, "", as_identifier(request.name_expressions.at(0)) + "-" + id});
     }
     std::ranges::stable_sort(units, {}, &Unit::stem);
-    bundler.reset();
     return compile_units(parsed, emit, std::move(units));
   }
+  Bundler bundler(exact_compiler(), processor_levels(parsed));
+  compile_all(tasks, bundler.collector());
   const std::string path = parsed.count("output") > 0 ? parsed["output"].as<std::string>()
                            : emit == Emit::cpp        ? "algorithms.hipjit.cpp"
                                                       : "algorithms.hjb";
   std::vector<OutputFile> files = {
-      {path, emit == Emit::cpp ? source_with_bundle(bundler->bytes()) : bundler->bytes()}};
+      {path, emit == Emit::cpp ? source_with_bundle(bundler.bytes()) : bundler.bytes()}};
   if (parsed.count("depfile") > 0)
     files.push_back({parsed["depfile"].as<std::string>(), depfile_rule(path, {})});
   write_outputs(files);
   if (parsed.count("json") > 0) {
     print_json({{"succeeded", true},
                 {"output", path},
-                {"targets", bundler->targets()},
-                {"entries", bundler->size()}});
+                {"targets", bundler.targets()},
+                {"entries", bundler.size()}});
   }
   return 0;
 }

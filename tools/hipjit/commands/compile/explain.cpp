@@ -1,8 +1,9 @@
-#include "explain.hpp"
+#include "commands/compile/explain.hpp"
 
 #include "compile/embedded.hpp"
 #include "compile/keys.hpp"
 #include "compile/options.hpp"
+#include "deploy/default_compiler.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit::cli {
@@ -107,7 +108,7 @@ CompileHistory::CompileHistory(const Request& request, const std::string& file)
     : m_job{request}, m_file(file) {
   add_options_from_environment(m_job.request);
   try {
-    complete_job(m_job);
+    complete_job(m_job, Settings::capture());
     m_disk.emplace(m_job.cache);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::toolchain) throw;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cache/disk_store.hpp"
-#include "worker/protocol.hpp"
+#include "compile/job.hpp"
 
 namespace hipjit::cli {
 

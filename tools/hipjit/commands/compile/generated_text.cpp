@@ -1,4 +1,4 @@
-#include "generated_text.hpp"
+#include "commands/compile/generated_text.hpp"
 
 #include <functional>
 

@@ -1,13 +1,12 @@
-#include "compile_plan.hpp"
+#include "commands/compile/plan.hpp"
 
 #include <unistd.h>
 
 #include <filesystem>
 #include <set>
 
-#include "bundler.hpp"
 #include "compile/options.hpp"
-#include "deploy/bundles/bundled.hpp"
+#include "deploy/cpu_levels.hpp"
 #include "outputs.hpp"
 #include "specialisations.hpp"
 #include "support/error.hpp"
