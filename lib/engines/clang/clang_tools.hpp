@@ -15,6 +15,8 @@
 
 namespace hipjit {
 
+struct Job;
+
 struct FrontendCall {
   Strings arguments;  ///< Those after -cc1. The output goes to "-".
   const VirtualFiles* files = nullptr;
@@ -44,6 +46,12 @@ struct ToolResult {
 class ClangTools {
  public:
   virtual ~ClangTools() = default;
+
+  /// Comes before a job's other calls, which `job` must outlive.
+  virtual void begin_job(const Job& /*job*/) {}
+
+  /// Whether `needs_fixed_order` is honoured when these arguments compile to an object.
+  virtual bool can_fix_order(const Strings& /*arguments*/) const { return false; }
 
   /// `command` is clang's path and its arguments, among them -###.
   virtual DriverOutput run_driver(const Strings& command) = 0;

@@ -14,6 +14,7 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include "engines/clang/clang_tools.hpp"
+#include "engines/clang/resident/backend_flags.hpp"
 #include "engines/clang/resident/device_libraries.hpp"
 #include "engines/clang/resident/driver.hpp"
 #include "engines/clang/resident/file_system.hpp"
@@ -121,6 +122,10 @@ class ResidentTools : public ClangTools {
     llvm::InitializeNativeTargetAsmParser();
   }
 
+  bool can_fix_order(const Strings& arguments) const override {
+    return has_only_known_flags(arguments);
+  }
+
   DriverOutput run_driver(const Strings& command) override { return plan_in_process(command); }
 
   void set_permanent_files(const VirtualFiles& files) override {
@@ -132,7 +137,7 @@ class ResidentTools : public ClangTools {
         make_recording_file_system(recorder));
     files->pushOverlay(m_permanent);
     files->pushOverlay(make_memory_file_system(*call.files));
-    if (call.is_plain) {
+    if (has(call.arguments, "-emit-obj") && has_only_known_flags(call.arguments)) {
       if (auto result = compile_plain(call, files)) return std::move(*result);
     }
 
