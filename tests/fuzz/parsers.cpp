@@ -70,7 +70,7 @@ void cache_entry(std::string_view body) {
   require(unseal({}, (magic + encode(digest_of(body))).append(body)).has_value());
 }
 
-void recording(std::string_view body) { read_recording(FileFormat{"recording", 2}.seal(body)); }
+void recording(std::string_view body) { read_recording(FileFormat{"recording", 3}.seal(body)); }
 
 void bundle(std::string_view bytes) {
   const size_t start = FileFormat{"bundle", 1}.magic().size();
@@ -186,7 +186,7 @@ const Parser k_parsers[] = {
        read_journal(bytes);
        decode<JournalEvent>(bytes);
      },
-     [] { return encode(JournalEvent{Origin::disk, true, 5}); }},
+     [] { return encode(JournalEvent{true, false, Origin::disk, true, 5}); }},
     {precompiled_header,
      [] { return std::string("CPCH\x21\x0c\0\0\2\0\0\0\3\x81\0\0\0\0\0\0", 20); }},
     {[](std::string_view bytes) { unpack_program(bytes, "gfx90a:xnack-"); },
