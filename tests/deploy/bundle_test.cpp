@@ -87,6 +87,31 @@ TEST_F(Bundles, YieldToAChangedOrShadowingHeader) {
   EXPECT_NE(succeed(application, {"HIPJIT_BUNDLES=app.hjb"}), recorded);
 }
 
+TEST_F(Bundles, NoticeANewSubfolderAndARemovedOverride) {
+  const Strings application = {k_rtc_application, "k.hip", "-Iearly", "-Iinclude", k_gfx90a};
+  write("k.hip", replace_all(read_file("k.hip"), "<value.h>", "<lib/value.h>"));
+  write("include/lib/value.h", "#define VALUE 3\n");
+  write("early/other.h", "");
+  record(application);
+  bundle();
+  write("early/lib/value.h", "#define VALUE 4\n");
+  EXPECT_THAT(refusal(application, k_from_bundle), HasSubstr("was not there"));
+  record(application);
+  bundle();
+  fs::remove_all("early");
+  EXPECT_THAT(refusal(application, k_from_bundle), HasSubstr("value.h' would be read instead"));
+}
+
+TEST_F(Bundles, NoticeANewFolderThatShadowsASystemHeader) {
+  write("k.hip", "#include <stddef.h>\nextern \"C\" __global__ void k() {}\n");
+  const std::string recorded = record({k_rtc_application, "k.hip", k_gfx90a});
+  bundle();
+  const Strings with_folder = {k_rtc_application, "k.hip", "-Iinclude", k_gfx90a};
+  EXPECT_EQ(succeed(with_folder, k_from_bundle), recorded);
+  write("include/stddef.h", "");
+  EXPECT_THAT(refusal(with_folder, k_from_bundle), HasSubstr("stddef.h' was not there"));
+}
+
 TEST_F(Bundles, FollowMovedHeadersButTellVariantsApart) {
   write("variant/value.h", "#define VALUE 4\n");
   const auto with = [&](const std::string& folder) {

@@ -36,12 +36,7 @@ class Remote : public Sandbox {
  protected:
   void SetUp() override {
     Sandbox::SetUp();
-    try {
-      Redis::require_support();
-    } catch (const Error& error) {
-      GTEST_SKIP() << error.what();
-    }
-    if (!find_program("redis-server")) GTEST_SKIP() << "redis-server is not installed";
+    if (!has_redis()) GTEST_SKIP() << "redis-server or hiredis is not installed";
   }
 
   void start_redis() {
@@ -117,6 +112,19 @@ TEST_F(Remote, HitsAcrossPathsOnlyWhereContentsMatch) {
   EXPECT_EQ(m_last.out, first);
   // The copy in this machine's cache depends on this machine's files.
   EXPECT_EQ(compiles(tree("somewhere/else", "3"), third), 1);
+}
+
+TEST_F(Remote, KeepsApartSearchPathsThatRepeatAnotherFolder) {
+  start_redis();
+  write("other/value.h", "#define VALUE 4\n");
+  // Clang drops the -I of a folder that is a system folder too.
+  const auto with = [](const char* folder) {
+    return k_application + Strings{"-Iother", "-isystem", folder};
+  };
+  EXPECT_EQ(compiles(with("include"), node()), 1);
+  const std::string first = m_last.out;
+  EXPECT_EQ(compiles(with("other"), node()), 1);
+  EXPECT_NE(m_last.out, first);
 }
 
 TEST_F(Remote, HitsAcrossInstallationsOfOneToolchain) {

@@ -8,7 +8,8 @@
 #include <thread>
 
 #include "compile/toolchains.hpp"
-#include "support/format.hpp"
+#include "deploy/redis/redis.hpp"
+#include "support/error.hpp"
 
 namespace hipjit::test {
 
@@ -69,6 +70,15 @@ Strings files_in(const std::string& folder) {
 
 size_t occurrences(std::string_view text, std::string_view part) {
   return (text.size() - replace_all(text, part, "").size()) / part.size();
+}
+
+bool has_redis() {
+  try {
+    Redis::require_support();
+  } catch (const Error&) {
+    return false;
+  }
+  return find_program("redis-server").has_value();
 }
 
 bool eventually(const std::function<bool()>& condition) {

@@ -65,6 +65,9 @@ void write(const std::string& path, std::string_view contents);
 Strings files_in(const std::string& folder);
 size_t occurrences(std::string_view text, std::string_view part);
 
+/// Whether hipjit was built with hiredis, and redis-server is installed.
+bool has_redis();
+
 /// False if that takes more than a minute.
 bool eventually(const std::function<bool()>& condition);
 

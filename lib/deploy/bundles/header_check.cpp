@@ -88,6 +88,8 @@ HeaderCheck check_headers(const MovableResult& result, const Request& request,
   }
 
   HeaderCheck check;
+  bool has_some = false;
+  bool lacks_some = false;
   for (const MovableDependency& movable : result.dependencies) {
     if (movable.folder < MovableDependency::k_no_folder ||
         movable.folder >= std::ssize(here.folders))
@@ -97,16 +99,19 @@ HeaderCheck check_headers(const MovableResult& result, const Request& request,
     if (dependency.kind != Kind::contents) {
       if (has_appeared(path)) return {format("'{}' was not there when it was built", path)};
     } else if (is_file(path)) {
+      has_some = true;
       if (!dependency.holds())
         return {format("'{}' differs from the header that it was built with", path)};
     } else if (!is_in_place) {
       // Only their headers could show that other folders stand for the recorded ones.
       return {format("the include folders differ, and '{}' is missing", path)};
     } else {
+      lacks_some = true;
       check_missing(movable, request, here, check);
       if (!check.objection.empty()) break;
     }
   }
+  check.is_provisional |= has_some && lacks_some;
   return check;
 }
 
