@@ -9,68 +9,10 @@
 // that are already running, whatever order the device starts blocks in.
 #pragma once
 
-#include <hipjit/kernels/platform/memory.hpp>
+#include <hipjit/kernels/thread/mailbox.hpp>
 #include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {
-
-/// One value and one bit, passed between blocks. Each word carries its own flag, so nothing needs
-/// a fence.
-template <class T>
-struct Mailbox {
-  static constexpr int count = Words<T>::count;
-  static constexpr int unroll = Words<T>::unroll;
-  /// Pairs of cells are polled together, which halves the load on their cache line.
-  static constexpr int together = count % 2 == 0 ? 2 : 1;
-  static constexpr unsigned long posted = 1UL << 32;
-  static constexpr unsigned long marked = 1UL << 33;
-
-  unsigned long cells[count];
-
-  HIPJIT_INLINE void post(const T& value, bool bit = false) {
-    const auto bits = Words<T>::of(value);
-#pragma unroll unroll
-    for (int i = 0; i < count; ++i)
-      store_relaxed(&cells[i], (bit ? posted | marked : posted) | bits.words[i]);
-  }
-
-  HIPJIT_INLINE T await(bool& bit) const {
-    Words<T> bits;
-    for (;; pause()) {
-      unsigned long all = posted | marked;
-#pragma unroll unroll
-      for (int i = 0; i < count; i += together) {
-        unsigned long seen[together];
-        load_relaxed(&cells[i], seen);
-#pragma unroll
-        for (int j = 0; j < together; ++j) {
-          bits.words[i + j] = static_cast<unsigned>(seen[j]);
-          all &= seen[j];
-        }
-      }
-      bit = (all & marked) != 0;
-      if ((all & posted) != 0) return bits.value();
-    }
-  }
-};
-
-/// The start of a scan's zeroed memory. The mailboxes follow it.
-struct alignas(256) ScanCounters {
-  unsigned tickets;
-  alignas(128) unsigned departures;
-
-  template <class T>
-  HIPJIT_INLINE Mailbox<T>* mailboxes() {
-    return reinterpret_cast<Mailbox<T>*>(this + 1);
-  }
-
-  /// Zeroes the mailboxes for the next call, once no other tile will look at it.
-  HIPJIT_INLINE void reset(Index cells) {
-#pragma unroll 1
-    for (Index i = lane_id(); i < cells; i += wave_size)
-      store_relaxed(&mailboxes<unsigned>()[i].cells[0], 0);
-  }
-};
 
 /// Lives in shared memory. The first few waves read one level each, so their waits overlap.
 /// T is a Carry.

@@ -8,24 +8,10 @@
 
 namespace hipjit::kernels {
 
-/// Rows of `length` items, each cut into `tiles` tiles with a look-back of its own.
-struct Tiling {
-  Index length;
-  unsigned tiles;
-  int tile_length;
-  ScanCounters* counters;  ///< Null if no tile needs a prefix.
-  int cells_to_reset;      ///< So many cells of mailboxes are left zero for the next call.
-};
-
-HIPJIT_INLINE Tiling make_tiling(Index length, unsigned tiles, int tile_length, void* memory,
-                                 int cells_to_reset) {
-  return {length, tiles, tile_length, static_cast<ScanCounters*>(memory), cells_to_reset};
-}
-
 /// `Total` is a Carry.
 template <int threads, class Total>
 struct TileChain {
-  static constexpr int waves = threads / wave_size;
+  static constexpr int waves = waves_in<threads>;
 
   Tiling tiling;
   unsigned row = static_cast<unsigned>(block_id()) / tiling.tiles;
@@ -84,12 +70,16 @@ struct TileChain {
 
   HIPJIT_INLINE void leave() const {
     if (tiling.cells_to_reset == 0 || wave_id() != 0) return;
-    if (ballot(departed == block_count() - 1) != 0) tiling.counters->reset(tiling.cells_to_reset);
+    if (ballot(departed == block_count() - 1) == 0) return;
+    // No other tile will look at the mailboxes now, so they are zeroed for the next call.
+#pragma unroll 1
+    for (Index i = lane_id(); i < tiling.cells_to_reset; i += wave_size)
+      store_relaxed(&mailboxes_after<unsigned>(tiling.counters)[i].cells[0], 0);
   }
 
   HIPJIT_INLINE auto* mailboxes() const {
-    return tiling.counters->template mailboxes<decltype(Total::value)>() +
-           Index{row} * (tiling.tiles + tiling.tiles / 31);
+    return mailboxes_after<decltype(Total::value)>(tiling.counters) +
+           Index{row} * tiling.mailboxes_in_row();
   }
 };
 

@@ -4,35 +4,10 @@
 
 #include <hipjit/kernels/block/carry.hpp>
 #include <hipjit/kernels/operands/heads.hpp>
-#include <hipjit/kernels/operands/reducers.hpp>
+#include <hipjit/kernels/thread/scan.hpp>
 #include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {
-
-/// What a scan gives its output for each item.
-enum class Emit {
-  inclusive,
-  exclusive,
-  steps,  ///< Both, through output.step(index, exclusive, inclusive).
-};
-
-/// Takes in one more item. At a head, the running value restarts from the initial one. If there is
-/// none, `before` gets the total of the segment that has ended.
-template <class Reducer, class Item, class T>
-HIPJIT_INLINE void advance(const Reducer& fold, const Item& item, bool is_head, T& before,
-                           T& running) {
-  if constexpr (Reducer::has_init) {
-    before = either(is_head, fold.empty(), running);
-    running = fold.append(before, item);
-  } else {
-    before = running;
-    if (is_head) {
-      running = fold.lift(item);
-    } else {
-      running = fold.append(before, item);
-    }
-  }
-}
 
 /// A run of items. Narrow ones are held as words, or each would take a register of its own.
 template <class Item, int run>
@@ -65,7 +40,7 @@ struct HeldRun {
 /// Which of a thread's items are heads, and which of its runs have a head of the wave before them.
 template <int run, int runs, bool is_segmented>
 struct HeadBits {
-  static_assert(runs <= 32 && 32 % run == 0);
+  static_assert(runs <= 32 && run < 32 && 32 % run == 0, "a run must be a small power of two");
 
   unsigned heads[(run * runs + 31) / 32];
   unsigned closed;

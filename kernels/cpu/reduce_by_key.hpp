@@ -1,27 +1,25 @@
-// Reduce by key for CPU cores. At each head, a core notes without a branch the new key and the
-// total of the group that has just ended. Once the tile before has told it how many groups have
-// begun, and the latest one's total, it copies its notes out.
+// Reduce by key for CPU cores, which take their notes without a branch.
 #pragma once
 
-#include <hipjit/kernels/block/tile_chain.hpp>
 #include <hipjit/kernels/cpu/scan.hpp>
+#include <hipjit/kernels/interface/reduce_by_key.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 #include <hipjit/kernels/operands/groups.hpp>
 
 namespace hipjit::kernels {
 
-template <class Config, class Heads, class Values, class Reducer, class Writer>
-HIPJIT_INLINE void host_reduce_by_key(const Heads& heads, const Values& values, const Reducer& fold,
-                                      const Writer& out, const Tiling& tiling) {
+template <class Heads, class Values, class Reducer, class Writer, class Count>
+template <const CpuReduceByKeyConfig& config>
+HIPJIT_INLINE void CpuReduceByKey<Heads, Values, Reducer, Writer, Count>::execute() const {
   using T = typename Reducer::Value;
-  using Groups = pair<typename Config::Count, T>;
-  __shared__ Uninitialized<typename Heads::Key, Config::items> key_notes;
-  __shared__ Uninitialized<T, Config::items> total_notes;
+  using Groups = pair<Count, T>;
+  __shared__ Uninitialized<typename Heads::Key, config.items> key_notes;
+  __shared__ Uninitialized<T, config.items> total_notes;
   auto* const keys = looked_up(key_notes.data());
   T* const totals = looked_up(total_notes.data());
-  const Relay<Groups> relay(tiling.counters);
-  const Index first = relay.tile * Config::items;
-  const Index last = lesser(first + Config::items, tiling.length);
+  const Relay<Groups> relay(counters);
+  const Index first = relay.tile * config.items;
+  const Index last = lesser(first + config.items, length);
 
   Index noted = 0;
   bool starts_with_head = false;
@@ -31,8 +29,7 @@ HIPJIT_INLINE void host_reduce_by_key(const Heads& heads, const Values& values, 
     HeadFlags flags;
     const bool has_heads = flag_heads(heads, at, count, flags);
     if (!has_heads) {
-      const T total = sweep_thread<Sweep<1, Config::run, 1, Config::is_commutative != 0>>(
-          values, fold, 0, at, at + count);
+      const T total = sweep_thread<config.lanes>(values, fold, 0, at, at + count);
       running = at == first ? total : fold(running, total);
       continue;
     }
@@ -42,7 +39,7 @@ HIPJIT_INLINE void host_reduce_by_key(const Heads& heads, const Values& values, 
     // The total of the group so far, before each item.
     T before[k_chunk + 1];
     before[0] = running;
-    scan_chunk<Emit::inclusive, Config::is_commutative != 0>(
+    scan_chunk<Emit::inclusive, config.is_built_in>(
         make_shifted(values, at), fold, make_pointer(before + 1), 0, count, flags, running);
     flags[0] = own_flag;
 #pragma unroll 4
@@ -62,11 +59,11 @@ HIPJIT_INLINE void host_reduce_by_key(const Heads& heads, const Values& values, 
     all = JoinGroups<Reducer>{fold}(before, all);
   }
   device_fence();  // Later tiles may overwrite this one's values.
-  if (last < tiling.length) relay.pass_on(all);
+  if (last < length) relay.pass_on(all);
   for (Index i = 0; i < noted; ++i) out.keys_out.store(earlier + i, keys[i]);
   for (Index i = first == 0 ? 1 : 0; i < noted; ++i)
     out.values_out.store(earlier + i - 1, totals[i]);
-  if (last == tiling.length) out.finish(all);
+  if (last == length) out.finish(all);
 }
 
 }  // namespace hipjit::kernels

@@ -6,7 +6,8 @@
 #include <hipjit/kernels/cpu/heads.hpp>
 #include <hipjit/kernels/cpu/relay.hpp>
 #include <hipjit/kernels/cpu/vector_sum.hpp>
-#include <hipjit/kernels/wave/reduce.hpp>
+#include <hipjit/kernels/thread/reduce.hpp>
+#include <hipjit/kernels/thread/scan.hpp>
 
 namespace hipjit::kernels {
 
@@ -26,9 +27,9 @@ inline constexpr bool points_to_numbers<Pointer<T>> = is_number<T>;
 
 /// Lets `scan(items)` work on a chunk in place, and stores as many items as it returns. The loops
 /// around it vectorise, whatever the iterators.
-template <class Input, class Reducer, class Output, class Scan>
+template <class Input, class Reducer, class Output, class Work>
 HIPJIT_INLINE int through_buffer(const Input& input, const Reducer& fold, const Output& output,
-                                 Index first, int count, const Scan& scan) {
+                                 Index first, int count, const Work& scan) {
   alignas(64) typename Reducer::Value items[k_chunk];
   prefetch_from(output, first + 2 * k_chunk, k_chunk);
   for (Index i = 0; i < count; ++i) items[i] = fold.lift(input.load(first + i));
@@ -135,29 +136,26 @@ HIPJIT_INLINE Output resolved(const Output& output) {
   return output;
 }
 
-/// `memory` is null if every tile starts with a head. It is left zero.
-template <class Config, class Input, class Reducer, class Heads, class Output>
-HIPJIT_INLINE void host_scan(const Input& input, const Reducer& fold, const Heads& heads,
-                             const Output& output, Index count, int tile_length, void* memory) {
+template <class Input, class Reducer, class Heads, class Output>
+template <const CpuScanConfig& config>
+HIPJIT_INLINE void CpuScan<Input, Reducer, Heads, Output>::execute() const {
   using T = typename Reducer::Value;
-  constexpr bool is_commutative = Config::is_commutative != 0;
-  const Relay<T> relay(memory);
+  const Relay<T> relay(counters);
   const Index first = relay.tile * tile_length;
   const Index last = lesser(first + tile_length, count);
   T running{};
 
-  if (memory && last < count) {
+  if (counters && last < count) {
     const Index head = last_head(heads, first, last);
-    const T total = sweep_thread<Sweep<1, Config::run, 1, is_commutative>>(
-        input, fold, 0, greater_of(head, first), last);
+    const T total = sweep_thread<config.lanes>(input, fold, 0, greater_of(head, first), last);
     if (head >= 0) relay.pass_on(fold.finish(total));
     if (first > 0) running = relay.take();
     if (head < 0) relay.pass_on(fold(running, total));
-  } else if (memory) {
+  } else if (counters) {
     running = relay.take();
   }
-  scan_tile<static_cast<Emit>(Config::emit), is_commutative>(input, fold, heads, resolved(output),
-                                                             first, last, running);
+  scan_tile<config.emit, config.is_built_in>(input, fold, heads, resolved(output), first, last,
+                                             running);
 }
 
 }  // namespace hipjit::kernels

@@ -2,26 +2,23 @@
 // from the tile before how many items were selected so far, and copies the buffers out.
 #pragma once
 
-#include <hipjit/kernels/block/tile_chain.hpp>
 #include <hipjit/kernels/cpu/relay.hpp>
+#include <hipjit/kernels/interface/select.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 
 namespace hipjit::kernels {
 
-/// Takes the device selection's parameters, and always leaves the mailboxes zero.
-template <class Config, class Input, class Selected, class Rejected, class Total>
-HIPJIT_INLINE void host_select(const Input& input, const Selected& selected,
-                               const Rejected& rejected, const Total& total_out,
-                               const Tiling& tiling, int) {
+template <class Input, class Selected, class Rejected, class Total>
+template <const CpuSelectConfig& config>
+HIPJIT_INLINE void CpuSelect<Input, Selected, Rejected, Total>::execute() const {
   using Item = meta::Plain<decltype(hipjit::get<0>(meta::declval<typename Input::Value&>()))>;
-  __shared__ Uninitialized<Item, Config::items> chosen_items;
-  __shared__ Uninitialized<Item, is_none<Rejected> ? 1 : Config::items> other_items;
+  __shared__ Uninitialized<Item, config.items> chosen_items;
+  __shared__ Uninitialized<Item, is_none<Rejected> ? 1 : config.items> other_items;
   Item* const chosen = looked_up(chosen_items.data());
   Item* const others = looked_up(other_items.data());
-  const Index count = tiling.length;
-  const Relay<unsigned long> relay(tiling.counters);
-  const Index base = relay.tile * Config::items;
-  const Index length = lesser<Index>(count - base, Config::items);
+  const Relay<unsigned long> relay(counters);
+  const Index base = relay.tile * config.items;
+  const Index length = lesser<Index>(count - base, config.items);
 
   Index found = 0;
 #pragma unroll sizeof(Item) <= 16 ? 4 : 1
@@ -37,7 +34,7 @@ HIPJIT_INLINE void host_select(const Input& input, const Selected& selected,
   if (base + length < count) {
     relay.pass_on(first + found);
   } else {
-    total_out.store(Index{0}, first + found);
+    total.store(Index{0}, first + found);
   }
 
   const auto before = static_cast<Index>(first);

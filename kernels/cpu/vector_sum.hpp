@@ -1,7 +1,8 @@
 // Prefix sums of 64 bytes of numbers at a time, in a vector register.
 #pragma once
 
-#include <hipjit/kernels/block/tile_scan.hpp>
+#include <hipjit/kernels/interface/scan.hpp>
+#include <hipjit/kernels/operands/reducers.hpp>
 
 namespace hipjit::kernels {
 

@@ -1,25 +1,27 @@
-// Reduces rows of equal length; a flat range is one row. The order of operations depends only on
-// the shape and the tuning, so floats come out the same on every run.
+// Reduces rows of equal length on a GPU.
 #pragma once
 
-#include <hipjit/kernels/platform/memory.hpp>
+#include <hipjit/kernels/thread/reduce.hpp>
 #include <hipjit/kernels/wave/reduce.hpp>
 
 namespace hipjit::kernels {
 
-/// Each group of Config::width lanes takes `turns` rows, one after another.
-template <class Config, class Input, class Reducer, class Output>
-HIPJIT_INLINE void reduce_short_rows(const Input& input, const Reducer& reducer,
-                                     const Output& output, Index rows, Index length, int turns) {
-  using Shape = Sweep<Config::width, Config::run, Config::runs, Config::is_commutative != 0>;
-  constexpr int groups = Config::threads / Config::width;
+template <const ReduceConfig& config>
+using RowSweep = Sweep<config.width, config.run, config.runs, config.is_commutative>;
+
+template <class Input, class Reducer, class Output>
+template <const ReduceConfig& config>
+HIPJIT_INLINE void ReduceShortRows<Input, Reducer, Output>::execute() const {
+  constexpr int groups = config.threads / config.width;
 #pragma unroll 1
-  for (int turn = 0; turn < turns; ++turn) {
-    const Index first_row = (block_id() * turns + turn) * groups;
-    if (first_row >= rows) return;
-    const Index row = first_row + thread_id() / Config::width;
-    const auto total = sweep<Shape>(input, reducer, lesser(row, rows - 1) * length, 0, length);
-    if (row < rows && thread_id() % Config::width == 0) output.store(row, reducer.finish(total));
+  for (int turn = 0; turn < rows.turns; ++turn) {
+    const Index first_row = (block_id() * rows.turns + turn) * groups;
+    if (first_row >= rows.count) return;
+    const Index row = first_row + thread_id() / config.width;
+    const auto total = sweep_wave<RowSweep<config>>(
+        input, reducer, lesser(row, rows.count - 1) * rows.length, 0, rows.length);
+    if (row < rows.count && thread_id() % config.width == 0)
+      output.store(row, reducer.finish(total));
   }
 }
 
@@ -27,16 +29,16 @@ HIPJIT_INLINE void reduce_short_rows(const Input& input, const Reducer& reducer,
 template <int threads, class Shape, class Input, class Reducer, class Totals>
 HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index origin,
                                Index first, Index last, Totals& totals) {
-  constexpr int waves = threads / wave_size;
+  constexpr int waves = waves_in<threads>;
   if constexpr (waves == 1) {
-    return sweep<Shape>(input, reducer, origin, first, last);
+    return sweep_wave<Shape>(input, reducer, origin, first, last);
   } else {
     constexpr int grain = Shape::width * Shape::run;
     const Index stretch = divide_up(last - first, waves * grain) * grain;
     const Index begin = first + wave_id() * stretch;
     typename Reducer::Value total{};
     if (begin < last) {
-      total = sweep<Shape>(input, reducer, origin, begin, lesser(begin + stretch, last));
+      total = sweep_wave<Shape>(input, reducer, origin, begin, lesser(begin + stretch, last));
       if (lane_id() == 0) totals[wave_id()] = total;
     }
     block_barrier();
@@ -49,37 +51,30 @@ HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index
   }
 }
 
-/// Each row is cut into `pieces` of `piece_length`, one for each block. The block that finishes
-/// last reduces the row's partial results, in their order.
-template <class Config, class Input, class Reducer, class Output>
-HIPJIT_INLINE void reduce_long_rows(const Input& input, const Reducer& reducer,
-                                    const Output& output, Index length, unsigned pieces,
-                                    Index piece_length, void* memory, unsigned* arrivals) {
+template <class Input, class Reducer, class Output>
+template <const ReduceConfig& config>
+HIPJIT_INLINE void ReduceLongRows<Input, Reducer, Output>::execute() const {
   using Value = typename Reducer::Value;
-  constexpr bool is_commutative = Config::is_commutative != 0;
-  constexpr int waves = Config::threads / wave_size;
+  constexpr bool is_commutative = config.is_commutative;
+  constexpr int waves = waves_in<config.threads>;
   __shared__ Uninitialized<meta::If<waves == 1, char, Value>, waves> totals;
   __shared__ bool is_last;
 
+  const unsigned pieces = rows.pieces;
   const Index row = static_cast<unsigned>(block_id()) / pieces;
-  const Index first = static_cast<unsigned>(block_id()) % pieces * piece_length;
-  using Shape = Sweep<wave_size, Config::run, Config::runs, is_commutative>;
-  Value total = sweep_block<Config::threads, Shape>(input, reducer, row * length, first,
-                                                    lesser(first + piece_length, length), totals);
+  const Index first = static_cast<unsigned>(block_id()) % pieces * rows.piece_length;
+  Value total = sweep_block<config.threads, RowSweep<config>>(
+      input, reducer, row * rows.length, first, lesser(first + rows.piece_length, rows.length),
+      totals);
 
   if (pieces > 1) {
-    const Pointer<Value> partials{static_cast<Value*>(memory)};
-    if (thread_id() == 0) {
-      partials.store(block_id(), total);
-      device_fence();
-      is_last = arrive(&arrivals[row], pieces) == pieces - 1;
-      if (is_last) device_fence();
-    }
-    if constexpr (Config::threads > 1) block_barrier();
+    if (thread_id() == 0) is_last = hand_in_piece(rows, row, total);
+    block_barrier();
     if (!is_last) return;
+    const Pointer<Value> partials{static_cast<Value*>(rows.partials)};
     using Rest = Sweep<wave_size, 1, is_commutative && sizeof(Value) <= 16 ? 4 : 1, is_commutative>;
-    total = sweep_block<Config::threads, Rest>(partials, OfPartials<Reducer>{reducer}, row * pieces,
-                                               0, pieces, totals);
+    total = sweep_block<config.threads, Rest>(partials, OfPartials<Reducer>{reducer}, row * pieces,
+                                              0, pieces, totals);
   }
   if (thread_id() == 0) output.store(row, reducer.finish(total));
 }

@@ -1,12 +1,10 @@
-// Reduces each run of equal keys in one pass.
-//
-// At each head, a wave notes in shared memory the new key and the total of the group that has just
-// ended. Only its first note depends on earlier waves. Once it knows how many groups began before
-// it, it copies its notes out with coalesced stores.
+// Reduce by key on a GPU. Each wave keeps its notes in shared memory, and copies them out with
+// coalesced stores. Only its first note depends on earlier waves.
 #pragma once
 
 #include <hipjit/kernels/block/tile_chain.hpp>
 #include <hipjit/kernels/block/tile_scan.hpp>
+#include <hipjit/kernels/interface/reduce_by_key.hpp>
 #include <hipjit/kernels/operands/groups.hpp>
 
 namespace hipjit::kernels {
@@ -26,14 +24,15 @@ struct GroupNotes {
 
 /// Notes the groups that end among the wave's items, and returns how many, with the total of the
 /// items since the last one. The first note's total is unset if the wave starts with a head.
-template <class Config, class Heads, class Values, class Reducer, class Notes>
+template <const ReduceByKeyConfig& config, class Count, class Heads, class Values, class Reducer,
+          class Notes>
 HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const Reducer& fold,
-                               Share<Config::run> share, int batches, const Notes& notes,
+                               Share<config.run> share, int batches, const Notes& notes,
                                bool& starts_with_head) {
-  constexpr int run = Config::run;
-  constexpr int items = run * Config::runs;
+  constexpr int run = config.run;
+  constexpr int items = run * config.runs;
   using T = typename Reducer::Value;
-  using Part = WaveScan<run, Config::runs, T, Reducer, true>;
+  using Part = WaveScan<run, config.runs, T, Reducer, true>;
   typename Part::Total total{};
   int noted = 0;
 #pragma unroll 1
@@ -41,14 +40,14 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
        ++batch, share.first += wave_size * items) {
     typename Heads::Key keys[items];
     typename Values::Value loaded[items];
-    unsigned masks[Config::runs];
+    unsigned masks[config.runs];
     values.load(share, loaded);
     heads.mark(share, masks, keys);
 
-    unsigned real_heads[Config::runs];
-    int next_note[Config::runs];
+    unsigned real_heads[config.runs];
+    int next_note[config.runs];
 #pragma unroll
-    for (int r = 0; r < Config::runs; ++r) {
+    for (int r = 0; r < config.runs; ++r) {
       const int real_items = lesser(greater_of(share.count - share.offset(r * run), 0), run);
       real_heads[r] = masks[r] & ((1U << real_items) - 1);
       const int through = wave_inclusive_sum(count_ones(real_heads[r]));
@@ -74,26 +73,28 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
     if (share.first - lane_id() * run + wave_size * items > share.count)
       total.value = shuffle(at_end, (share.count - 1) / run % wave_size);
   }
-  return pair<typename Config::Count, T>(noted, total.value);
+  return pair<Count, T>(noted, total.value);
 }
 
-template <class Config, class Heads, class Values, class Reducer, class Writer>
-HIPJIT_INLINE void reduce_by_key(const Heads& heads, const Values& values, const Reducer& fold,
-                                 const Writer& out, const Tiling& tiling, int batches) {
-  constexpr int wave_items = wave_size * Config::run * Config::runs;
+template <class Heads, class Values, class Reducer, class Writer, class Count>
+template <const ReduceByKeyConfig& config>
+HIPJIT_INLINE void ReduceByKey<Heads, Values, Reducer, Writer, Count>::execute() const {
+  constexpr int wave_items = wave_size * config.run * config.runs;
   using T = typename Reducer::Value;
-  using Groups = pair<typename Config::Count, T>;
+  using Groups = pair<Count, T>;
+  static_assert(sizeof(typename Heads::Key) + sizeof(T) <= config.note_bytes);
   const JoinGroups<Reducer> join{fold};
   const int wave_start = wave_id() * batches * wave_items;
   const auto notes = GroupNotes<typename Heads::Key, T>::at(wave_start, tiling.tile_length);
 
-  TileChain<Config::threads, Carry<Groups>> chain{tiling};
-  if constexpr (Config::prefetch != 0) chain.prefetch(wave_start, wave_items, heads, values);
+  TileChain<config.threads, Carry<Groups>> chain{tiling};
+  if constexpr (config.prefetches) chain.prefetch(wave_start, wave_items, heads, values);
   chain.draw_tile();
-  const Share<Config::run> share{chain.base(), wave_start + lane_id() * Config::run,
-                                 wave_size * Config::run, chain.count()};
+  const Share<config.run> share{chain.base(), wave_start + lane_id() * config.run,
+                                wave_size * config.run, chain.count()};
   bool starts_with_head = true;
-  Groups own = note_groups<Config>(heads, values, fold, share, batches, notes, starts_with_head);
+  Groups own =
+      note_groups<config, Count>(heads, values, fold, share, batches, notes, starts_with_head);
   // A wave beyond the last item stands in with a real value. Nothing that follows it is used.
   if (wave_start >= share.count) own.second = fold.lift(values.load(share.base));
 

@@ -9,14 +9,14 @@ namespace hipjit::kernels {
 
 /// A tile waits some microseconds for its prefix, so a scan's speed depends on how much data can
 /// wait on the chip at once. A tile's last batch waits in registers, and the others here.
-template <class Config, class Part>
+template <const ScanConfig& config, class Part>
 struct Stash {
   static constexpr int chunks = divide_up(sizeof(Part), 16);
-  static_assert(Config::stash_bytes == 0 || 16 * chunks <= Config::stash_bytes);
+  static_assert(config.stash_bytes == 0 || 16 * chunks <= config.stash_bytes);
 
   static HIPJIT_INLINE Access<16>& chunk(int batch, int index) {
     extern __shared__ Access<16> scan_stash[];
-    return scan_stash[(batch * chunks + index) * Config::threads + thread_id()];
+    return scan_stash[(batch * chunks + index) * config.threads + thread_id()];
   }
   static HIPJIT_INLINE void put(int batch, const Part& part) {
     Access<16> words[chunks] = {};
@@ -32,39 +32,39 @@ struct Stash {
   }
 };
 
-template <class Config, class Input, class Reducer, class Heads, class Output>
-HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& heads,
-                        const Output& output, const Tiling& tiling, int tile_batches) {
-  constexpr int items = Config::run * Config::runs;
+template <class Input, class Reducer, class Heads, class Output>
+template <const ScanConfig& config>
+HIPJIT_INLINE void Scan<Input, Reducer, Heads, Output>::execute() const {
+  constexpr int items = config.run * config.runs;
   constexpr int wave_items = wave_size * items;
-  constexpr bool stashes = Config::stash_bytes > 0;
-  constexpr auto emit = static_cast<Emit>(Config::emit);
+  constexpr bool stashes = config.stash_bytes > 0;
+  constexpr auto emit = config.emit;
   using T = typename Reducer::Value;
   using Loaded = typename Input::Value;
-  using Item = meta::If<sizeof(Loaded) <= Config::item_bytes, Loaded, T>;
-  using Part = WaveScan<Config::run, Config::runs, Item, Reducer, !meta::same<Heads, SingleHead>>;
+  using Item = meta::If<sizeof(Loaded) <= config.item_bytes, Loaded, T>;
+  using Part = WaveScan<config.run, config.runs, Item, Reducer, !meta::same<Heads, SingleHead>>;
   const int batches = stashes ? tile_batches : 1;
   const int wave_start = wave_id() * batches * wave_items;
 
-  TileChain<Config::threads, typename Part::Total> chain{tiling};
-  if constexpr (Config::prefetch != 0) chain.prefetch(wave_start, wave_items, input, heads);
+  TileChain<config.threads, typename Part::Total> chain{tiling};
+  if constexpr (config.prefetches) chain.prefetch(wave_start, wave_items, input, heads);
   chain.draw_tile();
 
   // Each wave takes consecutive items, and within it consecutive lanes take consecutive runs.
-  Share<Config::run> share{chain.base(), wave_start + lane_id() * Config::run,
-                           wave_size * Config::run, chain.count()};
+  Share<config.run> share{chain.base(), wave_start + lane_id() * config.run, wave_size * config.run,
+                          chain.count()};
   Part part;
   typename Part::Total total{};
 #pragma unroll 1
   for (int batch = 0;; share.first += wave_items) {
     Loaded loaded[items];
-    unsigned masks[Config::runs];
+    unsigned masks[config.runs];
     input.load(share, loaded);
     heads.mark(share, masks);
     if (share.first == 0 && chain.place == 0) masks[0] |= 1;
     part.up(fold, loaded, masks, batch == 0, total);
     if (batch == batches - 1) break;
-    if constexpr (stashes) Stash<Config, Part>::put(batch++, part);
+    if constexpr (stashes) Stash<config, Part>::put(batch++, part);
   }
 
   const bool has_prefix = chain.exchange_for_prefix(total, JoinCarries<Reducer>{fold});
@@ -81,9 +81,9 @@ HIPJIT_INLINE void scan(const Input& input, const Reducer& fold, const Heads& he
                   results[slot] = emit == Emit::inclusive ? after : before;
                 }
               });
-    if constexpr (emit != Emit::steps) store_from_wave<Config::threads>(output, share, results);
+    if constexpr (emit != Emit::steps) store_from_wave<config.threads>(output, share, results);
     if (batch == 0) break;
-    if constexpr (stashes) Stash<Config, Part>::take(--batch, part);
+    if constexpr (stashes) Stash<config, Part>::take(--batch, part);
   }
   chain.leave();
 }

@@ -1,4 +1,4 @@
-// The single-pass selection. Its input yields pairs of an item and a flag.
+// The single-pass selection on a GPU.
 //
 // Each wave gathers its items in shared memory, the selected ones from the front and the others
 // from the back. Once the look-back has counted those before it, it writes them out side by side.
@@ -6,6 +6,7 @@
 #pragma once
 
 #include <hipjit/kernels/block/tile_chain.hpp>
+#include <hipjit/kernels/interface/select.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
 
 namespace hipjit::kernels {
@@ -36,11 +37,10 @@ HIPJIT_INLINE int count_flags(const unsigned (&masks)[runs], int (&before)[runs]
 }
 
 /// Where a wave's items wait: in shared memory, or with their own threads if it has no room.
-template <class Config, class Item>
+template <const SelectConfig& config, class Item>
 struct WaitingItems {
-  static constexpr bool is_shared =
-      sizeof(Item) <= Config::shared_item_bytes && alignof(Item) <= 16;
-  static constexpr int most_held = is_shared ? 1 : Config::run * Config::runs * Config::batches;
+  static constexpr bool is_shared = sizeof(Item) <= config.shared_item_bytes && alignof(Item) <= 16;
+  static constexpr int most_held = is_shared ? 1 : config.run * config.runs * config.most_batches;
 
   int capacity;
   int held = 0;
@@ -83,21 +83,19 @@ struct WaitingItems {
   }
 };
 
-/// `rejected` may be None. A tile has `batches`, which are at most Config::batches.
-template <class Config, class Input, class Selected, class Rejected, class Total>
-HIPJIT_INLINE void select(const Input& input, const Selected& selected, const Rejected& rejected,
-                          const Total& total_out, const Tiling& tiling, int batches) {
-  constexpr int run = Config::run;
-  constexpr int runs = Config::runs;
+template <class Input, class Selected, class Rejected, class Total, class Count>
+template <const SelectConfig& config>
+HIPJIT_INLINE void Select<Input, Selected, Rejected, Total, Count>::execute() const {
+  constexpr int run = config.run;
+  constexpr int runs = config.runs;
   constexpr int batch_items = wave_size * run * runs;
   using Flagged = typename Input::Value;
   using Item = meta::Plain<decltype(hipjit::get<0>(meta::declval<Flagged&>()))>;
-  using Count = typename Config::Count;
-  WaitingItems<Config, Item> waiting(batches * batch_items);
+  WaitingItems<config, Item> waiting(batches * batch_items);
   const int wave_start = wave_id() * waiting.capacity;
 
-  TileChain<Config::threads, Carry<Count>> chain{tiling};
-  if constexpr (Config::prefetch != 0) chain.prefetch(wave_start, batch_items, input);
+  TileChain<config.threads, Carry<Count>> chain{tiling};
+  if constexpr (config.prefetches) chain.prefetch(wave_start, batch_items, input);
   chain.draw_tile();
   Share<run> share{chain.base(), wave_start + lane_id() * run, wave_size * run, chain.count()};
   const int own = lesser(share.count - wave_start, waiting.capacity);
@@ -106,7 +104,7 @@ HIPJIT_INLINE void select(const Input& input, const Selected& selected, const Re
   for (int done = 0; done < own; done += batch_items, share.first += batch_items) {
     Flagged items[run * runs];
     input.load(share, items);
-    if constexpr (Config::prefetch != 0) {
+    if constexpr (config.prefetches) {
       const int next = done + batch_items;
       prefetch_from(input, share.base + wave_start + next, lesser(own - next, +batch_items));
     }
@@ -134,8 +132,8 @@ HIPJIT_INLINE void select(const Input& input, const Selected& selected, const Re
   const bool has_earlier = chain.exchange_for_prefix(earlier, JoinCarries<plus<>>{{}});
   const auto first = static_cast<Index>(has_earlier ? earlier.value : 0);
   wave_barrier();
-  if (chain.place == tiling.tiles - 1 && thread_id() == Config::threads - 1)
-    total_out.store(Index{0}, first + found);
+  if (chain.place == tiling.tiles - 1 && thread_id() == config.threads - 1)
+    total.store(Index{0}, first + found);
   waiting.template write<false>(found, selected, first);
   if constexpr (!is_none<Rejected>)
     waiting.template write<true>(own - found, rejected, share.base + wave_start - first);

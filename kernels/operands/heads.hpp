@@ -39,7 +39,7 @@ struct RowHeads {
   }
 };
 
-/// One bit for each item, which mark_heads() has set.
+/// One bit for each item, which a HeadMarker has set.
 struct BitHeads {
   const unsigned* bits;
 
@@ -120,18 +120,19 @@ struct WithinSegments {
   }
 };
 
-/// Sets the bit of each offset that lies among the items.
-template <class Config, class Offsets>
-HIPJIT_INLINE void mark_heads(const Offsets& offsets, Index segments, Index items, unsigned* bits) {
-#pragma unroll 4
-  for (int slot = 0; slot < Config::items; ++slot) {
-    const Index i = (block_id() * Config::items + slot) * Config::threads + thread_id();
-    if (i > segments) return;
-    const auto head = static_cast<meta::Size>(offsets.load(i));
+/// An operator on offsets, which sets the bit of each that lies among the items.
+struct HeadMarker {
+  Index items;
+  unsigned* bits;
+
+  template <class Offset>
+  HIPJIT_INLINE void operator()(const Offset& offset) const {
+    const auto head = static_cast<meta::Size>(offset);
     if (head < static_cast<meta::Size>(items)) set_bits(&bits[head / 32], 1U << head % 32);
   }
-}
+};
 
+HIPJIT_INLINE HeadMarker make_head_marker(Index items, unsigned* bits) { return {items, bits}; }
 HIPJIT_INLINE SingleHead make_single_head() { return {}; }
 HIPJIT_INLINE RowHeads make_row_heads(Index length, unsigned pattern) { return {length, pattern}; }
 HIPJIT_INLINE BitHeads make_bit_heads(const unsigned* bits) { return {bits}; }

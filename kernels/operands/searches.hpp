@@ -1,8 +1,8 @@
 // Searches: two as reducers, and the binary one as an operator.
 #pragma once
 
-#include <hipjit/kernels/cpu/sweep.hpp>
 #include <hipjit/kernels/operands/adaptors.hpp>
+#include <hipjit/kernels/operands/reducers.hpp>
 
 namespace hipjit::kernels {
 
@@ -44,29 +44,6 @@ struct Both {
   HIPJIT_INLINE Value finish(const Value& value) const { return value; }
   HIPJIT_INLINE Value empty() const { return {a.empty(), b.empty()}; }
 };
-
-template <class Shape, class Input>
-HIPJIT_INLINE unsigned sweep_core(const Input& input, const FirstSet& reducer, Index origin,
-                                  Index first, Index last) {
-  for (; first < last; first += k_search_step) {
-    const Index end = lesser(first + k_search_step, last);
-    unsigned is_found = 0;
-    for (Index at = first; at < end; ++at) is_found |= input.load(origin + at) ? 1 : 0;
-    if (is_found != 0) return sweep_thread<Shape>(input, reducer, origin, first, end);
-  }
-  return reducer.empty();
-}
-
-template <class Shape, class Input, class A, class B>
-HIPJIT_INLINE auto sweep_core(const Input& input, const Both<A, B>& both, Index origin, Index first,
-                              Index last) {
-  if constexpr (has_encoded_order<A>) {
-    return make_pair(sweep_core<Shape>(input, both.a, origin, first, last),
-                     sweep_core<Shape>(input, both.b, origin, first, last));
-  } else {
-    return sweep_thread<Shape>(input, both, origin, first, last);
-  }
-}
 
 enum class Bound { lower, upper, presence };
 

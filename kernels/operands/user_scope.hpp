@@ -6,7 +6,6 @@
 #include <hipjit/kernels/operands/operators.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
 #include <hipjit/kernels/platform/pragmas.hpp>
-#include <hipjit/kernels/wave/scan.hpp>
 #include <hipjit/portable/complex.hpp>
 #include <hipjit/portable/random.hpp>
 

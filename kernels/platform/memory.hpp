@@ -120,6 +120,18 @@ HIPJIT_INLINE void forget([[maybe_unused]] unsigned& word) {
 #endif
 }
 
+/// Keeps the optimiser from taking an address apart, to add its terms again for every access.
+template <class T>
+HIPJIT_INLINE T* opaque_address(T* address) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  auto global = __cvta_generic_to_global(address);
+  asm("" : "+l"(global));
+  return static_cast<T*>(__cvta_global_to_generic(global));
+#else
+  return address;
+#endif
+}
+
 /// The same value. From sm_90 on, ptxas joins integer minima or maxima into three-operand ones, and
 /// can lose an operand's negation as it does. It cannot see through a zero that it does not know.
 template <class T>

@@ -50,21 +50,6 @@ HIPJIT_INLINE LaneMask lanes_alike(unsigned word) {
 #endif
 }
 
-/// A block barrier that also tells every thread whether any voted true.
-HIPJIT_INLINE bool any_in_block(bool vote) { return __syncthreads_or(vote ? 1 : 0) != 0; }
-
-/// Keeps the optimiser from taking an address apart, to add its terms again for every access.
-template <class T>
-HIPJIT_INLINE T* opaque_address(T* address) {
-#if defined(__HIP_PLATFORM_NVIDIA__)
-  auto global = __cvta_generic_to_global(address);
-  asm("" : "+l"(global));
-  return static_cast<T*>(__cvta_global_to_generic(global));
-#else
-  return address;
-#endif
-}
-
 /// Starts to bring device memory into the L2 cache, on chips where one instruction can.
 HIPJIT_INLINE void prefetch_bytes([[maybe_unused]] const void* address,
                                   [[maybe_unused]] unsigned bytes) {

@@ -19,6 +19,14 @@ inline constexpr int wave_size = 32;
 inline constexpr int wave_size = __AMDGCN_WAVEFRONT_SIZE;
 #endif
 
+template <int threads>
+struct WavesIn {
+  static_assert(threads % wave_size == 0, "a block must be a whole number of waves");
+  static constexpr int count = threads / wave_size;
+};
+template <int threads>
+inline constexpr int waves_in = WavesIn<threads>::count;
+
 /// One bit for each lane, and no more.
 using LaneMask = meta::If<wave_size == 64, unsigned long, unsigned>;
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
@@ -102,5 +110,8 @@ HIPJIT_INLINE void wave_barrier() {
 }
 
 HIPJIT_INLINE void block_barrier() { __syncthreads(); }
+
+/// A block barrier that also tells every thread whether any voted true.
+HIPJIT_INLINE bool any_in_block(bool vote) { return __syncthreads_or(vote ? 1 : 0) != 0; }
 
 }  // namespace hipjit::kernels

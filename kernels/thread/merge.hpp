@@ -32,21 +32,26 @@ HIPJIT_INLINE void swap_if(bool swaps, T& a, T& b) {
   a = first;
 }
 
-/// How many of the first `outputs` merged items come from the run A. `b_first(i, j)` says whether
-/// item j of B goes before item i of A.
-template <class Int, class BFirst>
-HIPJIT_INLINE Int merge_path(Int a_count, Int b_count, Int outputs, const BFirst& b_first) {
-  Int low = greater_of<Int>(outputs - b_count, 0);
-  Int high = lesser(outputs, a_count);
+/// The first index in [low, high) that `is_past`, or else `high`. All after it must be past too.
+template <class Int, class IsPast>
+HIPJIT_INLINE Int partition_point(Int low, Int high, const IsPast& is_past) {
   while (low < high) {
     const Int middle = (low + high) >> 1;
-    if (b_first(middle, outputs - 1 - middle)) {
+    if (is_past(middle)) {
       high = middle;
     } else {
       low = middle + 1;
     }
   }
   return low;
+}
+
+/// How many of the first `outputs` merged items come from the run A. `b_first(i, j)` says whether
+/// item j of B goes before item i of A.
+template <class Int, class BFirst>
+HIPJIT_INLINE Int merge_path(Int a_count, Int b_count, Int outputs, const BFirst& b_first) {
+  return partition_point(greater_of<Int>(outputs - b_count, 0), lesser(outputs, a_count),
+                         [&](Int i) HIPJIT_ALWAYS_INLINE { return b_first(i, outputs - 1 - i); });
 }
 
 /// What is left of a merge for one thread.

@@ -1,7 +1,7 @@
 // Reduces a range of any length with a wave, or with a group of its lanes.
 #pragma once
 
-#include <hipjit/kernels/cpu/sweep.hpp>
+#include <hipjit/kernels/operands/reducers.hpp>
 #include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels {
@@ -9,6 +9,8 @@ namespace hipjit::kernels {
 /// `width` lanes share a range. At each step, each loads `runs` runs of `run` items.
 template <int width_, int run_, int runs_, bool is_commutative_>
 struct Sweep {
+  static_assert(wave_size % width_ == 0, "the number of runs must be a power of two");
+
   static constexpr int width = width_;
   static constexpr int run = run_;
   static constexpr int runs = runs_;
@@ -62,16 +64,6 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
     }
   }
   return total;
-}
-
-template <class Shape, class Input, class Reducer>
-HIPJIT_INLINE auto sweep(const Input& input, const Reducer& reducer, Index origin, Index first,
-                         Index last) {
-  if constexpr (wave_size == 1) {
-    return sweep_core<Shape>(input, reducer, origin, first, last);
-  } else {
-    return sweep_wave<Shape>(input, reducer, origin, first, last);
-  }
 }
 
 }  // namespace hipjit::kernels

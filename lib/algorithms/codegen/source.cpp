@@ -51,6 +51,7 @@ class Generator {
     Strings operand_types;
     Strings fields;
     for (const Node* child : children_of(m_root)) {
+      if (child->role == Role::include) continue;
       if (child->role != Role::constant) {
         fields.push_back(expression(child));
         if (child->role != Role::value) operand_types.push_back("decltype(" + fields.back() + ")");

@@ -16,10 +16,10 @@ namespace {
 
 constexpr std::size_t k_scratch_alignment = 256;
 
-/// Gathers where a call's data lies.
-class Whereabouts {
+/// Finds a call's device from where its data lies.
+class DeviceFinder {
  public:
-  explicit Whereabouts(Backend* chosen) : m_backend(chosen) {}
+  explicit DeviceFinder(Backend* chosen) : m_backend(chosen) {}
 
   void add(const detail::Place& place, std::int64_t count) {
     const auto address = reinterpret_cast<std::uintptr_t>(place.address);
@@ -101,19 +101,20 @@ void detail::require_range(const Operand& iterator, std::int64_t count) {
 }
 
 Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(policy) {
-  Whereabouts whereabouts(policy.backend);
+  if (policy.tuning) check_overrides(policy.tuning);
+  DeviceFinder finder(policy.backend);
   for (const Use& use : uses) {
     detail::require_range(*use.operand, use.count);
     if (policy.target) continue;
     for (const detail::Place& place : use.operand->places()) {
-      if (place.address || place.backend || runs()) whereabouts.add(place, use.count);
+      if (place.address || place.backend || runs()) finder.add(place, use.count);
     }
   }
   if (policy.target) {
     m_properties =
         policy.dry_run ? &policy.dry_run->properties() : &typical_properties(policy.target);
   } else {
-    m_backend = &whereabouts.backend();
+    m_backend = &finder.backend();
     m_properties = &m_backend->properties();
   }
   m_is_host_shaped = m_properties->target == "cpu";

@@ -80,6 +80,12 @@ class Call {
   void zero(void* pointer, std::size_t bytes);
   void copy(void* to, const void* from, std::size_t bytes);
 
+  /// Follows the step's plan for this call's device: see plans/steps.hpp.
+  template <class Step>
+  void enqueue(const Step& step) {
+    has_cpu_plan() ? step.plan_for_cpu(*this) : step.plan_for_gpu(*this);
+  }
+
   /// Compiles those of the kernels that are new, in parallel, and takes the memory that their
   /// launches need. Needed only if a failure between two launches would lose the caller's items.
   void prepare(std::initializer_list<const KernelSpec*> kernels);

@@ -4,9 +4,8 @@
 
 namespace hipjit {
 
-const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment,
-                          const char* header) {
-  return detail::portable_type(boost::core::demangle(type.name()), header, size, alignment);
+const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment) {
+  return detail::portable_type(boost::core::demangle(type.name()), "", size, alignment);
 }
 
 const char* class_name(const std::type_info& type) {

@@ -28,9 +28,7 @@ struct KernelTemplate {
 };
 
 /// A type that host and device declare alike, so that its name is all that device code needs.
-/// `header`, beneath hipjit/, is included first unless it is empty.
-const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment,
-                          const char* header = "");
+const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment);
 /// The qualified name of a class or of its template, interned.
 const char* class_name(const std::type_info& type);
 
@@ -44,6 +42,7 @@ class KernelSpec {
   template <class Kernel>
   KernelSpec(const Kernel& kernel, const typename Kernel::Config& config)
       : m_tree(Operand::leaf(root_of<Kernel>(config.threads))) {
+    m_tree.add({Kernel::header, nullptr, Role::include, 0, 0});
     add_constant(config);
     for_each_field(kernel, [this](const auto& field) { this->add_field(field); });
     if constexpr (requires { config.resident_blocks; })
@@ -79,19 +78,16 @@ class KernelSpec {
   int threads() const { return m_tree.root().number; }
   std::size_t shared_bytes() const { return m_shared_bytes; }
   std::size_t argument_bytes() const { return 8 * m_tree.words().size(); }
-  /// The root has the kernel's name and its config's type. Its children are the config's values,
-  /// which are constants without a name, then the kernel's fields, then any cap on registers. A
+  /// The root has the kernel's name and its config's type. Its children are its header, the
+  /// config's values as constants without a name, the kernel's fields, and any cap on registers. A
   /// field is an operand unless it is a bare value.
   const Operand& tree() const { return m_tree; }
 
  private:
   template <class Kernel>
   static Node root_of(int threads) {
-    using Config = typename Kernel::Config;
-    static const Node root{
-        class_name(typeid(Kernel)),
-        &declared_type(typeid(Config), sizeof(Config), alignof(Config), Kernel::header)};
-    return {root.text, root.type, Role::apply, 0, threads};
+    static const char* const name = class_name(typeid(Kernel));
+    return {name, type_for<typename Kernel::Config>(), Role::apply, 0, threads};
   }
 
   template <class T>

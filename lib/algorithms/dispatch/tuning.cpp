@@ -109,7 +109,17 @@ Json parse_overrides(const std::string& family, std::string_view overrides) {
             parts[2].data() + parts[2].size()) {
       fail(ErrorKind::invalid_argument, "'{}' is not of the form family.name=integer", setting);
     }
-    if (shipped_table(parts[0]).at("family") == family) values[parts[1]] = value;
+    const Json table = shipped_table(parts[0]);
+    const Json& rows = table.at("rows");
+    const std::string& name = parts[1];
+    if (!rows[0].contains(name) || name == "target" || name == "bytes")
+      fail(ErrorKind::invalid_argument, "{} has no tuning named '{}'", parts[0], name);
+    // Zero turns something off, but only where a shipped row does so. Elsewhere it is a divisor.
+    const bool may_be_zero =
+        std::ranges::any_of(rows, [&](const Json& row) { return row.value(name, 1) == 0; });
+    if (value < (may_be_zero ? 0 : 1))
+      fail(ErrorKind::invalid_argument, "{}.{} cannot be {}", parts[0], name, value);
+    if (table.at("family") == family) values[name] = value;
   }
   return values;
 }
@@ -140,12 +150,7 @@ Tuning resolve(const std::string& family, const std::string& architecture, std::
   for (const Json& row : user_rows) {
     if (is_row_for(row, family, architecture, item_bytes)) values.update(row.at("values"));
   }
-  const Json overridden = parse_overrides(family, overrides);
-  for (const auto& [name, value] : overridden.items()) {
-    if (!values.contains(name))
-      fail(ErrorKind::invalid_argument, "{} has no tuning named '{}'", family, name);
-    values[name] = value;
-  }
+  values.update(parse_overrides(family, overrides));
 
   Tuning tuning;
   for (const auto& [name, value] : values.items())
@@ -187,6 +192,12 @@ const void* find_tuning(const TuningKey& key, std::shared_ptr<void> (*parse)(con
     return parse([&](const char* name) { return tuning[name]; });
   };
   return parsed.find_or_make(bytes_of(&key), make).second.get();
+}
+
+void check_overrides(const char* overrides) {
+  static auto& checked = *new Registry<bool>;
+  checked.find_or_make(bytes_of(&overrides),
+                       [&] { return parse_overrides("", overrides).empty(); });
 }
 
 std::vector<std::string> tuning_candidates(const std::string& family) {

@@ -55,6 +55,9 @@ const Family& find_tuning(const char* target, std::size_t item_bytes, const char
       find_tuning({Family::family, target, item_bytes, overrides}, parse));
 }
 
+/// Throws if a setting names no tuning or has an impossible value, whether or not a plan reads it.
+void check_overrides(const char* overrides);
+
 /// Every combination of the family's candidate values, as overrides.
 std::vector<std::string> tuning_candidates(const std::string& family);
 

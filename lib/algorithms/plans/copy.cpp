@@ -1,10 +1,12 @@
 #include <hipjit/copy.hpp>
 #include <hipjit/memory.hpp>
 #include <hipjit/numeric.hpp>
+#include <hipjit/transform.hpp>
 
 #include <algorithm>
 
 #include "algorithms/plans/map.hpp"
+#include "algorithms/recorded/record_call.hpp"
 #include "runtime/devices.hpp"
 
 namespace hipjit {
@@ -53,6 +55,8 @@ void transfer(Policy policy, const Operand& input, std::int64_t count, const Ope
   const Type& type = is_download && output.contiguous() ? item_type(output) : item_type(input);
   const Operand from = is_array_of(input, type) ? input : source.buffer(type, count);
   const Operand to = is_array_of(output, type) ? output : target.buffer(type, count);
+  if (!is_array_of(input, type)) record_call(detail::map, par, input, count, from);
+  if (!is_array_of(output, type)) record_call(detail::map, par, to, count, output);
   if (!device.runs()) return;
   if (!is_array_of(input, type)) enqueue_map(source, input, count, from);
   device.copy(to.contiguous(), from.contiguous(), count * type.size);
@@ -71,6 +75,7 @@ void detail::copy(const Policy& policy, const Operand& input, std::int64_t count
     if (is_in_host_memory(input) && is_out_of_hosts_reach(output))
       return transfer(policy, input, count, output, false);
   }
+  record_call(detail::copy, policy, input, count, output);
   Call call(policy, {{input, count}, {output, count}});
   const Type& type = item_type(input);
   if (is_array_of(input, type) && is_array_of(output, type)) {
@@ -83,6 +88,7 @@ void detail::copy(const Policy& policy, const Operand& input, std::int64_t count
 
 void detail::map_if(const Policy& policy, const Operand& input, const Operand& flags,
                     std::int64_t count, const Operand& output) {
+  record_call(detail::map_if, policy, input, flags, count, output);
   Call call(policy, {{input, count}, {flags, count}, {output, count}});
   enqueue_map(call, flags, count,
               applied(adaptor::copy_where, input.item(), input, output).redirect(0));
@@ -91,6 +97,7 @@ void detail::map_if(const Policy& policy, const Operand& input, const Operand& f
 
 void detail::adjacent_difference(const Policy& policy, const Operand& input, std::int64_t count,
                                  const Operand& op, const Operand& output) {
+  record_call(detail::adjacent_difference, policy, input, count, op, output);
   Call call(policy, {{input, count}, op, {output, count}});
   check_operator(op, item_type(input));
   const Operand items = safe_from(call, input, count, {&output});

@@ -1,9 +1,10 @@
-#include <hipjit/kernels/interface/histogram.hpp>
 #include <hipjit/numeric.hpp>
 
 #include <algorithm>
 
 #include "algorithms/plans/map.hpp"
+#include "algorithms/plans/steps.hpp"
+#include "algorithms/recorded/record_call.hpp"
 #include "tuning/histogram.hpp"
 
 namespace hipjit {
@@ -16,13 +17,12 @@ constexpr std::int64_t k_most_items_per_block = 1 << 30;
 
 void detail::histogram(const Policy& policy, const Operand& numbers, std::int64_t count,
                        const Operand& counts, std::int64_t bins) {
+  record_call(detail::histogram, policy, numbers, count, counts, bins);
   Call call(policy, {{numbers, count}, {counts, bins}});
   if (bins == 0) return;
   const std::size_t size = item_bytes(numbers).widest;
   const auto& tuning = call.tuning<HistogramTuning>(size);
-  const int run = run_length(size);
-  const int items = run * tuning.runs;
-  const std::int64_t tile = std::int64_t{tuning.threads} * items;
+  const std::int64_t tile = std::int64_t{tuning.threads} * run_length(size) * tuning.runs;
   const std::int64_t wanted =
       std::int64_t{tuning.blocks_per_unit} * call.properties().multiprocessors;
   const std::int64_t length =
@@ -36,15 +36,11 @@ void detail::histogram(const Policy& policy, const Operand& numbers, std::int64_
 
   const Operand totals = call.buffer(type_of<std::uint64_t>(), summed_bins);
   call.zero(totals.contiguous(), summed_bins * sizeof(std::uint64_t));
-  const kernels::Histogram kernel{.numbers = numbers,
-                                  .counts = counts,
-                                  .count = count,
-                                  .length = length,
-                                  .bins = bins,
-                                  .totals = static_cast<std::uint64_t*>(totals.contiguous())};
-  call.launch(
-      {kernel, {.threads = tuning.threads, .run = run, .items = items, .is_shared = is_shared}},
-      blocks);
+  const kernels::Binning binning{.count = count,
+                                 .length = length,
+                                 .bins = bins,
+                                 .totals = static_cast<std::uint64_t*>(totals.contiguous())};
+  call.enqueue(HistogramStep{numbers, counts, binning, blocks, is_shared});
   enqueue_map(call, totals, summed_bins, counts);
   call.finish();
 }

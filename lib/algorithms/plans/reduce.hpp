@@ -1,3 +1,4 @@
+// Reductions, as a step of other algorithms.
 #pragma once
 
 #include "algorithms/plans/ranges.hpp"

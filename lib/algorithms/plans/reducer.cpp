@@ -47,9 +47,9 @@ Reducer fold(const Type& type, const Operand& op, const Operand& init) {
           &accumulator, is_commutative(op, type)};
 }
 
-int host_lanes(const Reducer& reducer) {
+int cpu_lanes(const Reducer& reducer) {
   // The compiler may reorder integer operations, and so vectorises a plain loop of them.
-  if (is_integer(*reducer.type)) return 1;
+  if (!reducer.is_commutative || is_integer(*reducer.type)) return 1;
   return reducer.type->size <= 16
              ? static_cast<int>(std::min<std::size_t>(128 / reducer.type->size, 64))
              : 1;

@@ -28,6 +28,6 @@ Operand operator_for(const Operand& op, const Type& accumulator);
 Reducer fold(const Type& type, const Operand& op, const Operand& init);
 
 /// How many totals a CPU core keeps side by side, to fill its vector units.
-int host_lanes(const Reducer& reducer);
+int cpu_lanes(const Reducer& reducer);
 
 }  // namespace hipjit

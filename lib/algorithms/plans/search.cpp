@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "algorithms/plans/map.hpp"
 #include "algorithms/plans/reduce.hpp"
+#include "algorithms/plans/steps.hpp"
+#include "algorithms/recorded/record_call.hpp"
 
 namespace hipjit {
 namespace {
@@ -18,6 +19,7 @@ constexpr std::int64_t k_longest_stretch = 1 << 30;
 }  // namespace
 
 std::int64_t detail::find(const Policy& policy, const Operand& flags, std::int64_t count) {
+  record_call(detail::find, policy, flags, count);
   Call call(policy, {{flags, count}});
   const Reducer first_set{applied(adaptor::first_set, nullptr), &type_of<unsigned>(), true};
   std::int64_t stretch =
@@ -37,6 +39,7 @@ std::int64_t detail::find(const Policy& policy, const Operand& flags, std::int64
 
 pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, const Operand& input,
                                                       std::int64_t count, const Operand& less) {
+  record_call(detail::find_extrema, policy, input, count, less);
   Call call(policy, {{input, count}, less});
   check_operator(less, item_type(input));
   pair<std::int64_t, std::int64_t> found{-1, -1};
@@ -58,14 +61,17 @@ pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, cons
 void detail::find_bounds(const Policy& policy, Bound bound, const Operand& sorted,
                          std::int64_t length, const Operand& values, std::int64_t count,
                          const Operand& less, const Destination& output) {
+  record_call(detail::find_bounds, policy, bound, sorted, length, values, count, less, output);
   Call call(policy, {{sorted, length}, {values, count}, less, {output.iterator, count}});
   check_operator(less, item_type(sorted));
   const Adaptor& kind = bound == Bound::lower   ? adaptor::lower_bound
                         : bound == Bound::upper ? adaptor::upper_bound
                                                 : adaptor::binary_search;
   const Operand search = applied(kind, nullptr, sorted, length, less);
-  enqueue_slow_map(call, applied(adaptor::transform, &type_of<std::int64_t>(), values, search),
-                   count, output_for(call, output));
+  if (count > 0) {
+    call.enqueue(MapStep{applied(adaptor::transform, &type_of<std::int64_t>(), values, search),
+                         count, output_for(call, output), true});
+  }
   call.finish();
 }
 

@@ -1,0 +1,18 @@
+
+
+#include "tuning/histogram.hpp"
+#include "algorithms/plans/steps.hpp"
+
+namespace hipjit {
+
+void HistogramStep::plan_for_gpu(Call& call) const {
+  const std::size_t size = item_bytes(numbers).widest;
+  const auto& tuning = call.tuning<HistogramTuning>(size);
+  const int run = run_length(size);
+  call.launch(
+      {kernels::Histogram{.numbers = numbers, .counts = counts, .binning = binning},
+       {.threads = tuning.threads, .run = run, .items = run * tuning.runs, .is_shared = is_shared}},
+      blocks);
+}
+
+}  // namespace hipjit
