@@ -1,8 +1,8 @@
 // Compiling for an AMD GPU with the flags and the prelude of the toolchain's own hipRTC.
 #include "code_object/elf.hpp"
 #include "engines/clang/clang_target.hpp"
-#include "engines/clang/prelude/prelude_clashes.hpp"
-#include "engines/source_scan.hpp"
+#include "engines/clang/prelude/leading_includes.hpp"
+#include "engines/remedies.hpp"
 #include "support/os/file.hpp"
 #include "support/serialize.hpp"
 

@@ -4,8 +4,8 @@
 #include <link.h>
 
 #include "code_object/elf.hpp"
-#include "engines/clang/prelude/platform_prelude.hpp"
-#include "engines/source_scan.hpp"
+#include "engines/clang/prelude/leading_includes.hpp"
+#include "engines/prelude_choice.hpp"
 #include "support/demangle.hpp"
 #include "support/error.hpp"
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "engines/clang/name_expressions.hpp"
+#include "engines/clang/prelude/leading_includes.hpp"
 #include "engines/clang/prelude/pch_pruning.hpp"
 #include "engines/engine.hpp"
-#include "engines/source_scan.hpp"
 #include "support/serialize.hpp"
 
 namespace hipjit {

@@ -1,4 +1,4 @@
-#include "engines/clang/prelude/platform_prelude.hpp"
+#include "engines/prelude_choice.hpp"
 
 #include "support/format.hpp"
 

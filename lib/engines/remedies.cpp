@@ -1,8 +1,8 @@
-#include "engines/clang/prelude/prelude_clashes.hpp"
+#include "engines/remedies.hpp"
 
 #include <charconv>
 
-#include "engines/source_scan.hpp"
+#include "engines/clang/prelude/leading_includes.hpp"
 #include "support/format.hpp"
 
 namespace hipjit {

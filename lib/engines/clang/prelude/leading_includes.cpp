@@ -1,4 +1,4 @@
-#include "engines/source_scan.hpp"
+#include "engines/clang/prelude/leading_includes.hpp"
 
 #include "support/text.hpp"
 
