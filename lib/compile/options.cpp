@@ -2,6 +2,7 @@
 
 #include "support/error.hpp"
 #include "support/os/environment.hpp"
+#include "toolchain/driver_output.hpp"
 
 namespace hipjit {
 namespace {
@@ -64,9 +65,6 @@ struct Equivalent {
 };
 
 constexpr Equivalent k_equivalents[] = {
-    {"--use_fast_math -use_fast_math",
-     "-fgpu-flush-denormals-to-zero -fno-hip-fp32-correctly-rounded-divide-sqrt -fapprox-func "
-     "-ffp-contract=fast"},
     {"--fmad=false -fmad=false", "-ffp-contract=off"},
     {"--fmad=true -fmad=true", "-ffp-contract=fast"},
     {"--ftz=true -ftz=true", "-fgpu-flush-denormals-to-zero"},
@@ -109,9 +107,56 @@ bool lists(std::string_view spellings, std::string_view option) {
   return has(split(spellings, " "), option);
 }
 
+/// The last value given to one of NVRTC's switches, such as "fmad".
+std::optional<bool> last_setting(const Strings& options, std::string_view name) {
+  std::optional<bool> setting;
+  for (const std::string& option : options) {
+    for (const bool value : {false, true}) {
+      if (lists(format("--{0}={1} -{0}={1}", name, value), option)) setting = value;
+    }
+  }
+  return setting;
+}
+
+// Clang has one flag for both, and the exact result is right for either.
+bool asks_for_exact_division_or_root(const Strings& options) {
+  return last_setting(options, "prec-div") == true || last_setting(options, "prec-sqrt") == true;
+}
+
+/// What --use_fast_math implies. As under NVRTC, a switch that is given wins wherever it stands.
+Strings fast_math_flags(const Strings& options) {
+  Strings flags;
+  if (!last_setting(options, "ftz")) flags.emplace_back("-fgpu-flush-denormals-to-zero");
+  if (!asks_for_exact_division_or_root(options))
+    append(flags, {"-fno-hip-fp32-correctly-rounded-divide-sqrt", "-fapprox-func"});
+  if (!last_setting(options, "fmad")) flags.emplace_back("-ffp-contract=fast");
+  return flags;
+}
+
+/// For a flag that hipjit only passes on, or a value of one.
+bool may_name_relative_path(std::string_view word) {
+  if (word.starts_with("-Wp,") || word.starts_with("-Wa,"))
+    return std::ranges::any_of(split(word.substr(4), ","), may_name_relative_path);
+  if (!word.starts_with('-')) return !word.starts_with('/');
+  if (word.starts_with("-D") || word.starts_with("-U")) return false;
+  if (const size_t equals = word.find('='); equals != std::string_view::npos) {
+    const std::string_view name = word.substr(0, equals);
+    const std::string_view value = word.substr(equals + 1);
+    const bool takes_path =
+        value.find_first_of("./") != std::string_view::npos ||
+        std::ranges::any_of(split("include macros path root dir list file", " "),
+                            [&](const std::string& part) { return contains(name, part); });
+    return takes_path && !value.starts_with('/');
+  }
+  // These may be joined to their value.
+  return (word.starts_with("-I") || word.starts_with("-F") || word.starts_with("-i")) &&
+         word.size() > 2 && word[2] != '/';
+}
+
 class OptionParser {
  public:
-  OptionParser(const Strings& options, Dialect dialect) : m_cursor(options), m_dialect(dialect) {}
+  OptionParser(const Strings& options, Dialect dialect)
+      : m_all(options), m_cursor(options), m_dialect(dialect) {}
 
   Options parse() {
     while (m_cursor.next()) {
@@ -128,7 +173,7 @@ class OptionParser {
     } else if (const auto name = m_cursor.value_of({"--undefine-macro"}, "-U")) {
       m_options.macros.push_back({*name});
     } else if (const auto folder = m_cursor.search_folder()) {
-      append(m_options.search_path, {folder->flag, folder->path});
+      m_options.search_path.push_back(*folder);
     } else if (const auto file = m_cursor.forced_include()) {
       m_options.forced_includes.push_back(*file);
     } else {
@@ -158,6 +203,12 @@ class OptionParser {
 
   void take_for_clang() {
     const std::string option = m_cursor.current();
+    if (lists("--use_fast_math -use_fast_math", option))
+      return append(m_options.flags, fast_math_flags(m_all));
+    if (contains(option, "-prec-") && option.ends_with("=false") &&
+        asks_for_exact_division_or_root(m_all))
+      return;
+    if (contains(option, "-fmad=")) m_options.forbids_multiply_add = option.ends_with("=false");
     for (const Equivalent& equivalent : k_equivalents) {
       if (lists(equivalent.nvrtc, option))
         return append(m_options.flags, split(equivalent.clang, " "));
@@ -199,6 +250,7 @@ class OptionParser {
     m_options.warnings += format("warning: the option '{}' has no effect on this target\n", option);
   }
 
+  const Strings& m_all;
   OptionCursor m_cursor;
   Dialect m_dialect;
   Options m_options;
@@ -208,14 +260,17 @@ class OptionParser {
 
 std::string Macro::as_option() const { return definition ? "-D" + *definition : "-U" + name; }
 
+std::string Macro::replacement() const {
+  if (!definition) return {};
+  const std::string line = definition->substr(0, definition->find_first_of("\r\n"));
+  return contains(line, "=") ? line.substr(line.find('=') + 1) : "1";
+}
+
 std::string Macro::as_directive() const {
-  const std::string line =
-      definition.value_or(name).substr(0, definition.value_or(name).find_first_of("\r\n"));
-  if (!definition) return format("#undef {}\n\n", line);
-  const size_t equals = line.find('=');
+  const std::string text = definition.value_or(name);
   // The blank line ends a definition whose last character is a backslash.
-  return format("#define {} {}\n\n", line.substr(0, equals),
-                equals == std::string::npos ? "1" : line.substr(equals + 1));
+  return format("#{} {} {}\n\n", definition ? "define" : "undef",
+                text.substr(0, text.find_first_of("=\r\n")), replacement());
 }
 
 Options parse_options(const Strings& options, Dialect dialect) {
@@ -266,16 +321,27 @@ bool asks_for_bitcode(const Strings& options) {
   return relocatable;
 }
 
-bool names_relative_path(const Strings& options) {
-  const auto is_include = [](const std::string& option) {
-    return option.starts_with("-I") || option.starts_with("-i") || contains(option, "include");
-  };
-  if (std::ranges::none_of(options, is_include)) return false;
-  Options parsed = parse_options(options, Dialect::clang);
-  append(parsed.search_path, parsed.forced_includes);
-  return std::ranges::any_of(parsed.search_path, [](const std::string& word) {
-    return !word.starts_with('/') && !word.starts_with('-');
+bool asks_backend_to_print(const Strings& options) {
+  return std::ranges::any_of(values_after(options, "-mllvm"), [](const std::string& value) {
+    return contains(value, "print") || contains(value, "debug") || contains(value, "time-passes") ||
+           value.ends_with("-stats");
   });
+}
+
+bool names_relative_path(const Strings& options) {
+  const auto is_relative = [](const std::string& path) { return !path.starts_with('/'); };
+  for (OptionCursor cursor(options); cursor.next();) {
+    if (const auto folder = cursor.search_folder()) {
+      if (is_relative(folder->path)) return true;
+    } else if (const auto file = cursor.forced_include()) {
+      if (is_relative(*file)) return true;
+    } else if (!cursor.value_of({"--define-macro"}, "-D") &&
+               !cursor.value_of({"--undefine-macro"}, "-U") &&
+               may_name_relative_path(cursor.current())) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void add_options_from_environment(Request& request) {

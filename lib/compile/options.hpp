@@ -11,20 +11,32 @@ enum class Dialect : std::uint8_t { clang, nvrtc };
 
 /// A -D or -U.
 struct Macro {
+  /// The file that diagnostics place it in.
+  static constexpr std::string_view k_file_name = "<command line>";
+
   std::string name;
   std::optional<std::string> definition;  ///< As typed after -D; nothing for -U.
 
+  /// What it expands to; nothing for -U.
+  std::string replacement() const;
   std::string as_option() const;
   std::string as_directive() const;
 };
 
+/// A folder that an option makes the compiler read from.
+struct IncludeFolder {
+  std::string flag;  ///< "-I", "-isystem", "-iquote", "-idirafter", or "-include" for a file in it.
+  std::string path;
+};
+
 struct Options {
   std::vector<Macro> macros;
-  Strings search_path;  ///< Pairs such as "-I", "folder".
+  std::vector<IncludeFolder> search_path;
   Strings forced_includes;
   Strings flags;  ///< All others, in the dialect asked for.
   bool default_device = false;
   bool builtin_header = true;
+  bool forbids_multiply_add = false;  ///< NVRTC's --fmad=false.
   unsigned max_registers = 0;
   std::string warnings;  ///< Log lines about what cannot be honoured.
 };
@@ -38,14 +50,11 @@ Strings extract_targets(Strings& options);
 /// Whether the options ask for relocatable device code.
 bool asks_for_bitcode(const Strings& options);
 
-/// Whether an include option is relative to the working directory.
-bool names_relative_path(const Strings& options);
+/// Whether the options ask LLVM to print what it does, which hipRTC sends to standard error.
+bool asks_backend_to_print(const Strings& options);
 
-/// A folder that an option makes the compiler read from.
-struct IncludeFolder {
-  std::string flag;  ///< "-I", "-isystem", "-iquote", "-idirafter", or "-include" for a file in it.
-  std::string path;
-};
+/// Whether any option may name a file or folder relative to the working directory.
+bool names_relative_path(const Strings& options);
 
 /// Removes the search path from the options, and the folders from absolute forced includes.
 std::vector<IncludeFolder> extract_include_folders(Strings& options);

@@ -13,4 +13,4 @@ hipjit_add_module(
   FOLDERS . clang clang/command clang/prelude tracing vendor
   SOURCES embedded_tracer.cpp
   EXCEPT tracing/file_hooks.cpp
-  DEPENDS hipjit_protocol)
+  DEPENDS hipjit_protocol hipjit_syntax)

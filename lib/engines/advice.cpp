@@ -4,6 +4,7 @@
 
 #include "support/format.hpp"
 #include "support/os/process.hpp"
+#include "syntax/diagnostics.hpp"
 
 namespace hipjit {
 namespace {
@@ -58,7 +59,8 @@ constexpr std::string_view k_ptx_marks =
 
 // The log, and the source around each line of the program that it names: a statement may span
 // lines.
-std::string text_near_errors(const std::string& log, const Request& request) {
+std::string text_near_errors(const std::string& log, const Diagnostics& errors,
+                             const Request& request) {
   std::string near = log;
   std::string_view source = request.source;
   Strings lines;
@@ -69,18 +71,25 @@ std::string text_near_errors(const std::string& log, const Request& request) {
     bool is_named = false;
     for (size_t at = number; at <= lines.size() && !trim(statement).ends_with(");"); ++at) {
       statement += lines[at - 1];
-      is_named = is_named || contains(log, format(":{}:", at));
+      is_named = is_named || std::ranges::count(errors, at, &Diagnostic::line) > 0;
     }
     if (is_named) near += statement;
   }
   return near;
 }
 
-std::string ptx_advice(const std::string& log, const Job& job) {
-  const bool about_assembly = contains(log, "in asm") || contains(log, "inline asm") ||
-                              contains(log, "invalid instruction");
-  if (!about_assembly) return {};
-  const std::string near = text_near_errors(log, job.request);
+bool any_says(const Diagnostics& errors, std::initializer_list<std::string_view> phrases) {
+  return std::ranges::any_of(errors, [&](const Diagnostic& error) {
+    return std::ranges::any_of(phrases,
+                               [&](auto phrase) { return contains(error.message, phrase); });
+  });
+}
+
+std::string ptx_advice(const std::string& log, const Diagnostics& errors, const Job& job) {
+  if (!any_says(errors, {"in asm", "inline asm", "invalid instruction"}) &&
+      std::ranges::count(errors, "<inline asm>", &Diagnostic::file) == 0)
+    return {};
+  const std::string near = text_near_errors(log, errors, job.request);
   const auto* known = std::ranges::find_if(k_ptx_replacements, [&](const Replacement& replacement) {
     return contains(near, replacement.ptx);
   });
@@ -108,9 +117,9 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::string architecture_advice(const std::string& log, const Job& job) {
+std::string architecture_advice(const Diagnostics& errors, const Job& job) {
   const Toolchain& toolchain = job.toolchain;
-  const bool about_target = contains(log, "invalid target ID") || contains(log, "gpu architecture");
+  const bool about_target = any_says(errors, {"invalid target ID", "gpu architecture"});
   if (toolchain.clang.empty() || !about_target) return {};
   const Target& target = job.request.target;
 
@@ -145,9 +154,11 @@ std::string architecture_advice(const std::string& log, const Job& job) {
 std::string with_advice(std::string log, const Job& job) {
   if (log.empty()) log = "error: the compiler failed without saying why\n";
   const Platform platform = job.request.target.platform();
-  if (platform != Platform::nvidia) log += ptx_advice(log, job);
-  if (platform == Platform::amd) log += architecture_advice(log, job);
-  return log;
+  if (platform == Platform::nvidia) return log;
+  Diagnostics errors = parse_clang_log(log);
+  std::erase_if(errors, [](const Diagnostic& each) { return !each.is_error(); });
+  return log + ptx_advice(log, errors, job) +
+         (platform == Platform::amd ? architecture_advice(errors, job) : "");
 }
 
 }  // namespace hipjit

@@ -4,6 +4,7 @@
 
 #include "engines/advice.hpp"
 #include "support/error.hpp"
+#include "syntax/diagnostics.hpp"
 
 namespace hipjit {
 namespace {
@@ -15,10 +16,9 @@ constexpr size_t k_most_log_bytes = 64 << 10;
 std::string shortened(std::string_view log) {
   constexpr size_t k_half = k_most_log_bytes / 2;
   constexpr std::string_view k_gap = "\nnote: part of the log is left out here\n";
-  const size_t error = log.find("error: ", k_half);
-  const size_t line = error == std::string_view::npos
-                          ? k_half
-                          : std::max(log.rfind('\n', error) + 1, error - k_half / 8);
+  const Diagnostics later = parse_clang_log(log.substr(k_half));
+  const Diagnostic* error = first_error(later);
+  const size_t line = error == nullptr ? k_half : error->heading.data() - log.data();
   return format("{}{}{}{}", log.substr(0, k_half), k_gap, log.substr(line, k_half), k_gap);
 }
 

@@ -1,23 +1,41 @@
-// Reads from Clang's diagnostics whether a source failed because of the prelude, and which
-// alternative would suit it.
+// Sources are written for hipRTC, hipcc or NVRTC, which each predefine something else. Rather than
+// guess from the text, hipjit compiles, and reads from the errors whether another prelude would
+// suit the source. This is the one table of such rules and the one loop that applies them.
+//
+// A rule fires only on an error, so it cannot change a source that compiles. The rules match the
+// compilers' wording; tests/compile/logs holds a sample of each, to renew when a compiler changes.
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include "engines/clang/clang_target.hpp"
+#include "engines/prelude_choice.hpp"
+#include "worker/protocol.hpp"
 
 namespace hipjit {
 
-inline const std::string k_prelude_path = k_prelude_folder + "/hiprtc_runtime.h";
-
-struct PreludeContext {
-  std::string_view prelude;
-  std::span<const FileView> extras;  ///< Each lists its names on lines that start "// provides:".
-  const Options& options;
+/// What the rules know besides the log.
+struct RemedyContext {
+  Platform platform = Platform::amd;
+  std::span<const FileView> builtin_headers;
+  std::string_view hiprtc_header;
   bool has_installed_headers = false;
+  bool asks_for_default_device = false;
+  bool has_macros_in_prelude = false;  ///< Some of the options' macros precede the prelude.
 };
 
-PreludeChoice mend_prelude(PreludeChoice choice, std::string_view log,
-                           const PreludeContext& context);
+struct Remedy {
+  PreludeChoice choice;
+  bool is_guess = false;  ///< The errors may well be ordinary ones.
+};
+
+/// The next choice to try after a failure with this log; nothing if its errors are ordinary.
+std::optional<Remedy> find_remedy(const PreludeChoice& choice, std::string_view log,
+                                  const RemedyContext& context);
+
+/// Makes attempts until one succeeds or no rule applies. A failure's log is that of the attempt
+/// which best shows the source's own error.
+Artifact compile_with_remedies(PreludeChoice choice, const RemedyContext& context,
+                               const std::function<Artifact(const PreludeChoice&)>& attempt);
 
 }  // namespace hipjit

@@ -13,6 +13,7 @@ inline const std::string k_source_path = k_virtual_root + "source/program";
 inline const std::string k_supplied_folder = k_virtual_root + "supplied/include";
 inline const std::string k_builtin_folder = k_virtual_root + "builtin";
 inline const std::string k_prelude_folder = k_virtual_root + "prelude";
+inline const std::string k_hiprtc_header_path = k_prelude_folder + "/hiprtc_runtime.h";
 
 class VirtualFiles {
  public:

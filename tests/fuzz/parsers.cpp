@@ -15,9 +15,9 @@
 #include "deploy/redis/redis_settings.hpp"
 #include "deploy/server/protocol.hpp"
 #include "engines/clang/name_expressions.hpp"
+#include "engines/clang/prelude/leading_includes.hpp"
 #include "engines/clang/prelude/pch_pruning.hpp"
 #include "engines/remedies.hpp"
-#include "engines/clang/prelude/leading_includes.hpp"
 #include "runtime/embedded.hpp"
 #include "support/os/file.hpp"
 #include "toolchain/driver_output.hpp"
@@ -106,8 +106,7 @@ std::string framed(const std::string& message) {
 }
 
 void source_text(std::string_view bytes) {
-  NameSet names;
-  add_directive_names(bytes, names);
+  survives_precompiling(bytes);
   require(leading_includes_length(bytes) <= bytes.size());
   is_statements(bytes);
   check_self_contained(bytes);
@@ -116,7 +115,8 @@ void source_text(std::string_view bytes) {
 
 void diagnostics(std::string_view bytes) {
   parse_driver_output(bytes);
-  mend_prelude({}, bytes, {"typedef long long int64_t;\nvoid f();\n", {}, Options{}});
+  for (const Platform platform : {Platform::amd, Platform::nvidia})
+    find_remedy({}, bytes, {platform});
 }
 
 void precompiled_header(std::string_view bytes) {

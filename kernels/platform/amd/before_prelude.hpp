@@ -2,9 +2,5 @@
 #pragma once
 
 #if !defined(__AMDGCN_WAVEFRONT_SIZE) && HIP_VERSION_MAJOR < 7
-#if defined(__GFX8__) || defined(__GFX9__)
-#define __AMDGCN_WAVEFRONT_SIZE 64
-#else
-#define __AMDGCN_WAVEFRONT_SIZE 32
-#endif
+#define __AMDGCN_WAVEFRONT_SIZE __HIPJIT_WAVE_SIZE
 #endif

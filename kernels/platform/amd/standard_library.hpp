@@ -7,6 +7,26 @@
 #define __HIP_PLATFORM_AMD__
 #endif
 
+// Units that are linked must agree on these two, and one without the standard library has hipRTC's.
+#if defined(__CLANG_RDC__) && HIP_VERSION_MAJOR < 7
+#define int64_t __hipjit_system_int64_t
+#define uint64_t __hipjit_system_uint64_t
+#include <stdint.h>
+#include <sys/types.h>
+#undef int64_t
+#undef uint64_t
+#undef INT64_C
+#undef UINT64_C
+#undef __INT64_C
+#undef __UINT64_C
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+#define INT64_C(value) value##LL
+#define UINT64_C(value) value##ULL
+#define __INT64_C(value) value##LL
+#define __UINT64_C(value) value##ULL
+#endif
+
 // clang-format off
 #include <cmath>
 #include <cstdlib>

@@ -20,10 +20,29 @@ constexpr double k_root_two = 1.41421356237309504880;
 }  // namespace cpu
 }  // namespace hipjit
 
+// Were these declared globally, a source's own fmaxf would define the C function, whose calls Clang
+// replaces with its built-in. As it is, the source clashes with a using-declaration, and is then
+// compiled with templates in their place, which give way to its functions.
+#define HIPJIT_DECLARE(Result, name, parameters) \
+  namespace __hipjit_libm {                      \
+  extern "C" Result name parameters noexcept;    \
+  }
+#ifdef HIPJIT_OWN_MATH_FUNCTIONS
+#define HIPJIT_IMPORT(Result, name, parameters, arguments) \
+  HIPJIT_DECLARE(Result, name, parameters)                 \
+  template <int = 0>                                       \
+  __forceinline__ Result name parameters {                 \
+    return __hipjit_libm::name arguments;                  \
+  }
+#else
+#define HIPJIT_IMPORT(Result, name, parameters, arguments) \
+  HIPJIT_DECLARE(Result, name, parameters) using __hipjit_libm::name;
+#endif
+
 // `Result` and `parameters` are macros, which take the floating type.
-#define HIPJIT_LIBM(Result, name, parameters, arguments)                \
-  extern "C" Result(double) name(double x parameters(double)) noexcept; \
-  extern "C" Result(float) name##f(float x parameters(float)) noexcept; \
+#define HIPJIT_LIBM(Result, name, parameters, arguments)                        \
+  HIPJIT_IMPORT(Result(double), name, (double x parameters(double)), arguments) \
+  HIPJIT_IMPORT(Result(float), name##f, (float x parameters(float)), arguments) \
   HIPJIT_OVERLOAD(Result, name, parameters, arguments)
 #define HIPJIT_OVERLOAD(Result, name, parameters, arguments)                                \
   template <class Type>                                                                     \
@@ -75,17 +94,15 @@ HIPJIT_LIBM(HIPJIT_LONG_LONG, llround, HIPJIT_NO_MORE, (x))
 HIPJIT_LIBM(HIPJIT_VOID, sincos, HIPJIT_AND_TWO_OUT, (x, y, z));
 // clang-format on
 
-extern "C" {
-double jn(int, double) noexcept;
-float jnf(int, float) noexcept;
-double yn(int, double) noexcept;
-float ynf(int, float) noexcept;
-double nan(const char*) noexcept;
-float nanf(const char*) noexcept;
-int abs(int) noexcept;
-long labs(long) noexcept;
-long long llabs(long long) noexcept;
-}
+HIPJIT_IMPORT(double, jn, (int n, double x), (n, x))
+HIPJIT_IMPORT(float, jnf, (int n, float x), (n, x))
+HIPJIT_IMPORT(double, yn, (int n, double x), (n, x))
+HIPJIT_IMPORT(float, ynf, (int n, float x), (n, x))
+HIPJIT_IMPORT(double, nan, (const char* tag), (tag))
+HIPJIT_IMPORT(float, nanf, (const char* tag), (tag))
+HIPJIT_IMPORT(int, abs, (int x), (x))
+HIPJIT_IMPORT(long, labs, (long x), (x))
+HIPJIT_IMPORT(long long, llabs, (long long x), (x))
 
 template <class Type>
 __forceinline__ hipjit::cpu::IfReal<Type> abs(Type x) {
@@ -177,17 +194,29 @@ HIPJIT_EXTRA(HIPJIT_REAL, rnorm4d, HIPJIT_AND_THREE_REALS, (x, y, z, w), 1 / nor
 HIPJIT_EXTRA(HIPJIT_VOID, sincospi, HIPJIT_AND_TWO_OUT, (x, y, z),
              void((*y = hipjit::cpu::sin_pi(x), *z = hipjit::cpu::cos_pi(x))))
 
-#define HIPJIT_MIN_MAX(Result, Left, Right)                                            \
-  constexpr Result min(Left a, Right b) { return static_cast<Result>(b) < a ? b : a; } \
-  constexpr Result max(Left a, Right b) { return static_cast<Result>(a) < b ? b : a; }
+#define HIPJIT_MIN_MAX(Result, Left, Right)    \
+  template <int = 0>                           \
+  constexpr Result min(Left a, Right b) {      \
+    return static_cast<Result>(b) < a ? b : a; \
+  }                                            \
+  template <int = 0>                           \
+  constexpr Result max(Left a, Right b) {      \
+    return static_cast<Result>(a) < b ? b : a; \
+  }
 #define HIPJIT_INTEGER_MIN_MAX(Type)                          \
   HIPJIT_MIN_MAX(Type, Type, Type)                            \
   HIPJIT_MIN_MAX(unsigned Type, unsigned Type, unsigned Type) \
   HIPJIT_MIN_MAX(unsigned Type, unsigned Type, Type)          \
   HIPJIT_MIN_MAX(unsigned Type, Type, unsigned Type)
-#define HIPJIT_REAL_MIN_MAX(Result, Left, Right)                                     \
-  __forceinline__ Result min(Left a, Right b) { return fmin(Result(a), Result(b)); } \
-  __forceinline__ Result max(Left a, Right b) { return fmax(Result(a), Result(b)); }
+#define HIPJIT_REAL_MIN_MAX(Result, Left, Right) \
+  template <int = 0>                             \
+  __forceinline__ Result min(Left a, Right b) {  \
+    return fmin(Result(a), Result(b));           \
+  }                                              \
+  template <int = 0>                             \
+  __forceinline__ Result max(Left a, Right b) {  \
+    return fmax(Result(a), Result(b));           \
+  }
 HIPJIT_INTEGER_MIN_MAX(int)
 HIPJIT_INTEGER_MIN_MAX(long)
 HIPJIT_INTEGER_MIN_MAX(long long)
@@ -207,8 +236,10 @@ HIPJIT_REAL_MIN_MAX(double, double, float)
 #undef HIPJIT_AND_TWO_REALS
 #undef HIPJIT_BINARY
 #undef HIPJIT_CLASSIFY
+#undef HIPJIT_DECLARE
 #undef HIPJIT_EXTRA
 #undef HIPJIT_EXTRA_UNARY
+#undef HIPJIT_IMPORT
 #undef HIPJIT_INT
 #undef HIPJIT_INTEGER_MIN_MAX
 #undef HIPJIT_LIBM

@@ -1,10 +1,8 @@
 // Compiling for an AMD GPU with the flags and the prelude of the toolchain's own hipRTC.
-#include "code_object/elf.hpp"
 #include "engines/clang/clang_target.hpp"
-#include "engines/clang/prelude/leading_includes.hpp"
-#include "engines/remedies.hpp"
+#include "engines/clang/prelude/hiprtc_header.hpp"
+#include "support/error.hpp"
 #include "support/os/file.hpp"
-#include "support/serialize.hpp"
 
 namespace hipjit {
 namespace {
@@ -48,48 +46,50 @@ constexpr HeldHeaders k_held_headers[] = {
     {"HIP_PI_F", "hip_math_constants.h amd_detail/amd_hip_math_constants.h"},
 };
 
-std::string read_prelude(const std::string& library_path) {
-  const std::string image = read_file(library_path);
-  const ElfFile library(image);
-  const ElfFile::Symbol* header = library.find_symbol("__hipRTC_header");
-  const ElfFile::Symbol* size = library.find_symbol("__hipRTC_header_size");
-  if (header == nullptr || size == nullptr) {
-    fail(ErrorKind::toolchain, "'{}' does not hold hipRTC's built-in header", library_path);
-  }
-  // The symbols come from assembly and have no sizes of their own.
-  ElfFile::Symbol sized = *size;
-  sized.size = sizeof(std::uint32_t);
-  const auto length = decode<std::uint32_t>(library.contents_of(sized));
-  sized = *header;
-  sized.size = length;
+const Strings k_type_keywords =
+    split("bool char short int long signed unsigned float double void", " ");
+const Strings k_other_keywords = split(
+    "const constexpr explicit extern inline noexcept static volatile restrict true false", " ");
 
-  // Without its line markers, diagnostics give places in this very text.
-  std::string prelude;
-  for (std::string_view rest = library.contents_of(sized); !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    const bool is_marker =
-        line.size() > 2 && line.starts_with("# ") && line[2] >= '0' && line[2] <= '9';
-    prelude.append(is_marker ? "" : line).append("\n");
+/// By its full path, which no folder of the user's can shadow.
+std::string include_line(std::string_view name) {
+  return format("#include \"{}/{}{}\"\n", k_builtin_folder, k_platform_folder, name);
+}
+
+/// Whether hipRTC could compile a header that uses the macro's name. It cannot if the name is one
+/// that the header declares, such as T or N, and the macro makes a number or a keyword of it.
+bool may_suit_prelude(const Macro& macro) {
+  const bool is_keyword = has(k_type_keywords, macro.name) || has(k_other_keywords, macro.name);
+  if (is_keyword || macro.name.starts_with('_')) return true;
+  const std::string replacement = macro.replacement();
+  const Token first = Lexer::within_line(replacement).next();
+  return !first || (first.kind == TokenKind::identifier && !has(k_type_keywords, first.text));
+}
+
+unsigned wave_size(const Target& target, const Options& options) {
+  unsigned size = target.architecture().wave_size;
+  for (const std::string& flag : options.flags) {
+    if (flag == "-mwavefrontsize64") size = 64;
+    if (flag == "-mno-wavefrontsize64") size = target.architecture().wave_size;
   }
-  // Host code beside the kernels, which hipcc accepts, makes launch shapes too.
-  return replace_all(prelude, "__attribute__((device)) dim3(",
-                     "__attribute__((device, host)) dim3(");
+  return size;
+}
+
+std::string register_limit_text(const Target& target, unsigned registers) {
+  if (registers == 0) return {};
+  // LLVM takes the limit once for the vector registers and once for the matrix ones.
+  const bool is_doubled = target.architecture().register_file.holds_matrix_registers;
+  return format(
+      "#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
+      is_doubled ? registers / 2 : registers);
 }
 
 class AmdTarget : public ClangTarget {
  public:
   AmdTarget(const Toolchain& toolchain, const Handshake& handshake)
-      : m_toolchain(toolchain), m_prelude(read_prelude(toolchain.prelude_library)) {
-    add_directive_names(m_prelude, m_tested_macros);
-    for (const FileView& header : handshake.builtin_headers) {
-      if (header.name.starts_with(format("{}extras/", k_platform_folder)))
-        m_extras.push_back(header);
-      if (header.name.starts_with(format("{}stand_ins/", k_platform_folder)))
-        m_stand_ins.push_back(header);
-    }
-  }
+      : m_toolchain(toolchain), m_header(toolchain.prelude_library), m_handshake(handshake) {}
 
-  Strings driver_arguments(const Request& request) const override {
+  Strings driver_arguments(const Request& request, const Options& options) const override {
     if (contains(request.target.text(), ",")) {
       fail(ErrorKind::invalid_argument,
            "a program is compiled for one architecture at a time, not for '{}'", request.target);
@@ -100,7 +100,6 @@ class AmdTarget : public ClangTarget {
                          "--cuda-device-only",
                          "--offload-arch=" + request.target.text(),
                          "-O3",
-                         major < 7 ? "-std=c++14" : "-std=c++17",
                          "-nogpuinc",
                          "-fuse-cuid=none",
                          "--hip-device-lib-path=" + m_toolchain.device_libraries,
@@ -109,83 +108,81 @@ class AmdTarget : public ClangTarget {
                          format("-DHIP_VERSION_MINOR={}", minor),
                          format("-DHIP_VERSION_PATCH={}", patch),
                          "-Wno-missing-prototypes"};
-    if (!has(request.options, "--hiprtc-no-builtin-header"))
-      arguments.emplace_back("-D__HIPCC_RTC__");
+    if (options.builtin_header) arguments.emplace_back("-D__HIPCC_RTC__");
     if (m_toolchain.hip_version < HipVersion{5, 3}) arguments.emplace_back("-mcumode");
-    // A Clang newer than the runtime would otherwise emit what that cannot load.
-    if (major < 7)
-      arguments.emplace_back(major < 6 ? "-mcode-object-version=4" : "-mcode-object-version=5");
-    // The newer driver leaves code generation to link time.
-    if (m_toolchain.clang_major >= 20) arguments.emplace_back("--no-offload-new-driver");
-    // Clang 21 and later leave out libraries that older device libraries and preludes still need.
-    if (m_toolchain.clang_major >= 21) {
-      const Strings flags = parse_options(request.options, Dialect::clang).flags;
-      const bool flushes = has(flags, "-fgpu-flush-denormals-to-zero") ||
-                           has(flags, "-fcuda-flush-denormals-to-zero");
-      for (const char* name : {"hip", flushes ? "oclc_daz_opt_on" : "oclc_daz_opt_off",
-                               "oclc_correctly_rounded_sqrt_on"}) {
-        const std::string path = format("{}/{}.bc", m_toolchain.device_libraries, name);
-        if (is_file(path))
-          append(arguments, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", path});
-      }
+    // From HIP 7 on, hipRTC leaves the dialect and the code object's version to Clang. Before, a
+    // Clang newer than the runtime would emit what that cannot load. Generic targets need
+    // version 6.
+    if (major < 7) {
+      const bool is_generic = request.target.processor().ends_with("-generic");
+      const unsigned version = is_generic ? 6 : std::max(major, 5U) - 1;
+      append(arguments, {"-std=c++14", format("-mcode-object-version={}", version)});
     }
+    // Once denormals are flushed, LLVM joins a multiply and an add even without contraction.
+    if (options.forbids_multiply_add && has(options.flags, "-fgpu-flush-denormals-to-zero"))
+      append(arguments, {"-Xclang", "-target-feature", "-Xclang", "-mad-mac-f32-insts"});
+    if (request.output == OutputKind::bitcode) arguments.emplace_back("-fgpu-rdc");
     const std::string& headers = m_toolchain.include_folder;
     if (!headers.empty() && headers != "/usr/include") append(arguments, {"-isystem", headers});
     return arguments;
   }
 
-  Strings search_path() const override { return {"-I", k_stand_in_folder}; }
+  void adjust_frontend_arguments(Strings& arguments) const override {
+    // Clang's newer offloading driver would leave code generation to link time.
+    if (std::erase(arguments, "--offload-new-driver") > 0 || has(arguments, "-fgpu-rdc"))
+      std::erase_if(arguments, [](const std::string& word) { return word.starts_with("-flto"); });
+    add_older_libraries(arguments);
+  }
+
+  std::string stand_in_folder() const override { return k_stand_in_folder; }
 
   void add_permanent_files(VirtualFiles& files) const override {
-    files.refer(k_prelude_path, m_prelude);
+    files.refer(k_hiprtc_header_path, m_header.text());
     const auto stand_in = [&](std::string_view name, std::string_view contents) {
       files.add(format("{}/hip/{}", k_stand_in_folder, name), format(k_stand_in, name, contents));
     };
-    for (const FileView& header : m_stand_ins) {
+    for (const FileView& header : m_handshake.builtin_headers) {
+      if (!header.name.starts_with(format("{}stand_ins/", k_platform_folder))) continue;
       stand_in(header.name.substr(header.name.rfind('/') + 1),
                format("#include <{}>\n", header.name));
     }
     for (const HeldHeaders& held : k_held_headers) {
-      if (!contains(m_prelude, held.evidence)) continue;
+      if (!contains(m_header.text(), held.evidence)) continue;
       for (const std::string& name : split(held.names, " ")) stand_in(name, "");
     }
   }
 
-  std::string prelude(const PreludeChoice& choice) const override {
-    if (!choice.builtin_header) return {};
-    if (choice.installed_headers)
-      return format("#include <{}installed_headers.hpp>\n", k_platform_folder);
-    std::set<std::string> hidden = choice.hidden_types;
-    hidden.insert(choice.hidden_functions.begin(), choice.hidden_functions.end());
-    if (choice.standard_library) hidden.insert({"std", "int64_t", "uint64_t"});
+  std::string_view hiprtc_header() const override { return m_header.text(); }
 
-    std::string lines = format("#include <{}before_prelude.hpp>\n", k_platform_folder);
-    for (const std::string& name : hidden) lines += format("#define {0} __hipjit_{0}\n", name);
-    lines += format("#include \"{}\"\n#include <{}instantiate_indices.hpp>\n", k_prelude_path,
-                    k_platform_folder);
-    for (const std::string& name : hidden) lines += format("#undef {}\n", name);
-    if (choice.standard_library)
-      lines += format("#include <{}standard_library.hpp>\n", k_platform_folder);
-    // A template loses to the source's own function wherever that one matches exactly.
-    for (const std::string& name : choice.hidden_functions) {
-      lines += format(
-          "template <class... A> __device__ __attribute__((always_inline)) inline auto {0}(A... "
-          "a)\n"
-          "    -> decltype(__hipjit_{0}(a...)) {{ return __hipjit_{0}(a...); }}\n",
-          name);
+  Prelude prelude(const Request& request, const Options& options,
+                  const PreludeChoice& choice) const override {
+    Prelude prelude{.source_opening = register_limit_text(request.target, options.max_registers)};
+    if (!choice.builtin_header) {
+      // hipRTC then drops -nogpuinc, and the driver adds this.
+      if (!has(options.flags, "-nogpuinc") && !has(options.flags, "--no-offload-inc"))
+        prelude.forced_includes = {"__clang_hip_runtime_wrapper.h"};
+      return prelude;
     }
-    return lines;
+    prelude.text = format("#define __HIPJIT_WAVE_SIZE {}\n", wave_size(request.target, options));
+    NameSet hidden;
+    if (choice.installed_headers) {
+      prelude.text +=
+          with_names_hidden(choice.replaced_names, include_line("installed_headers.hpp"));
+    } else {
+      hidden = add_hiprtc_header(prelude, choice);
+    }
+    prelude.source_opening += with_names_hidden(hidden, include_line("after_prelude.hpp"));
+    return prelude;
   }
 
-  bool tests_macro(const std::string& name, const PreludeChoice& choice) const override {
-    return m_tested_macros.contains(name) ||
-           (choice.standard_library && is_standard_library_switch(name));
-  }
-
-  PreludeChoice mend(const PreludeChoice& choice, const std::string& log,
-                     const Options& options) const override {
-    return mend_prelude(choice, log,
-                        {m_prelude, m_extras, options, !m_toolchain.include_folder.empty()});
+  // hipRTC defines every macro first. That makes a difference only to those that its header
+  // mentions, since it pastes no tokens.
+  bool precedes_prelude(const Macro& macro, const PreludeChoice& choice) const override {
+    if (!choice.builtin_header) return false;
+    const bool is_reserved = macro.name.starts_with('_');
+    if (macro.name == "NDEBUG" || (choice.standard_library && is_reserved)) return true;
+    return m_header.has_directive_on(macro.name) ||
+           (!choice.macros_last && may_suit_prelude(macro) && m_header.mentions(macro.name));
   }
 
   ToolResult link(ClangTools& tools, const Strings& objects) const override {
@@ -193,11 +190,49 @@ class AmdTarget : public ClangTarget {
   }
 
  private:
+  /// Returns the names that it hides from the source.
+  NameSet add_hiprtc_header(Prelude& prelude, const PreludeChoice& choice) const {
+    HiprtcHeader::Yielding header;
+    if (!choice.clashes.empty()) header = m_header.yielding(choice.clashes);
+    prelude.hiprtc_header = std::move(header.text);
+    NameSet hidden = choice.replaced_names;
+    hidden.merge(header.hidden_names);
+    if (choice.standard_library) hidden.insert({"std", "int64_t", "uint64_t"});
+
+    prelude.text += include_line("before_prelude.hpp");
+    prelude.text += with_names_hidden(hidden, format("#include \"{}\"\n{}", k_hiprtc_header_path,
+                                                     include_line("instantiate_indices.hpp")));
+    if (choice.standard_library) prelude.text += include_line("standard_library.hpp");
+    // The source's own template is more specialised than this, and so wins wherever it matches.
+    for (const std::string& name : header.hidden_templates) {
+      prelude.text += format(
+          "template <class... A> __device__ __attribute__((always_inline)) inline\n"
+          "auto {0}(A... a) -> decltype(__hipjit_{0}(a...)) {{ return __hipjit_{0}(a...); }}\n",
+          name);
+    }
+    return hidden;
+  }
+
+  // Newer drivers leave out libraries that older device libraries and preludes still need.
+  void add_older_libraries(Strings& arguments) const {
+    const std::string linked = join(values_after(arguments, "-mlink-builtin-bitcode"), " ");
+    const bool flushes = std::ranges::any_of(arguments, [](const std::string& word) {
+      return word.starts_with("-fdenormal-fp-math-f32=preserve-sign");
+    });
+    const bool rounds = !has(arguments, "-fno-hip-fp32-correctly-rounded-divide-sqrt");
+    for (const auto& [family, variant] :
+         {std::pair{"/hip.", "bc"},
+          {"/oclc_daz_opt_", flushes ? "on.bc" : "off.bc"},
+          {"/oclc_correctly_rounded_sqrt_", rounds ? "on.bc" : "off.bc"}}) {
+      const std::string path = m_toolchain.device_libraries + family + variant;
+      if (!linked.empty() && !contains(linked, family) && is_file(path))
+        append(arguments, {"-mlink-builtin-bitcode", path});
+    }
+  }
+
   Toolchain m_toolchain;
-  std::string m_prelude;
-  NameSet m_tested_macros;
-  std::vector<FileView> m_extras;
-  std::vector<FileView> m_stand_ins;
+  HiprtcHeader m_header;
+  const Handshake& m_handshake;
 };
 
 }  // namespace

@@ -8,14 +8,47 @@
 namespace hipjit {
 namespace {
 
-constexpr int k_most_attempts = 12;
-
-// Users know their files by the names they gave.
-std::string with_plain_paths(std::string log) {
-  for (const std::string& folder : {k_supplied_folder, k_builtin_folder, k_prelude_folder}) {
-    log = replace_all(log, folder + "/", "");
+// Users know their files by the names they gave, and have not asked how the prelude is included.
+std::string with_plain_paths(std::string_view log) {
+  constexpr std::string_view k_included = "In file included from ";
+  std::string plain;
+  while (!log.empty()) {
+    const std::string_view line = take_line(log);
+    const std::string_view includer =
+        line.starts_with(k_included) ? line.substr(k_included.size()) : "";
+    if (!includer.starts_with('<') && !includer.starts_with(k_prelude_folder))
+      plain.append(line).append("\n");
   }
-  return log;
+  for (const std::string& folder : {k_supplied_folder, k_builtin_folder, k_prelude_folder})
+    plain = replace_all(plain, folder + "/", "");
+  return plain;
+}
+
+Artifact to_artifact(ToolResult result) {
+  return {result.succeeded, result.succeeded ? std::move(result.outputs.at(0)) : "",
+          std::move(result.log)};
+}
+
+Artifact translate(const TranslationContext& context, const PreludeChoice& choice) {
+  const Request& request = context.job.request;
+  Translation translation(context, choice);
+  if (request.output != OutputKind::code) {
+    Artifact artifact = to_artifact(translation.run(request.output));
+    if (!artifact.succeeded || request.name_expressions.empty()) return artifact;
+    const ToolResult objects = translation.run(OutputKind::code);
+    if (!objects.succeeded) return to_artifact(objects);
+    artifact.lowered_names = lowered_names(request, objects.outputs);
+    return artifact;
+  }
+  for (;;) {
+    const ToolResult objects = translation.run(OutputKind::code);
+    if (!objects.succeeded) return to_artifact(objects);
+    Artifact linked = to_artifact(context.target.link(context.tools, objects.outputs));
+    linked.log.insert(0, objects.log);
+    if (linked.succeeded) linked.lowered_names = lowered_names(request, objects.outputs);
+    // Precompiling can lose a definition, or the error that explains why there is none.
+    if (linked.succeeded || !translation.drop_shortcuts()) return linked;
+  }
 }
 
 class ClangEngine : public Engine {
@@ -25,30 +58,47 @@ class ClangEngine : public Engine {
     for (const FileView& header : handshake.builtin_headers) {
       m_permanent.refer(format("{}/{}", k_builtin_folder, header.name), header.text);
     }
+    // Clang drops a missing folder from its search, and then would not find "../supplied.h".
+    m_permanent.add(k_supplied_folder + "/.keep", "");
   }
 
   void compile(const Job& job, Artifact& artifact, DependencyRecorder& files) override {
     const Request& request = job.request;
+    m_tools->begin_job(job);
     const ClangTarget& target = target_for(job);
     const Options options = parse_options(request.options, Dialect::clang);
-    Strings driver_arguments = target.driver_arguments(request);
+    Strings driver_arguments = target.driver_arguments(request, options);
     append(driver_arguments, job.toolchain.wrapper_flags);
-    if (request.output == OutputKind::bitcode && request.target.is_amd())
-      driver_arguments.emplace_back("-fgpu-rdc");
     append(driver_arguments, options.flags);
-    const FrontendFlags flags = m_preambles.frontend_flags(job, *m_tools, driver_arguments);
+    FrontendFlags flags = m_preambles.frontend_flags(job, *m_tools, driver_arguments);
     artifact.log = options.warnings + flags.log;
     if (!flags.accepted) return;
+    target.adjust_frontend_arguments(flags.arguments);
 
-    const TranslationContext context{job, options, flags, target, *m_tools, m_preambles, files};
-    ToolResult result =
-        request.link_inputs.empty() ? translate(context, artifact) : link_bitcode(context);
-    artifact.log += with_plain_paths(result.log);
-    artifact.succeeded = result.succeeded;
-    if (result.succeeded) artifact.code = std::move(result.outputs.at(0));
+    const PreludeChoice first{.builtin_header = options.builtin_header};
+    const RemedyContext remedies{
+        .platform = request.target.platform(),
+        .builtin_headers = m_handshake.builtin_headers,
+        .hiprtc_header = target.hiprtc_header(),
+        .has_installed_headers = !job.toolchain.include_folder.empty(),
+        .asks_for_default_device = options.default_device,
+        .has_macros_in_prelude = std::ranges::any_of(options.macros, [&](const Macro& macro) {
+          return target.precedes_prelude(macro, first) &&
+                 !target.precedes_prelude(macro, {.macros_last = true});
+        })};
+    const TranslationContext context{job,      options,  flags,       target,
+                                     remedies, *m_tools, m_preambles, files};
+    const auto attempt = [&](const PreludeChoice& choice) { return translate(context, choice); };
+    Artifact result = request.link_inputs.empty() ? compile_with_remedies(first, remedies, attempt)
+                                                  : to_artifact(link_bitcode(context));
+    result.log = artifact.log + with_plain_paths(result.log);
+    artifact = std::move(result);
   }
 
-  void tidy_up() override { m_tools->tidy_up(); }
+  void tidy_up() override {
+    m_tools->tidy_up();
+    m_preambles.build_postponed();
+  }
 
  private:
   const ClangTarget& target_for(const Job& job) {
@@ -60,48 +110,6 @@ class ClangEngine : public Engine {
       m_tools->set_permanent_files(m_permanent);
     }
     return *target;
-  }
-
-  static ToolResult attempt(const TranslationContext& context, const PreludeChoice& choice,
-                            Artifact& artifact) {
-    const Request& request = context.job.request;
-    Translation translation(context, choice);
-    if (request.output != OutputKind::code) {
-      ToolResult result = translation.run(request.output);
-      if (result.succeeded && !request.name_expressions.empty()) {
-        const ToolResult objects = translation.run(OutputKind::code);
-        if (!objects.succeeded) return objects;
-        artifact.lowered_names = lowered_names(request, objects.outputs);
-      }
-      return result;
-    }
-    ToolResult linked;
-    do {
-      const ToolResult objects = translation.run(OutputKind::code);
-      if (!objects.succeeded) return objects;
-      linked = context.target.link(context.tools, objects.outputs);
-      linked.log.insert(0, objects.log);
-      if (linked.succeeded) artifact.lowered_names = lowered_names(request, objects.outputs);
-    } while (!linked.succeeded && translation.drop_shortcuts());
-    return linked;
-  }
-
-  static ToolResult translate(const TranslationContext& context, Artifact& artifact) {
-    PreludeChoice choice{.builtin_header = context.options.builtin_header};
-    ToolResult result = attempt(context, choice, artifact);
-    for (int attempts = 1; !result.succeeded && attempts < k_most_attempts; ++attempts) {
-      const PreludeChoice mended = context.target.mend(choice, result.log, context.options);
-      if (mended == choice) break;
-      ToolResult next = attempt(context, mended, artifact);
-      const bool was_last_resort = mended.macros_first && !choice.macros_first;
-      choice = mended;
-      // An alternative that did not help must not hide the error behind its own.
-      const bool is_stuck =
-          !next.succeeded && context.target.mend(choice, next.log, context.options) == choice;
-      if (is_stuck && (was_last_resort || first_error(next.log) == first_error(result.log))) break;
-      result = std::move(next);
-    }
-    return result;
   }
 
   std::unique_ptr<ClangTools> m_tools;

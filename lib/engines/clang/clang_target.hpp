@@ -1,26 +1,18 @@
 // What differs between compiling with Clang for an AMD GPU and for the host.
 #pragma once
 
-#include <set>
-
-#include "compile/options.hpp"
 #include "engines/clang/clang_tools.hpp"
+#include "engines/prelude_choice.hpp"
 #include "worker/protocol.hpp"
 
 namespace hipjit {
 
-/// The prelude of one attempt. The default is the toolchain's own; only diagnostics change it.
-struct PreludeChoice {
-  bool builtin_header = true;
-  bool standard_library = false;
-  bool installed_headers = false;  ///< HIP's own headers, as under hipcc, in place of hipRTC's.
-  bool default_device = false;     ///< Unannotated functions are device functions.
-  bool macros_first = false;       ///< The user's macros apply inside the prelude, as under hipRTC.
-  std::set<std::string> hidden_types;      ///< Names that the source defines itself.
-  std::set<std::string> hidden_functions;  ///< Likewise; their other overloads stay reachable.
-  std::set<std::string> extras;            ///< Small headers for what hipcc or NVRTC predefine.
-
-  bool operator==(const PreludeChoice&) const = default;
+/// The text that surrounds a source under one choice.
+struct Prelude {
+  std::string text;
+  std::string hiprtc_header;   ///< If not empty, it replaces the toolchain's.
+  std::string source_opening;  ///< Comes just before the source, and is never precompiled.
+  Strings forced_includes;     ///< Those that follow all the options' macros.
 };
 
 class ClangTarget {
@@ -28,24 +20,24 @@ class ClangTarget {
   virtual ~ClangTarget() = default;
 
   /// For `clang -###`. The user's flags follow, and win.
-  virtual Strings driver_arguments(const Request& request) const = 0;
+  virtual Strings driver_arguments(const Request& request, const Options& options) const = 0;
 
-  /// Searched after the supplied headers and before the user's folders.
-  virtual Strings search_path() const = 0;
+  /// Corrects what the driver made of them.
+  virtual void adjust_frontend_arguments(Strings& /*arguments*/) const {}
+
+  /// Holds what stands in for HIP's installed headers.
+  virtual std::string stand_in_folder() const = 0;
 
   virtual void add_permanent_files(VirtualFiles& /*files*/) const {}
 
-  /// The text to precompile.
-  virtual std::string prelude(const PreludeChoice& choice) const = 0;
+  virtual std::string_view hiprtc_header() const { return {}; }
 
-  /// Whether the prelude's meaning depends on this macro, which must then be defined before it.
-  virtual bool tests_macro(const std::string& name, const PreludeChoice& choice) const = 0;
+  virtual Prelude prelude(const Request& request, const Options& options,
+                          const PreludeChoice& choice) const = 0;
 
-  /// A choice that would avoid the errors in `log`; the same one if they are ordinary.
-  virtual PreludeChoice mend(const PreludeChoice& choice, const std::string& /*log*/,
-                             const Options& /*options*/) const {
-    return choice;
-  }
+  /// Whether the macro is defined before the prelude. The others follow it, so that programs which
+  /// differ only in them share one precompiled prelude.
+  virtual bool precedes_prelude(const Macro& macro, const PreludeChoice& choice) const = 0;
 
   virtual ToolResult link(ClangTools& tools, const Strings& objects) const = 0;
 };

@@ -4,19 +4,12 @@
 #include <link.h>
 
 #include "code_object/elf.hpp"
-#include "engines/clang/prelude/leading_includes.hpp"
-#include "engines/prelude_choice.hpp"
+#include "engines/clang/clang_target.hpp"
 #include "support/demangle.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
 namespace {
-
-#ifdef __aarch64__
-constexpr const char* k_this_processor = "-mcpu=native";
-#else
-constexpr const char* k_this_processor = "-march=native";
-#endif
 
 /// The symbols that the objects need from elsewhere. The thread-local ones are `extern __shared__`
 /// arrays, which the runtime defines.
@@ -51,12 +44,12 @@ std::string library_with(const std::string& symbol) {
 
 class CpuTarget : public ClangTarget {
  public:
-  Strings driver_arguments(const Request& request) const override {
+  Strings driver_arguments(const Request& request, const Options& /*options*/) const override {
     Strings arguments = {"-x",
                          "c++",
                          "-std=c++17",
                          "-O3",
-                         k_this_processor,
+                         "-march=native",
                          "-fPIC",
                          "-fvisibility=hidden",
                          "-fdeclspec",
@@ -79,21 +72,17 @@ class CpuTarget : public ClangTarget {
     return arguments;
   }
 
-  Strings search_path() const override {
-    return {"-isystem", format("{}/{}", k_builtin_folder, k_hip_headers_folder)};
+  std::string stand_in_folder() const override {
+    return format("{}/{}", k_builtin_folder, k_hip_headers_folder);
   }
 
-  std::string prelude(const PreludeChoice& choice) const override {
-    return platform_prelude(Platform::cpu, choice);
+  Prelude prelude(const Request& /*request*/, const Options& /*options*/,
+                  const PreludeChoice& choice) const override {
+    return {platform_prelude(Platform::cpu, choice)};
   }
 
-  bool tests_macro(const std::string& name, const PreludeChoice& /*choice*/) const override {
-    return name == "NDEBUG";
-  }
-
-  PreludeChoice mend(const PreludeChoice& choice, const std::string& log,
-                     const Options& /*options*/) const override {
-    return mend_platform_prelude(Platform::cpu, choice, log);
+  bool precedes_prelude(const Macro& macro, const PreludeChoice& /*choice*/) const override {
+    return macro.name == "NDEBUG";
   }
 
   ToolResult link(ClangTools& tools, const Strings& objects) const override {

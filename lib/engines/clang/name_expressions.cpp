@@ -7,6 +7,7 @@
 #include "code_object/elf.hpp"
 #include "code_object/kernel_symbols.hpp"
 #include "support/error.hpp"
+#include "syntax/lexer.hpp"
 
 namespace hipjit {
 namespace {
@@ -36,20 +37,16 @@ void check_name_expression(const std::string& expression) {
   constexpr std::string_view k_closers = ")]}";
   std::string open;
   bool is_sound = !trim(expression).empty();
-  for (size_t i = 0; i < expression.size() && is_sound; ++i) {
-    const std::string_view rest = std::string_view(expression).substr(i);
-    const size_t character_literal = rest.starts_with("'\\") ? 4 : 3;
-    if (rest[0] == '\'' && rest.size() >= character_literal &&
-        rest[character_literal - 1] == '\'') {
-      i += character_literal - 1;
-    } else if (const size_t opener = k_openers.find(rest[0]); opener != std::string_view::npos) {
+  for (Lexer lexer(expression); const Token token = lexer.next_with_comments();) {
+    if (const size_t opener = k_openers.find(token.text); opener != std::string_view::npos) {
       open += k_closers[opener];
-    } else if (k_closers.find(rest[0]) != std::string_view::npos) {
-      is_sound = open.ends_with(rest[0]);
-      if (is_sound) open.pop_back();
+    } else if (contains(k_closers, token.text) && open.ends_with(token.text)) {
+      open.pop_back();
+    } else if (token.kind == TokenKind::punctuation) {
+      is_sound &= !has({")", "]", "}", ";", "#", "##", "\\", "<%", "%>", "<:", ":>"}, token.text);
     } else {
-      is_sound = std::string_view(";#\\\"").find(rest[0]) == std::string_view::npos &&
-                 !rest.starts_with("//") && !rest.starts_with("/*");
+      is_sound &= token.kind == TokenKind::identifier || token.kind == TokenKind::number ||
+                  (token.kind == TokenKind::character && token.is_closed);
     }
   }
   if (!is_sound || !open.empty()) {
@@ -60,17 +57,26 @@ void check_name_expression(const std::string& expression) {
 std::string name_table_source(const Request& request) {
   if (request.name_expressions.empty()) return {};
   const bool is_host = request.target.is_cpu();
-  std::string table = format(
-      "#pragma clang diagnostic ignored \"-Weverything\"\n"
-      "static __attribute__((used, section(\"{}\"){})) const void* __hipjit_names[] = {{\n",
-      k_section, is_host ? "" : ", device");
+  std::string casts;
+  std::string rows;
   for (const std::string& expression : request.name_expressions) {
     check_name_expression(expression);
     const std::string line = join(split(trim(expression), "\r\n"), " ");
-    table += format("#line 1 {}\n(const void*)({}),\n",
-                    c_string_literal("name expression '" + line + "'"), address_expression(line));
+    const std::string place =
+        format("#line 1 {}\n", c_string_literal("name expression '" + line + "'"));
+    std::string address = address_expression(line);
+    // In the initialiser of a device variable, Clang 19 will not choose among overloaded kernels.
+    if (!is_host && (line.starts_with('(') || line.ends_with(')'))) {
+      const std::string constant = format("__hipjit_name_{}", rows.size());
+      casts += format("{}static constexpr auto {} = ({});\n", place, constant, address);
+      address = constant;
+    }
+    rows += format("{}(const void*)({}),\n", place, address);
   }
-  return table + "};\n";
+  return format(
+      "#pragma clang diagnostic ignored \"-Weverything\"\n{}"
+      "static __attribute__((used, section(\"{}\"){})) const void* __hipjit_names[] = {{\n{}}};\n",
+      casts, k_section, is_host ? "" : ", device", rows);
 }
 
 Strings lowered_names(const Request& request, const Strings& objects) {

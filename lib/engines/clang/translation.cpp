@@ -3,10 +3,13 @@
 #include <filesystem>
 
 #include "engines/clang/name_expressions.hpp"
+#include "engines/clang/prelude/cuda_headers.hpp"
 #include "engines/clang/prelude/leading_includes.hpp"
 #include "engines/clang/prelude/pch_pruning.hpp"
 #include "engines/engine.hpp"
 #include "support/serialize.hpp"
+#include "syntax/diagnostics.hpp"
+#include "syntax/lexer.hpp"
 
 namespace hipjit {
 namespace {
@@ -14,10 +17,13 @@ namespace {
 const std::string k_prelude_main = k_prelude_folder + "/start.h";
 const std::string k_prelude_frame = k_prelude_folder + "/prelude.h";
 const std::string k_prelude_pch = k_prelude_folder + "/prelude.pch";
+const std::string k_opening = k_prelude_folder + "/options.h";
+const std::string k_remaining_macros = k_prelude_folder + "/more-options.h";
 const std::string k_includes_main = k_virtual_root + "source/includes";
 const std::string k_includes_pch = k_prelude_folder + "/includes.pch";
-const std::string k_included_macros = k_prelude_folder + "/options.h";
-const std::string k_late_macros = k_prelude_folder + "/more-options.h";
+
+// Stands for the program's name, which would make every program's precompiled includes differ.
+constexpr std::string_view k_includes_name = "<leading includes>";
 
 constexpr std::string_view k_default_device_begin =
     "#pragma clang diagnostic ignored \"-Wpragma-clang-attribute\"\n"
@@ -26,14 +32,9 @@ constexpr std::string_view k_default_device_begin =
 constexpr std::string_view k_default_device_end =
     "#pragma clang attribute pop\n#pragma clang force_cuda_host_device end\n";
 
+// Below these, parsing a second time is quicker than opening the whole device libraries.
 constexpr size_t k_small_source_bytes = 2048;
 constexpr size_t k_small_pch_bytes = 512 << 10;
-
-std::string directives_for(const std::vector<Macro>& macros) {
-  std::string lines;
-  for (const Macro& macro : macros) lines += "#line 1 \"<command line>\"\n" + macro.as_directive();
-  return lines;
-}
 
 // Every flag is part of a precompiled header's key, unless it is known not to shape it.
 Strings flags_that_shape_headers(const Strings& arguments, bool keep_warnings) {
@@ -49,56 +50,36 @@ Strings flags_that_shape_headers(const Strings& arguments, bool keep_warnings) {
   return kept;
 }
 
-// Our keys and dependencies stand in for Clang's own checks, which miss some flags and trust times.
-Strings use_pch(const std::string& path) { return {"-fno-validate-pch", "-include-pch", path}; }
-
-Strings emit_pch(const std::string& language, const std::string& path) {
-  return {
-      "-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates", "-o", "-", "-x", language,
-      path};
-}
-
-// LLVM takes the limit once for these processors' vector registers and once for their matrix ones.
-bool doubles_register_limit(const Target& target) {
-  return target.architecture().register_file.holds_matrix_registers;
+bool has_flag(const Strings& arguments, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(arguments, [&](const std::string& word) {
+    return std::ranges::any_of(prefixes, [&](auto prefix) { return word.starts_with(prefix); });
+  });
 }
 
 bool enables_warnings(const std::string& flag) {
   return flag.starts_with("-W") && !flag.starts_with("-Wno-");
 }
 
-bool is_plain_flag(const std::string& flag) {
-  constexpr std::string_view k_prefixes[] = {"-O1",
-                                             "-O2",
-                                             "-O3",
-                                             "-std=",
-                                             "-W",
-                                             "-w",
-                                             "-ffast-math",
-                                             "-ffp-contract=",
-                                             "-munsafe-fp-atomics",
-                                             "-mcumode",
-                                             "-mno-cumode",
-                                             "-mwavefrontsize64",
-                                             "-fgpu-flush-denormals",
-                                             "-fcuda-flush-denormals",
-                                             "-fno-gpu-",
-                                             "-fapprox-func",
-                                             "-fno-hip-fp32",
+// Our keys and dependencies stand in for Clang's own checks, which miss some flags and trust times.
+Strings use_pch(const std::string& path) { return {"-fno-validate-pch", "-include-pch", path}; }
 
-                                             "--gpu-max-threads-per-block=",
-                                             "-fno-exceptions",
-                                             "-fno-rtti",
-                                             "-ffinite-math-only",
-                                             "-fno-strict-aliasing",
-                                             "-fwrapv",
-                                             "-fno-slp-vectorize",
-                                             "-fno-unroll-loops",
-                                             "-mllvm",
-                                             "-amdgpu-",
-                                             "-ftemplate-",
-                                             "-fconstexpr-"};
-  return std::ranges::any_of(k_prefixes, [&](auto prefix) { return flag.starts_with(prefix); });
+Strings emit_pch(const std::string& language, const std::string& path) {
+  return {"-emit-pch", "-fno-pch-timestamp", "-o", "-", "-x", language, path};
+}
+
+/// The files of part 1. The frame is included, since a main file cannot be a system header.
+void add_prelude_files(VirtualFiles& files, const std::string& macros, const Prelude& prelude) {
+  files.add(k_prelude_main, format("{}#include \"{}\"\n", macros, k_prelude_frame));
+  files.add(k_prelude_frame, "#pragma clang system_header\n" + prelude.text);
+  if (!prelude.hiprtc_header.empty()) files.add(k_hiprtc_header_path, prelude.hiprtc_header);
+}
+
+bool all_survive_precompiling(const DependencyRecorder& recorder) {
+  return std::ranges::all_of(recorder.list(), [](const Dependency& file) {
+    if (file.kind != Dependency::Kind::contents) return true;
+    const auto text = try_read_file(file.path);
+    return text && survives_precompiling(*text);
+  });
 }
 
 }  // namespace
@@ -106,60 +87,93 @@ bool is_plain_flag(const std::string& flag) {
 Translation::Translation(const TranslationContext& context, const PreludeChoice& choice)
     : m_context(context),
       m_choice(choice),
-      m_source(without_byte_order_mark(context.job.request.source)) {
-  for (const NamedText& header : context.job.request.headers) {
+      m_text(context.target.prelude(context.job.request, context.options, choice)),
+      m_source(without_byte_order_mark(context.job.request.source)),
+      m_leading_includes(m_source.substr(0, leading_includes_length(m_source))) {
+  const Request& request = context.job.request;
+  const Strings& arguments = context.flags.arguments;
+  for (const NamedText& header : request.headers) {
     m_files.refer((std::filesystem::path(k_supplied_folder) / header.name).lexically_normal(),
                   header.text);
   }
+  if (choice.cuda_headers) add_cuda_headers(m_files);
+  place_macros();
+  add_prelude_files(m_files, directives_for(m_early_macros), m_text);
+
+  // A file that the flags themselves include would be read once for each precompiled header.
+  if (!context.job.takes_shortcuts || has_flag(arguments, {"-include", "-imacros"})) return;
+  const bool wants_code = request.output == OutputKind::code;
+  m_may_wait = wants_code && request.target.is_amd() && context.tools.can_fix_order(arguments);
   precompile_prelude();
-  // Debug information and pragmas come out differently through a precompiled header.
-  const bool has_debug_info = std::ranges::any_of(
-      context.flags.arguments, [](auto& word) { return word.starts_with("-debug-info-kind"); });
-  if (!m_known_failure && !has_debug_info && !choice.default_device &&
-      context.options.max_registers == 0)
-    precompile_includes();
+
+  // Through a precompiled header, debug information and these warnings come out differently, and
+  // only the linker notices a call from device code to the host's.
+  const bool is_visible =
+      has_flag(arguments, {"-debug-info-kind", "-Weverything", "-Wunused-macros"}) || !wants_code;
+  const bool wraps_source = choice.default_device || context.options.max_registers > 0;
+  if (!m_known_failure && !is_visible && !wraps_source) precompile_includes();
+}
+
+// A name's macros stay together and in order, and take along those that they expand to.
+void Translation::place_macros() {
+  const std::vector<Macro>& macros = m_context.options.macros;
+  NameSet early;
+  for (const Macro& macro : macros) {
+    if (m_context.target.precedes_prelude(macro, m_choice)) early.insert(macro.name);
+  }
+  for (size_t known = 0; std::exchange(known, early.size()) < early.size();) {
+    for (const Macro& macro : macros) {
+      if (!early.contains(macro.name)) continue;
+      const std::string replacement = macro.replacement();
+      for (const Macro& other : macros) {
+        if (contains(replacement, "##") || uses_identifier(replacement, other.name))
+          early.insert(other.name);
+      }
+    }
+  }
+  for (const Macro& macro : macros)
+    (early.contains(macro.name) ? m_early_macros : m_late_macros).push_back(macro);
 }
 
 void Translation::precompile_prelude() {
-  std::vector<Macro> early;
-  for (const Macro& macro : m_context.options.macros) {
-    const bool is_early =
-        m_choice.macros_first || m_context.target.tests_macro(macro.name, m_choice);
-    (is_early ? early : m_late_macros).push_back(macro);
-  }
-  const std::string start = directives_for(early) + format("#include \"{}\"\n", k_prelude_frame);
-  const std::string frame = "#pragma clang system_header\n" + m_context.target.prelude(m_choice);
-  m_files.add(k_prelude_main, start);
-  m_files.add(k_prelude_frame, frame);
-
-  Strings arguments = flags_that_shape_headers(m_context.flags.arguments, false);
-  append(arguments, m_context.target.search_path());
-  append(arguments, {"-isystem", k_builtin_folder});
+  // Without the user's headers and folders: all programs share the result.
+  Strings arguments = {"-isystem", m_context.target.stand_in_folder(), "-isystem",
+                       k_builtin_folder};
+  append(arguments, flags_that_shape_headers(m_context.flags.arguments, false));
+  // The prelude's templates would otherwise be instantiated anew in every compile.
+  arguments.emplace_back("-fpch-instantiate-templates");
   append(arguments, emit_pch(m_context.flags.language, k_prelude_main));
-  m_prelude = m_context.preambles.get_or_build(
-      m_context.job, encode(arguments, start, frame), [&](DependencyRecorder& recorder) {
-        // Without the supplied headers, which may have absolute names: all programs share the
-        // result.
-        VirtualFiles files;
-        files.refer(k_prelude_main, start);
-        files.refer(k_prelude_frame, frame);
-        ToolResult result = m_context.tools.run_frontend({arguments, &files}, recorder);
-        disable_records(result.outputs[0],
-                        {PchRecord::deferred_diagnostics, PchRecord::unused_file_scoped});
-        if (m_context.job.request.target.is_amd() && !m_choice.standard_library)
-          disable_records(result.outputs[0], {PchRecord::eager_definitions});
-        return result;
-      });
-  m_prelude.add_dependencies_to(m_context.recorder);
-  if (m_prelude.pch.empty()) m_known_failure = {.log = std::string(m_prelude.log)};
-  m_files.refer(k_prelude_pch, m_prelude.pch);
+  const std::string macros = directives_for(m_early_macros);
+  const std::string description =
+      encode(arguments, macros, m_text.text, m_text.hiprtc_header,
+             names_relative_path(m_context.options.flags) ? m_context.job.working_directory : "");
+  m_prelude_key = digest_of(description);
+
+  const bool is_only_hiprtcs = m_context.job.request.target.is_amd() && !m_choice.standard_library;
+  Preambles::Builder build = [arguments, macros, is_only_hiprtcs, text = m_text,
+                              &tools = m_context.tools](DependencyRecorder& recorder) {
+    VirtualFiles files;
+    add_prelude_files(files, macros, text);
+    ToolResult result = tools.run_frontend({arguments, &files}, recorder);
+    disable_records(result.outputs[0],
+                    {PchRecord::deferred_diagnostics, PchRecord::unused_file_scoped});
+    if (is_only_hiprtcs) disable_records(result.outputs[0], {PchRecord::eager_definitions});
+    return result;
+  };
+  // Precompiling takes longer than hipRTC's whole compile, so the first caller does not wait.
+  m_prelude = m_may_wait && is_only_hiprtcs
+                  ? m_context.preambles.get_or_postpone(m_context.job, description, build)
+                  : m_context.preambles.get_or_build(m_context.job, description, build);
+  if (!m_prelude) return;
+  m_prelude->add_dependencies_to(m_context.recorder);
+  m_files.refer(k_prelude_pch, m_prelude->pch);
+  if (m_prelude->pch.empty()) m_known_failure = {.log = std::string(m_prelude->log)};
 }
 
 // Starts with no macros and adds those that the includes turn out to mention, so that macros which
 // only the rest of the source uses do not multiply the precompiled headers.
 void Translation::precompile_includes() {
-  m_leading_includes = m_source.substr(0, leading_includes_length(m_source));
-  if (m_leading_includes.empty()) return;
+  if (m_leading_includes.empty() && m_text.forced_includes.empty()) return;
   NameSet relevant;
   std::vector<Macro> included;
   while (const auto includes = includes_with(included)) {
@@ -167,22 +181,19 @@ void Translation::precompile_includes() {
     for (const Macro& macro : m_late_macros) {
       if (includes->may_use(macro.name)) relevant.insert(macro.name);
     }
-    const auto is_relevant = [&](const Macro& macro) { return relevant.contains(macro.name); };
-    if (relevant.size() > known) {
-      included.clear();
-      std::ranges::copy_if(m_late_macros, std::back_inserter(included), is_relevant);
-      continue;
-    }
+    included.clear();
+    std::vector<Macro> remaining;
+    for (const Macro& macro : m_late_macros)
+      (relevant.contains(macro.name) ? included : remaining).push_back(macro);
+    if (relevant.size() > known) continue;
 
     includes->add_dependencies_to(m_context.recorder);
-    const std::string log(includes->log);
-    if (!includes->pch.empty() && log.empty()) {
+    if (!includes->pch.empty() && includes->log.empty()) {
       m_includes = includes;
-      m_included_macros = included;
-      std::erase_if(m_late_macros, is_relevant);
       m_files.refer(k_includes_pch, includes->pch);
-    } else if (calls_for_another_prelude(log)) {
-      m_known_failure = {.log = log};  // The whole source would begin with these same errors.
+      m_files.add(k_remaining_macros, directives_for(remaining));
+    } else if (needs_standard_library(includes->log)) {
+      m_known_failure = {.log = std::string(includes->log)};
     }
     return;
   }
@@ -190,80 +201,90 @@ void Translation::precompile_includes() {
 
 std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& macros) {
   const Request& request = m_context.job.request;
-  // The name would make every program's copy different; it is seen only in failures, which are
-  // redone.
-  const std::string main = format("#line 1 \"<leading includes>\"\n{}\n", m_leading_includes);
-  const std::string directives = directives_for(macros);
+  const std::string main = format("#line 1 \"{}\"\n{}\n", k_includes_name, m_leading_includes);
+  const std::string opening = extras_text(m_choice) + directives_for(macros);
   m_files.add(k_includes_main, main);
-  m_files.add(k_included_macros, directives);
+  m_files.add(k_opening, opening);
 
-  Strings arguments = flags_that_shape_headers(m_context.flags.arguments, true);
-  append(arguments, search_arguments());
+  // Templates are left to the end of the whole source, where they also see its overloads.
+  Strings arguments = m_search_arguments;
+  append(arguments, flags_that_shape_headers(m_context.flags.arguments, true));
   append(arguments, use_pch(k_prelude_pch));
-  append(arguments, {"-include", k_included_macros});
   append(arguments, opening_arguments());
   append(arguments, emit_pch(m_context.flags.language, k_includes_main));
   const std::string description =
-      encode(m_prelude.identity, arguments, main, directives, request.headers,
-             names_relative_path(request.options) ? m_context.job.working_directory : "");
-  // Where precompiling would change the output's bytes, it must not depend on what came before.
-  const bool may_wait = m_context.job.engine == EngineKind::resident && is_plain();
-  if (may_wait && !m_context.preambles.has_recurred(m_context.job, description))
+      encode(m_prelude_key, arguments, main, opening, request.headers, working_directory_if_used());
+  if ((m_may_wait && !m_context.preambles.has_recurred(m_context.job, description)) || !m_prelude)
     return std::nullopt;
-  return m_context.preambles.get_or_build(
-      m_context.job, description, [&](DependencyRecorder& recorder) {
-        recorder.scan(description);
-        ToolResult result = m_context.tools.run_frontend({arguments, &m_files}, recorder);
-        disable_records(result.outputs[0], {PchRecord::deferred_diagnostics});
-        if (std::ranges::none_of(m_context.options.flags, enables_warnings))
-          disable_records(result.outputs[0], {PchRecord::unused_file_scoped});
-        return result;
-      });
+
+  const auto build = [&](DependencyRecorder& recorder) {
+    recorder.scan(description);
+    ToolResult result = m_context.tools.run_frontend({arguments, &m_files}, recorder);
+    disable_records(result.outputs[0], {PchRecord::deferred_diagnostics});
+    if (std::ranges::none_of(m_context.options.flags, enables_warnings))
+      disable_records(result.outputs[0], {PchRecord::unused_file_scoped});
+    const bool is_faithful =
+        survives_precompiling(main) && survives_precompiling(opening) &&
+        std::ranges::all_of(request.headers, survives_precompiling, &NamedText::text) &&
+        all_survive_precompiling(recorder);
+    if (!is_faithful) result.outputs[0].clear();
+    return result;
+  };
+  return m_context.preambles.get_or_build(m_context.job, encode(m_prelude->identity, description),
+                                          build);
 }
 
-// Precompiling can cause errors of its own, but not of these kinds.
-bool Translation::calls_for_another_prelude(const std::string& log) const {
-  const std::string_view error = first_error(log);
-  const bool is_about_a_name = contains(error, "redefinition") ||
-                               contains(error, "undeclared identifier") ||
-                               contains(error, "unknown type name");
-  return is_about_a_name && m_context.target.mend(m_choice, log, m_context.options) != m_choice;
+// The whole source would begin with the same error, and no later one outranks this remedy. An
+// error of another kind may come from the includes ending where the source does not.
+bool Translation::needs_standard_library(std::string_view log) const {
+  const Diagnostics diagnostics = parse_clang_log(log);
+  const auto error = std::ranges::find_if(diagnostics, &Diagnostic::is_error);
+  if (m_choice.standard_library || error == diagnostics.end() ||
+      !contains(error->message, "redefinition"))
+    return false;
+  const auto next = error + 1;
+  const auto remedy = find_remedy(
+      m_choice, next == diagnostics.end() ? log : log.substr(0, next->heading.data() - log.data()),
+      m_context.remedies);
+  return remedy && remedy->choice.standard_library;
 }
 
-bool Translation::is_plain() const {
-  const Request& request = m_context.job.request;
-  return request.target.is_amd() && request.output == OutputKind::code &&
-         std::ranges::all_of(m_context.options.flags, is_plain_flag);
-}
-
+// The user's headers come before hipjit's, except for a HIP installation's, which do not fit behind
+// the prelude.
 Strings Translation::search_arguments() const {
   Strings arguments = {"-I", k_supplied_folder, "-fmacro-prefix-map=" + k_supplied_folder + "/="};
-  append(arguments, m_context.target.search_path());
+  const std::string stand_ins = m_context.target.stand_in_folder();
+  bool has_stand_ins = false;
+  for (const auto& [flag, folder] : m_context.options.search_path) {
+    const bool is_searched_first = flag == "-I" || flag == "-isystem";
+    if (is_searched_first && !has_stand_ins && is_hip_installation(folder, m_context.recorder)) {
+      append(arguments, {flag, stand_ins});
+      has_stand_ins = true;
+    }
+    append(arguments, {flag, folder});
+  }
+  if (!has_stand_ins) append(arguments, {"-isystem", stand_ins});
   append(arguments, {"-isystem", k_builtin_folder});
-  append(arguments, m_context.options.search_path);
+  if (m_choice.cuda_headers) append(arguments, {"-idirafter", k_cuda_folder});
   return arguments;
 }
 
 Strings Translation::opening_arguments() const {
-  Strings arguments;
-  for (const std::string& extra : m_choice.extras) append(arguments, {"-include", extra});
-  for (const std::string& file : m_context.options.forced_includes)
-    append(arguments, {"-include", file});
+  Strings arguments = {"-include", k_opening};
+  for (const Strings* files : {&m_text.forced_includes, &m_context.options.forced_includes}) {
+    for (const std::string& file : *files) append(arguments, {"-include", file});
+  }
   return arguments;
+}
+
+std::string Translation::working_directory_if_used() const {
+  return names_relative_path(m_context.job.request.options) ? m_context.job.working_directory : "";
 }
 
 std::string Translation::main_text() const {
   const Request& request = m_context.job.request;
   const std::string_view skipped = m_includes ? m_leading_includes : "";
-  const bool is_amd = request.target.is_amd();
-  std::string main;
-  if (is_amd && m_choice.builtin_header)
-    main += "#include <hipjit/kernels/platform/amd/after_prelude.hpp>\n";
-  if (const unsigned registers = m_context.options.max_registers; is_amd && registers > 0) {
-    main += format(
-        "#undef __global__\n#define __global__ __attribute__((global, amdgpu_num_vgpr({})))\n",
-        doubles_register_limit(request.target) ? registers / 2 : registers);
-  }
+  std::string main = m_text.source_opening;
   if (m_choice.default_device) main += k_default_device_begin;
   main += format("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),
                  c_string_literal(program_name(request)));
@@ -275,13 +296,18 @@ std::string Translation::main_text() const {
 ToolResult Translation::compile(OutputKind output) {
   const Job& job = m_context.job;
   m_files.add(k_source_path, main_text());
-  m_files.add(k_late_macros, directives_for(m_late_macros));
-
-  FrontendCall call{m_context.flags.arguments, &m_files};
-  append(call.arguments, search_arguments());
-  append(call.arguments, use_pch(m_includes ? k_includes_pch : k_prelude_pch));
-  append(call.arguments, {"-include", k_late_macros});
-  if (!m_includes) append(call.arguments, opening_arguments());
+  FrontendCall call{m_search_arguments, &m_files};
+  append(call.arguments, m_context.flags.arguments);
+  if (m_includes) {
+    append(call.arguments, use_pch(k_includes_pch));
+    append(call.arguments, {"-include", k_remaining_macros});
+  } else {
+    m_files.add(k_opening, extras_text(m_choice) + directives_for(m_late_macros));
+    append(call.arguments,
+           m_prelude ? use_pch(k_prelude_pch) : Strings{"-include", k_prelude_main});
+    append(call.arguments, opening_arguments());
+  }
+  if (m_choice.redefines_macros) call.arguments.emplace_back("-Wno-macro-redefined");
   // Separately compiled programs keep their static variables apart by this.
   if (has(call.arguments, "-fgpu-rdc"))
     call.arguments.push_back("-cuid=" + to_hex(digest_of(encode(job.request))));
@@ -290,34 +316,39 @@ ToolResult Translation::compile(OutputKind output) {
          {k_actions[static_cast<int>(output)], "-main-file-name", program_name(job.request), "-o",
           "-", "-x", m_context.flags.language, k_source_path});
 
-  call.is_plain = is_plain();
-  call.needs_fixed_order = !m_leading_includes.empty();
+  call.needs_fixed_order = m_may_wait;
   // hipRTC has none of hipjit's own kernels, so there is no code of its to match.
   call.optimises_twice = job.toolchain.hip_version < HipVersion{5, 3} &&
                          !contains(m_leading_includes, "<hipjit/kernels/");
   call.has_thread_loops = job.request.target == "cpu";
   call.is_small =
-      m_source.size() < k_small_source_bytes &&
+      m_prelude && m_source.size() < k_small_source_bytes &&
       (m_leading_includes.empty() || (m_includes && m_includes->pch.size() < k_small_pch_bytes));
   call.threads = job.threads;
   return m_context.tools.run_frontend(call, m_context.recorder);
 }
 
 ToolResult Translation::run(OutputKind output) {
-  if (m_known_failure) return *m_known_failure;
-  ToolResult result = compile(output);
-  // Neither the outcome nor the log may depend on whether the includes happened to be precompiled.
-  const bool is_in_doubt = result.succeeded ? contains(result.log, "<leading includes>")
-                                            : !calls_for_another_prelude(result.log);
-  if (is_in_doubt && drop_shortcuts()) result = compile(output);
+  ToolResult result = m_known_failure ? *m_known_failure : compile(output);
+  // A "pop" complains if its "push" was precompiled. And the errors that are finally reported must
+  // include those that precompiling loses.
+  const auto is_in_doubt = [&] {
+    if (contains(result.log, "pop")) return true;
+    if (result.succeeded) return false;
+    const auto remedy = find_remedy(m_choice, result.log, m_context.remedies);
+    return !remedy || remedy->is_guess;
+  };
+  if (m_includes && is_in_doubt()) {
+    m_includes.reset();
+    result = compile(output);
+  }
+  result.log = replace_all(result.log, k_includes_name, program_name(m_context.job.request));
   return result;
 }
 
 bool Translation::drop_shortcuts() {
-  if (!m_includes) return false;
-  m_late_macros.insert(m_late_macros.begin(), m_included_macros.begin(), m_included_macros.end());
   m_includes.reset();
-  return true;
+  return std::exchange(m_prelude, std::nullopt).has_value();
 }
 
 }  // namespace hipjit

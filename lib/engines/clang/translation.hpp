@@ -1,13 +1,18 @@
 // One source under one choice of prelude. Clang reads, in this order:
 //
-//   the macros that the prelude tests, and the prelude      precompiled
-//   the other macros, the extras and the forced includes    precompiled once the next line recurs
-//   the source's leading includes                           likewise
-//   the rest of the source, and the table of name expressions
+//   1. the options' macros that matter to the prelude, and the prelude
+//   2. the extras, the other macros and the forced includes
+//   3. the source's leading includes
+//   4. the rest of the source, and the table of name expressions
+//
+// The plain path reads all that in one run, and is what the source means. As shortcuts, part 1 and
+// then parts 2 and 3 are precompiled. Each is taken only where it is known to be invisible: in the
+// meaning always, and in the output's bytes wherever taking it depends on what the cache holds.
 #pragma once
 
 #include "engines/clang/clang_target.hpp"
 #include "engines/clang/prelude/preambles.hpp"
+#include "engines/remedies.hpp"
 
 namespace hipjit {
 
@@ -16,15 +21,11 @@ struct TranslationContext {
   const Options& options;
   const FrontendFlags& flags;
   const ClangTarget& target;
+  const RemedyContext& remedies;
   ClangTools& tools;
   Preambles& preambles;
   DependencyRecorder& recorder;
 };
-
-inline std::string_view first_error(std::string_view log) {
-  log.remove_prefix(std::min(log.find("error: "), log.size()));
-  return take_line(log);
-}
 
 class Translation {
  public:
@@ -33,30 +34,36 @@ class Translation {
   /// For OutputKind::code the outputs are objects, not yet linked.
   ToolResult run(OutputKind output);
 
-  /// Stops using the precompiled includes, which lose some diagnostics; false if there were none.
+  /// Makes later runs take the plain path; false if they already do.
   bool drop_shortcuts();
 
  private:
+  void place_macros();
   void precompile_prelude();
   void precompile_includes();
   std::optional<Preamble> includes_with(const std::vector<Macro>& macros);
   ToolResult compile(OutputKind output);
 
-  bool calls_for_another_prelude(const std::string& log) const;
-  bool is_plain() const;
+  bool needs_standard_library(std::string_view log) const;
   Strings search_arguments() const;
   Strings opening_arguments() const;
+  std::string working_directory_if_used() const;
   std::string main_text() const;
 
   const TranslationContext& m_context;
   const PreludeChoice& m_choice;
+  const Prelude m_text;
+  const Strings m_search_arguments = search_arguments();
   std::string_view m_source;
   std::string_view m_leading_includes;
+  std::vector<Macro> m_early_macros;
+  std::vector<Macro> m_late_macros;
   VirtualFiles m_files;
-  std::vector<Macro> m_late_macros;  ///< Those that no precompiled header holds.
-  Preamble m_prelude;
+  bool m_may_wait = false;  ///< The bytes are the same with and without precompiling.
+
+  Digest m_prelude_key{};
+  std::optional<Preamble> m_prelude;
   std::optional<Preamble> m_includes;
-  std::vector<Macro> m_included_macros;
   std::optional<ToolResult> m_known_failure;
 };
 

@@ -2,7 +2,7 @@
 // mask, 0xffffffff, means the whole wave here: `for (d = warpSize / 2; ...)` must still reach every
 // lane. Code that counts on 32 lanes passes that as the width.
 // provides: __shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync
-// provides: __ballot_sync __any_sync __all_sync __match_any_sync __activemask
+// provides: __ballot_sync __any_sync __all_sync __match_any_sync __match_all_sync __activemask
 #pragma once
 #pragma clang system_header
 
@@ -12,8 +12,9 @@ namespace __hipjit_warp {
 
 template <class Mask>
 __HIPJIT_WARP_FUNCTION unsigned long long votes(Mask mask, bool vote) {
+  constexpr unsigned long long k_mask_bits = sizeof(Mask) < 8 ? ~0U : ~0ULL;
   const bool is_full = sizeof(Mask) < 8 && static_cast<unsigned>(mask) == ~0U;
-  return __ballot(vote) & (is_full ? ~0ULL : static_cast<unsigned long long>(mask));
+  return __ballot(vote) & (is_full ? ~0ULL : static_cast<unsigned long long>(mask) & k_mask_bits);
 }
 
 // Word by word, so that it serves half, complex and vector types too.
@@ -65,6 +66,13 @@ __HIPJIT_WARP_FUNCTION unsigned long long __match_any_sync(Mask mask, T value) {
     peers &= is_set ? set : ~set;
   }
   return peers;
+}
+
+template <class Mask, class T>
+__HIPJIT_WARP_FUNCTION unsigned long long __match_all_sync(Mask mask, T value, int* are_alike) {
+  const unsigned long long lanes = __hipjit_warp::votes(mask, true);
+  *are_alike = __match_any_sync(mask, value) == lanes;
+  return *are_alike != 0 ? lanes : 0;
 }
 
 __HIPJIT_WARP_FUNCTION unsigned long long __activemask() { return __ballot(1); }

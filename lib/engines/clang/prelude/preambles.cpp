@@ -3,6 +3,7 @@
 #include "cache/disk_store.hpp"
 #include "support/os/environment.hpp"
 #include "support/serialize.hpp"
+#include "syntax/diagnostics.hpp"
 
 namespace hipjit {
 namespace {
@@ -39,8 +40,13 @@ FrontendFlags frontend_flags_for(ClangTools& tools, const Toolchain& toolchain,
 
 // And not a crash, or a lack of memory, descriptors or space.
 bool blames_the_text(std::string_view log) {
-  return contains(log, ": error: ") && !contains(log, "fatal error") &&
-         !contains(log, "the compiler crashed");
+  const Diagnostics diagnostics = parse_clang_log(log);
+  return first_error(diagnostics) != nullptr &&
+         std::ranges::all_of(diagnostics, [](const Diagnostic& each) {
+           return each.severity < Severity::error ||
+                  (each.severity == Severity::error && each.line > 0) ||
+                  each.message.starts_with("too many errors");
+         });
 }
 
 }  // namespace
@@ -105,6 +111,23 @@ Preamble Preambles::get_or_build(const Job& job, std::string_view description,
   auto preamble = decode<Preamble>(entry->value);
   preamble.entry = std::move(entry);
   return preamble;
+}
+
+std::optional<Preamble> Preambles::get_or_postpone(const Job& job, std::string_view description,
+                                                   const Builder& build) {
+  if (has_recurred(job, description)) return get_or_build(job, description, build);
+  m_postponed.emplace_back([this, &job, description = std::string(description), build] {
+    get_or_build(job, description, build);
+  });
+  return std::nullopt;
+}
+
+void Preambles::build_postponed() {
+  try {
+    for (const auto& build : std::exchange(m_postponed, {})) build();
+  } catch (const Error&) {
+    return;  // The next compile that needs the header tries again, and reports why it cannot.
+  }
 }
 
 bool Preambles::has_recurred(const Job& job, std::string_view description) {

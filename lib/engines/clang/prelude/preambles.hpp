@@ -24,7 +24,7 @@ struct FrontendFlags {
 
 /// A precompiled header, or the record of why there is none. It views the entry that it holds.
 struct Preamble {
-  std::string_view pch;  ///< Empty if the text did not compile.
+  std::string_view pch;  ///< Empty if the text did not compile, or must not be precompiled.
   std::string_view log;
   Digest identity{};
   /// Each between line feeds. Without the list, any name may matter.
@@ -53,6 +53,13 @@ class Preambles {
   /// `description` must determine the result, apart from the files that `build` reads.
   Preamble get_or_build(const Job& job, std::string_view description, const Builder& build);
 
+  /// The same, but the first to ask gets nothing, and the work waits for build_postponed().
+  std::optional<Preamble> get_or_postpone(const Job& job, std::string_view description,
+                                          const Builder& build);
+
+  /// The jobs that postponed work must still exist.
+  void build_postponed();
+
   /// Whether anyone has asked this before.
   bool has_recurred(const Job& job, std::string_view description);
 
@@ -61,6 +68,7 @@ class Preambles {
                                            const std::function<std::pair<Entry, bool>()>& make);
 
   std::string m_scope;
+  std::vector<std::function<void()>> m_postponed;
   MemoryStore m_memory{size_t{96} << 20};
 };
 

@@ -1,0 +1,47 @@
+// The header that the toolchain's hipRTC puts before every source, read from its own library, and
+// what hipjit must know about its text.
+#pragma once
+
+#include <optional>
+
+#include "engines/prelude_choice.hpp"
+#include "syntax/lexer.hpp"
+
+namespace hipjit {
+
+class HiprtcHeader {
+ public:
+  /// The header, changed so that some of its declarations give way to a source's own.
+  struct Yielding {
+    std::string text;  ///< Every declaration is still on its line.
+    NameSet hidden_names;
+    NameSet hidden_templates;  ///< These need a function that forwards to their overloads.
+  };
+
+  /// Throws if the library has no such header.
+  explicit HiprtcHeader(const std::string& library_path);
+
+  const std::string& text() const { return m_text; }
+
+  bool mentions(const std::string& name) const;
+
+  /// Whether a directive tests, defines or removes the macro.
+  bool has_directive_on(const std::string& name) const;
+
+  Yielding yielding(const std::set<Declaration>& clashes) const;
+
+ private:
+  struct Index {
+    std::vector<Token> tokens;  ///< Without the directives.
+    std::set<std::string_view> identifiers;
+    std::set<std::string_view> directive_names;
+  };
+
+  /// Made on first use, since it takes longer than a small compile.
+  const Index& index() const;
+
+  std::string m_text;
+  mutable std::optional<Index> m_index;
+};
+
+}  // namespace hipjit
