@@ -50,21 +50,27 @@ endif()
 
 set(HIPJIT_BENCH_CUDA_ARCH 90 CACHE STRING "Compute capability for which the peers are built")
 
-# bench_add_peer(<name> [<header>...]) compiles peers/<name>.cu into hipjit-bench-gpu. Peers take
-# long to build, so each depends only on the headers named, and none on hipjit.
-function(bench_add_peer name)
-  set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
-  set(inputs ${name}.cu cuda.hpp device.hpp ${ARGN})
-  list(TRANSFORM inputs PREPEND peers/)
+# bench_add_cuda(<target> <source> [DEPENDS <header>...] [OPTIONS <option>...]) has nvcc compile a
+# source into a benchmark. Peers take long to build, so each depends only on the headers named, and
+# none on hipjit.
+function(bench_add_cuda target source)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "DEPENDS;OPTIONS")
+  cmake_path(GET source STEM name)
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}-${name}.o")
   add_custom_command(
     OUTPUT "${object}"
-    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2
+    COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2 -I.
             -gencode arch=compute_${HIPJIT_BENCH_CUDA_ARCH},code=sm_${HIPJIT_BENCH_CUDA_ARCH}
-            -c peers/${name}.cu -o "${object}"
+            ${arg_OPTIONS} -c ${source} -o "${object}"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-    DEPENDS ${inputs}
+    DEPENDS ${source} peers/cuda.hpp peers/device.hpp ${arg_DEPENDS}
     VERBATIM)
-  target_sources(hipjit-bench-gpu PRIVATE "${object}")
+  target_sources(${target} PRIVATE "${object}")
+endfunction()
+
+function(bench_add_peer name)
+  list(TRANSFORM ARGN PREPEND peers/ OUTPUT_VARIABLE headers)
+  bench_add_cuda(hipjit-bench-gpu peers/${name}.cu DEPENDS ${headers})
 endfunction()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/torch_peer.py)
@@ -83,9 +89,28 @@ target_link_libraries(hipjit-bench-gpu PRIVATE bench_surface Boost::headers fmt:
                                                CUDA::cudart_static)
 add_dependencies(benchmarks hipjit-bench-gpu)
 
-bench_add_peer(device)
+bench_add_peer(device random.cuh)
 bench_add_peer(reduce reduce.hpp caching_allocator.hpp)
 bench_add_peer(merge_sort sort.hpp)
 bench_add_peer(radix_sort sort.hpp caching_allocator.hpp)
 bench_add_peer(segmented_sort sort.hpp)
 bench_add_peer(thrust caching_allocator.hpp thrust_surface.hpp ../surface/work.hpp ../surface/calls.hpp)
+
+set(HIPJIT_BENCH_CCCL "" CACHE PATH "A source tree of NVIDIA/cccl, of version 3.6 or later")
+if(NOT HIPJIT_BENCH_CCCL)
+  message(STATUS "hipjit-bench-applications is left out: it needs HIPJIT_BENCH_CCCL")
+  return()
+endif()
+
+add_executable(hipjit-bench-applications applications/main.cpp)
+target_link_libraries(hipjit-bench-applications PRIVATE bench_harness hipjit::hipjit Boost::headers
+                                                        fmt::fmt-header-only CUDA::cudart_static)
+add_dependencies(benchmarks hipjit-bench-applications)
+bench_add_cuda(hipjit-bench-applications peers/device.cu DEPENDS peers/random.cuh)
+bench_add_cuda(hipjit-bench-applications applications/inputs.cu
+  DEPENDS applications/inputs.hpp peers/random.cuh OPTIONS --extended-lambda)
+foreach(name cub_count cub_sort cub_top_k)
+  bench_add_cuda(hipjit-bench-applications applications/${name}.cu DEPENDS applications/cub.hpp
+    OPTIONS -I${HIPJIT_BENCH_CCCL}/cub -I${HIPJIT_BENCH_CCCL}/thrust
+            -I${HIPJIT_BENCH_CCCL}/libcudacxx/include)
+endforeach()

@@ -7,14 +7,6 @@
 namespace bench {
 namespace {
 
-double copy_bandwidth() {
-  const auto from = filled<std::uint32_t>(1U << 28);
-  const Buffer<std::uint32_t> to(from.size());
-  Trial trial;
-  trial.time("copy", device_clock, [&] { to.copy_from(from); });
-  return 2 * static_cast<double>(from.bytes()) / trial.timings().front().seconds;
-}
-
 void describe(Suite& suite) {
   suite.platform = device_properties();
   suite.name = "hipjit on " + suite.platform["device"];

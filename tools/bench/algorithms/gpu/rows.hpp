@@ -22,6 +22,15 @@ inline const hipjit::Policy& policy() {
   return instance;
 }
 
+/// Bytes read and written per second.
+inline double copy_bandwidth() {
+  const auto from = filled<std::uint32_t>(1U << 28);
+  const Buffer<std::uint32_t> to(from.size());
+  Trial trial;
+  trial.time("copy", device_clock, [&] { to.copy_from(from); });
+  return 2 * static_cast<double>(from.bytes()) / trial.timings().front().seconds;
+}
+
 // Rows to which several files add cases.
 inline Row& plain_call_row(Suite& suite) {
   return suite.row("plain", "The plain call, by wall clock, 2^10 to 2^20 items");

@@ -1,22 +1,13 @@
 #include <type_traits>
 
 #include "cuda.hpp"
+#include "random.cuh"
 
 namespace bench {
 namespace {
 
 constexpr int k_blocks = 4096;
 constexpr int k_threads = 256;
-
-/// SplitMix64's output function.
-__device__ std::uint64_t scramble(std::uint64_t x) {
-  x = (x + 1) * 0x9e3779b97f4a7c15;
-  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-  return x ^ (x >> 31);
-}
-
-__device__ double fraction(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
 
 template <class T>
 __device__ T uniform(std::uint64_t bits) {
@@ -39,7 +30,7 @@ __device__ T draw(std::uint64_t index, std::uint64_t count, Values values) {
     case Distribution::log_uniform:
       return static_cast<T>(exp2(fraction(bits) * (8 * sizeof(T) - 1)));
     case Distribution::normal:
-      return static_cast<T>(sqrt(-2 * log(1 - fraction(bits))) * cospi(2 * fraction(more)));
+      return static_cast<T>(normal(bits));
     case Distribution::ascending:
       return static_cast<T>(values.parameter == 0 ? index : index % values.parameter);
     case Distribution::descending:
