@@ -24,8 +24,17 @@ decltype(auto) describe_writable(const Iterator& iterator) {
 /// `values` may be empty.
 HIPJIT_API void sort(const Policy& policy, const Operand& keys, std::int64_t count,
                      const Segments& segments, const Operand& values, const Operand& compare);
+/// For rows. `values` and `sorted_values` may both be empty.
+HIPJIT_API void sort_copy(const Policy& policy, const Operand& keys, std::int64_t count,
+                          const Segments& segments, const Operand& values,
+                          const Operand& sorted_keys, const Operand& sorted_values,
+                          const Operand& compare);
+/// `sorted_keys` may be empty, and must be unless the segments are rows.
 HIPJIT_API void argsort(const Policy& policy, const Operand& keys, std::int64_t count,
-                        const Segments& segments, const Operand& indices, const Operand& compare);
+                        const Segments& segments, const Operand& indices,
+                        const Operand& sorted_keys, const Operand& compare);
+HIPJIT_API void nth_element(const Policy& policy, const Operand& keys, std::int64_t count,
+                            std::int64_t nth, const Operand& compare);
 HIPJIT_API void top_k(const Policy& policy, const Operand& keys, std::int64_t count,
                       const Segments& segments, std::int64_t k, const Operand& top_keys,
                       const Operand& top_indices, const Operand& compare);
@@ -55,7 +64,7 @@ template <class Keys, class Indices, class Compare = less<>>
 void segmented_argsort(const Policy& policy, Keys first, Keys last, const Segments& segments,
                        Indices indices, const Compare& compare = {}) {
   detail::argsort(policy, detail::describe(first), last - first, segments,
-                  detail::describe_writable(indices), detail::describe(compare));
+                  detail::describe_writable(indices), {}, detail::describe(compare));
 }
 HIPJIT_POLICY_IS_OPTIONAL(segmented_argsort);
 
@@ -96,6 +105,39 @@ void stable_sort_by_key(const Policy& policy, Keys first, Keys last, Values valu
   hipjit::sort_by_key(policy, first, last, values, compare);
 }
 HIPJIT_POLICY_IS_OPTIONAL(stable_sort_by_key);
+
+/// Leaves the input alone. The items are ordered as their own type, and converted as they are
+/// written. Returns the end of the result.
+template <class Keys, class Result, class Compare = less<>>
+Result sort_copy(const Policy& policy, Keys first, Keys last, Result result,
+                 const Compare& compare = {}) {
+  detail::sort_copy(policy, detail::describe(first), last - first, rows_of(last - first), {},
+                    detail::describe_writable(result), {}, detail::describe(compare));
+  return result + (last - first);
+}
+HIPJIT_POLICY_IS_OPTIONAL(sort_copy);
+
+template <class Keys, class Values, class SortedKeys, class SortedValues, class Compare = less<>>
+pair<SortedKeys, SortedValues> sort_by_key_copy(const Policy& policy, Keys first, Keys last,
+                                                Values values, SortedKeys sorted_keys,
+                                                SortedValues sorted_values,
+                                                const Compare& compare = {}) {
+  detail::sort_copy(policy, detail::describe(first), last - first, rows_of(last - first),
+                    detail::describe(values), detail::describe_writable(sorted_keys),
+                    detail::describe_writable(sorted_values), detail::describe(compare));
+  return {sorted_keys + (last - first), sorted_values + (last - first)};
+}
+HIPJIT_POLICY_IS_OPTIONAL(sort_by_key_copy);
+
+/// Brings to `nth` the item that a sort would. No item before it is then greater, and none after
+/// it is less.
+template <class Keys, class Compare = less<>>
+void nth_element(const Policy& policy, Keys first, Keys nth, Keys last,
+                 const Compare& compare = {}) {
+  detail::nth_element(policy, detail::describe_writable(first), last - first, nth - first,
+                      detail::describe(compare));
+}
+HIPJIT_POLICY_IS_OPTIONAL(nth_element);
 
 template <class Keys, class Indices, class Compare = less<>>
 void argsort(const Policy& policy, Keys first, Keys last, Indices indices,

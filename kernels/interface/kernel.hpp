@@ -9,6 +9,7 @@
 // Its config is a struct of the values that it is compiled for: ints, bools, enums and structs of
 // these. `threads` is the size of a block, and may be a static member. If there is a
 // `resident_blocks` above zero, registers are capped so that so many blocks fit a multiprocessor.
+// If it has a shared_bytes(), that is the size of the dynamic shared memory.
 //
 // A kernel may also have these members:
 //   constexpr Index shared_bytes(const Config&) const   the size of its dynamic shared memory

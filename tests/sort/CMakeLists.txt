@@ -1,5 +1,6 @@
 hipjit_add_test_program(sort_test
-  SOURCES promises_test.cpp selection_test.cpp shapes_test.cpp support.cpp types_test.cpp
+  SOURCES outputs_test.cpp promises_test.cpp selection_test.cpp shapes_test.cpp support.cpp
+          types_test.cpp
   DEPENDS hipjit::hipjit)
 set_source_files_properties(support.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 

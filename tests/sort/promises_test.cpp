@@ -80,7 +80,7 @@ TEST_F(Promises, StabilityDoesNotRestOnTheOrderOfAtomics) {
     std::reverse(group, group + wave);
   device_vector<unsigned> on_device(tags);
   const hipjit::Module module =
-      hipjit::compile(R"(#include <hipjit/kernels/gpu/sort/partition/scatter.hpp>
+      hipjit::compile(R"(#include <hipjit/kernels/gpu/sort/stable_scatter.hpp>
     __global__ void restore(unsigned* tags) { hipjit::kernels::sort::restore_order<64>(tags, 1000); })",
                       {"restore"}, {.options = {"-std=c++17"}});
   module.kernel("restore").launch(1, 64, on_device.data());
@@ -125,8 +125,28 @@ TEST_F(Promises, BadArgumentsAreRefusedByName) {
   refuses(
       [&] { hipjit::top_k(keys.begin(), keys.begin() + 3, 4, keys.begin() + 9, bytes.begin()); },
       "top 4 of 3");
+  refuses([&] { hipjit::sort_by_key(keys.begin(), keys.begin() + 200, keys.begin() + 100); },
+          "the values overlap the keys");
+  refuses([&] { hipjit::sort_copy(keys.begin(), keys.begin() + 100, keys.begin() + 99); },
+          "the sorted keys overlap the keys");
+  refuses([&] { hipjit::top_k(keys.begin(), keys.begin() + 100, 4, keys.begin(), bytes.begin()); },
+          "the top keys overlap the keys");
+  refuses([&] { hipjit::nth_element(keys.begin(), keys.begin() + 11, keys.begin() + 10); },
+          "position 11");
   refuses([&] { hipjit::sort(keys.begin(), keys.end(), hipjit::op("a.nothing < b")); },
           "a.nothing");
+}
+
+TEST_F(Promises, TheLastOffsetMustLieInItsVector) {
+  device_vector<int> keys{3, 2, 1, 0};
+  device_vector<int> indices(4);
+  const device_vector<int> offsets{0, 2};
+  const auto segments = hipjit::segments(offsets.begin(), offsets.begin() + 3);
+  const auto is_refused = ThrowsMessage<hipjit::Error>(HasSubstr("needs 3 items"));
+  EXPECT_THAT([&] { hipjit::segmented_sort(keys.begin(), keys.end(), segments); }, is_refused);
+  EXPECT_THAT(
+      [&] { hipjit::segmented_argsort(keys.begin(), keys.end(), segments, indices.begin()); },
+      is_refused);
 }
 
 template <class T, class Compare = hipjit::less<>>

@@ -54,7 +54,7 @@ TEST_F(Shapes, PairsByComparator) {
 
 TEST_F(Shapes, NarrowKeysAreOnlyCounted) {
   const hipjit::Policy policy =
-      hipjit::par.tuned("radix_sort.least_tallied=1 radix_sort.wide_threads=128");
+      hipjit::par.tuned("prefix_sort.least_tallied=1 prefix_sort.wide_threads=128");
   const auto is_greater = [](auto a, auto b) { return a > b; };
   // Enough equal keys to overflow a block's 16-bit counts.
   const int many = hipjit::Device().is_gpu() ? 20'000'003 : 300'007;

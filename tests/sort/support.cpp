@@ -8,8 +8,8 @@ namespace sort_test {
 const hipjit::Policy& tiny_tiles() {
   static const hipjit::Policy policy = [] {
     std::string settings =
-        "host_sort.least_items=50 host_sort.windows_per_thread=3 host_sort.cached_bytes=2048";
-    for (const std::string family : {" radix_sort.", " comparison_sort."}) {
+        "cpu_sort.least_items=50 cpu_sort.windows_per_thread=3 cpu_sort.cached_bytes=2048";
+    for (const std::string family : {" prefix_sort.", " comparison_sort."}) {
       for (const char* setting :
            {"short_run_threads=0", "small_threads=64", "row_threads=64", "row_items=3",
             "leaf_threads=64", "leaf_items=3", "wide_threads=64", "wide_items=3",

@@ -1,12 +1,13 @@
 // A merge sort for one CPU core, with no branch that depends on the keys.
 #pragma once
 
-#include <hipjit/kernels/sort/records.hpp>
+#include <hipjit/kernels/interface/sort/cpu.hpp>
+#include <hipjit/kernels/operands/sort/records.hpp>
 #include <hipjit/kernels/thread/merge.hpp>
 
 namespace hipjit::kernels::sort {
 
-/// The keys and values in one place.
+/// The keys and values in one buffer.
 template <class Keys, class Values>
 struct View {
   Keys keys;
@@ -148,7 +149,7 @@ HIPJIT_INLINE bool merge_halves(const Data& data, Index begin, Index middle, Ind
 }
 
 /// Items start in the scratch memory or the output, and end in either; both get overwritten.
-struct Trip {
+struct Endpoints {
   bool from_scratch;
   bool to_scratch;
 };
@@ -157,11 +158,11 @@ inline constexpr int k_shortest_run = 4;
 
 /// Odd-even transposition of at most k_shortest_run items' numbers; then each item moves once.
 template <class Data>
-HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip) {
+HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Endpoints endpoints) {
   using Value = meta::If<Data::has_values, typename Data::Value, char>;
   typename Data::Key keys[k_shortest_run];
   Value values[k_shortest_run] = {};
-  const Place from = trip.from_scratch ? Place::scratch : Place::output;
+  const Buffer from = endpoints.from_scratch ? Buffer::scratch : Buffer::output;
   data.keys.template load<1>(from, 0, begin, 0, count, keys);
   if constexpr (Data::has_values) data.values.template load<1>(from, 0, begin, 0, count, values);
   Index numbers[k_shortest_run] = {0, 1, 2, 3};
@@ -176,7 +177,7 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
       numbers[i] ^= difference;
     }
   }
-  data.write(trip.to_scratch ? Place::scratch : Place::output, begin,
+  data.write(endpoints.to_scratch ? Buffer::scratch : Buffer::output, begin,
              [&](const auto& key_target, const auto& value_target) {
 #pragma unroll
                for (int i = 0; i < k_shortest_run; ++i) {
@@ -190,11 +191,11 @@ HIPJIT_INLINE void sort_few(const Data& data, Index begin, int count, Trip trip)
 /// Finishes items that already rise, or that fall with no ties. Others show themselves at once.
 template <class Data>
 __device__ __attribute__((noinline)) bool take_if_ordered(const Data& data, Index begin, Index end,
-                                                          Trip trip) {
+                                                          Endpoints endpoints) {
   const auto order = data.order;
   bool falls = false;
   Index i = begin + 1;
-  across(data, trip.from_scratch, [&](const auto& source, const auto& target) {
+  across(data, endpoints.from_scratch, [&](const auto& source, const auto& target) {
     const auto falls_to = [&](Index at) {
       return order(source.keys.load(at), source.keys.load(at - 1));
     };
@@ -205,22 +206,23 @@ __device__ __attribute__((noinline)) bool take_if_ordered(const Data& data, Inde
       source.move(from, target, begin + (end - 1 - from));
   });
   if (i < end) return false;
-  const bool in_scratch = trip.from_scratch != falls;
-  if (in_scratch != trip.to_scratch) copy_across(data, begin, end, in_scratch);
+  const bool in_scratch = endpoints.from_scratch != falls;
+  if (in_scratch != endpoints.to_scratch) copy_across(data, begin, end, in_scratch);
   return true;
 }
 
 /// begin < end. Depth first, so that most merges find their runs in the cache.
 template <class Data>
-__device__ void merge_sort(const Data& data, Index begin, Index end, Trip trip) {
+__device__ void merge_sort(const Data& data, Index begin, Index end, Endpoints endpoints) {
   if (end - begin <= k_shortest_run)
-    return sort_few(data, begin, static_cast<int>(end - begin), trip);
-  if (end - begin >= k_shortest_halved_merge && take_if_ordered(data, begin, end, trip)) return;
+    return sort_few(data, begin, static_cast<int>(end - begin), endpoints);
+  if (end - begin >= k_shortest_halved_merge && take_if_ordered(data, begin, end, endpoints))
+    return;
   const Index middle = begin + (end - begin) / 2;
-  merge_sort(data, begin, middle, {trip.from_scratch, !trip.to_scratch});
-  merge_sort(data, middle, end, {trip.from_scratch, !trip.to_scratch});
-  if (!merge_halves(data, begin, middle, end, !trip.to_scratch)) {
-    merge(data, {begin, middle, middle, end, begin, !trip.to_scratch});
+  merge_sort(data, begin, middle, {endpoints.from_scratch, !endpoints.to_scratch});
+  merge_sort(data, middle, end, {endpoints.from_scratch, !endpoints.to_scratch});
+  if (!merge_halves(data, begin, middle, end, !endpoints.to_scratch)) {
+    merge(data, {begin, middle, middle, end, begin, !endpoints.to_scratch});
   }
 }
 

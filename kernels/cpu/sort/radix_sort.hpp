@@ -3,11 +3,11 @@
 #pragma once
 
 #include <hipjit/kernels/cpu/sort/merge_sort.hpp>
-#include <hipjit/kernels/sort/linear_map.hpp>
+#include <hipjit/kernels/operands/sort/linear_map.hpp>
 
 namespace hipjit::kernels::sort {
 
-template <class Config, class Data>
+template <int cached_bytes, class Data>
 struct RadixSort {
   using Prefix = typename Data::Prefix;
 
@@ -15,12 +15,13 @@ struct RadixSort {
   static constexpr int k_digit_width = 8;
   static constexpr int k_buckets = 1 << k_digit_width;
   static constexpr int k_most_passes = 4;
+  /// Fewer items are merged: clearing and scanning the counts would take longer.
   static constexpr Index k_fewest = 48;
   static constexpr Index k_batch = 512;
   static constexpr Index k_cached =
-      Config::cached_bytes /
+      cached_bytes /
       (sizeof(typename Data::Key) + (Data::has_values ? sizeof(typename Data::Value) : 0));
-  static constexpr Prefix k_most_tallied = 1 << 16;
+  static constexpr Prefix k_most_counted = 1 << 16;
   /// Bounds the stack, also for a key that changes from one call to the next.
   static constexpr int k_deepest = 12;
 
@@ -43,36 +44,38 @@ struct RadixSort {
 
   const Data& data;
 
-  __device__ void sort(Index begin, Index end, Trip trip, int depth = 0) const {
-    if (end - begin < k_fewest || depth == k_deepest) return merge_sort(data, begin, end, trip);
-    if (depth == 0 && take_if_ordered(data, begin, end, trip)) return;
-    const pair<Prefix, Prefix> range = range_of(begin, end, trip.from_scratch);
+  __device__ void sort(Index begin, Index end, Endpoints endpoints, int depth = 0) const {
+    if (end - begin < k_fewest || depth == k_deepest)
+      return merge_sort(data, begin, end, endpoints);
+    if (depth == 0 && take_if_ordered(data, begin, end, endpoints)) return;
+    const pair<Prefix, Prefix> range = range_of(begin, end, endpoints.from_scratch);
     const int width = highest_bit(range.second - range.first) + 1;
-    if (width == 0 && !Data::Order::prefix_decides) return merge_sort(data, begin, end, trip);
+    if (width == 0 && !Data::Order::prefix_decides) return merge_sort(data, begin, end, endpoints);
     if constexpr (is_certain && !Data::needs_stability) {
       const Prefix span = range.second - range.first;
-      if (span < k_most_tallied && end - begin > 4 * Index(span) && (end - begin) >> 32 == 0)
-        return tally(begin, end, trip, range.first, span);
+      if (span < k_most_counted && end - begin > 4 * Index(span) && (end - begin) >> 32 == 0)
+        return count_and_write(begin, end, endpoints, range.first, span);
     }
     Scale by_value = {};
     if constexpr (Data::Order::starts_with_float) {
       const LinearMap map =
-          make_linear_map<typename Data::Order>(range.first, range.second, k_buckets);
+          linear_map_for<typename Data::Order>(range.first, range.second, k_buckets);
       by_value = {0, 0, map.value_scale * 0x1p-16F, map.lowest_value};
     }
     if (end - begin > k_cached && width > 2 * k_digit_width)
-      return split(begin, end, trip, by_value, {range.first, width - k_digit_width}, depth);
+      return split(begin, end, endpoints, by_value, {range.first, width - k_digit_width}, depth);
 
     // With this many leading bits, few items still tie. A float's exponent tells few apart.
     const int margin = by_value.value_scale != 0 ? 13 : 6;
     const int wanted = lesser(width, highest_bit(static_cast<unsigned long>(end - begin)) + margin);
     const int passes = lesser(divide_up(wanted, k_digit_width), k_most_passes);
     const Scale scale = {range.first, greater_of(width - passes * k_digit_width, 0)};
-    if (!sort_digits(begin, end, trip.from_scratch, scale, passes))
-      return merge_sort(data, begin, end, trip);
-    if (trip.from_scratch != trip.to_scratch) copy_across(data, begin, end, trip.from_scratch);
+    if (!sort_digits(begin, end, endpoints.from_scratch, scale, passes))
+      return merge_sort(data, begin, end, endpoints);
+    if (endpoints.from_scratch != endpoints.to_scratch)
+      copy_across(data, begin, end, endpoints.from_scratch);
     if (scale.shift > 0 || !Data::Order::prefix_decides)
-      sort_ties(begin, end, trip.to_scratch, scale, depth);
+      sort_ties(begin, end, endpoints.to_scratch, scale, depth);
   }
 
  private:
@@ -97,13 +100,15 @@ struct RadixSort {
   }
 
   /// For keys that are all there is to an item: it counts each, and writes so many.
-  __device__ __attribute__((noinline)) void tally(Index begin, Index end, Trip trip, Prefix low,
-                                                  Prefix span) const {
-    __shared__ unsigned tallies[k_most_tallied];
-    unsigned* const counts = looked_up(tallies);
+  __device__ __attribute__((noinline)) void count_and_write(Index begin, Index end,
+                                                            Endpoints endpoints, Prefix low,
+                                                            Prefix span) const {
+    __shared__ unsigned shared_counts[k_most_counted];
+    unsigned* const counts = looked_up(shared_counts);
     __builtin_memset(counts, 0, (span + 1) * sizeof(unsigned));
-    for_each_prefix(begin, end, trip.from_scratch, [&](Prefix prefix) { ++counts[prefix - low]; });
-    const auto target = either(trip.to_scratch, data.keys.scratch, data.keys.output);
+    for_each_prefix(begin, end, endpoints.from_scratch,
+                    [&](Prefix prefix) { ++counts[prefix - low]; });
+    const auto target = either(endpoints.to_scratch, data.keys.scratch, data.keys.output);
     for (Prefix step = 0; step <= span; begin += counts[step++]) {
       // A fixed number of stores spares a guess at the count. The next keys overwrite the surplus.
       constexpr Index k_stores = 64 / sizeof(typename Data::Key);
@@ -125,9 +130,9 @@ struct RadixSort {
     if constexpr (Data::Order::starts_with_float) {
       if (scale.value_scale != 0) {
         return for_each_prefix(begin, end, in_scratch, [&](Prefix prefix) {
-          const float place =
+          const float bin =
               (Data::Order::leading_value(prefix) - scale.lowest_value) * scale.value_scale;
-          *digits++ = static_cast<int>(place);
+          *digits++ = static_cast<int>(bin);
         });
       }
     }
@@ -158,7 +163,7 @@ struct RadixSort {
     });
   }
 
-  /// One stable pass to the other place, which turns the counts into the buckets' ends. If an
+  /// One stable pass to the other buffer, which turns the counts into the buckets' ends. If an
   /// item's digit is not the one that was counted, it returns false, and the source is intact.
   __device__ __attribute__((noinline)) bool distribute(Index begin, Index end, bool from_scratch,
                                                        Scale scale, Counts& __restrict ends) const {
@@ -169,29 +174,29 @@ struct RadixSort {
     }
     across(data, from_scratch, [&](const auto& source, const auto& target) {
       for_each_digits(begin, end, from_scratch, scale, [&](Index i, unsigned digits) {
-        const Index place = next[digits % k_buckets]++;
-        source.move(i, target, is_certain ? place : lesser(place, end - 1));
+        const Index to = next[digits % k_buckets]++;
+        source.move(i, target, is_certain ? to : lesser(to, end - 1));
       });
     });
     return is_certain || __builtin_memcmp(next, ends, sizeof(Counts)) == 0;
   }
 
   /// By value, unless that leaves much in one bucket.
-  __device__ __attribute__((noinline)) void split(Index begin, Index end, Trip trip, Scale by_value,
-                                                  Scale by_bits, int depth) const {
+  __device__ __attribute__((noinline)) void split(Index begin, Index end, Endpoints endpoints,
+                                                  Scale by_value, Scale by_bits, int depth) const {
     Counts ends;
     bool is_even = by_value.value_scale != 0;
     if (is_even) {
-      count<1>(begin, end, trip.from_scratch, by_value, &ends);
+      count<1>(begin, end, endpoints.from_scratch, by_value, &ends);
       for (const Index size : ends) is_even &= size < (end - begin) / 8;
     }
-    if (!is_even) count<1>(begin, end, trip.from_scratch, by_bits, &ends);
+    if (!is_even) count<1>(begin, end, endpoints.from_scratch, by_bits, &ends);
     const Scale scale = is_even ? by_value : by_bits;
-    if (!distribute(begin, end, trip.from_scratch, scale, ends))
-      return merge_sort(data, begin, end, trip);
+    if (!distribute(begin, end, endpoints.from_scratch, scale, ends))
+      return merge_sort(data, begin, end, endpoints);
     for (int bucket = 0; bucket < k_buckets; begin = ends[bucket++]) {
       if (begin < ends[bucket])
-        sort(begin, ends[bucket], {!trip.from_scratch, trip.to_scratch}, depth + 1);
+        sort(begin, ends[bucket], {!endpoints.from_scratch, endpoints.to_scratch}, depth + 1);
     }
   }
 

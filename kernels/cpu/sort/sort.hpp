@@ -1,13 +1,12 @@
-// Sorting on the plain CPU device. Each thread sorts what lies in its own window of the positions.
-// Segments that cross windows are then merged in rounds, all threads sharing each merge.
+// Sorts windows on the plain CPU device, and merges the segments that cross them.
 #pragma once
 
 #include <hipjit/kernels/cpu/sort/radix_sort.hpp>
-#include <hipjit/kernels/sort/segments.hpp>
+#include <hipjit/kernels/operands/sort/segments.hpp>
 
 namespace hipjit::kernels::sort {
 
-/// Round r joins groups of 2^r windows in pairs. A segment changes place in each of its rounds.
+/// Round r joins groups of 2^r windows in pairs. A segment changes buffer in each of its rounds.
 HIPJIT_INLINE int merge_rounds(Index begin, Index end, Index width) {
   return highest_bit(static_cast<unsigned long>((begin / width) ^ ((end - 1) / width))) + 1;
 }
@@ -15,14 +14,15 @@ HIPJIT_INLINE int merge_rounds(Index begin, Index end, Index width) {
 template <class Column>
 HIPJIT_INLINE void copy_input(const Column& column, Index origin, Index begin, Index end) {
   if constexpr (!is_none<decltype(column.input)>) {
-    column.read(Place::input, origin, [&](const auto& source) {
+    column.read(Buffer::input, origin, [&](const auto& source) {
       for (Index i = begin; i < end; ++i) column.output.store(i, source.load(i));
     });
   }
 }
 
-template <class Config, class Data, class Offsets>
-HIPJIT_INLINE void host_sort(const Data& data, const Segments<Offsets>& segments, Index width) {
+template <class Data, class Segments>
+template <const CpuSortConfig& config>
+HIPJIT_INLINE void CpuSortWindows<Data, Segments>::execute() const {
   const Index window_begin = block_id() * width;
   const Index window_end = lesser(window_begin + width, segments.items);
   Index done = window_begin;
@@ -38,17 +38,18 @@ HIPJIT_INLINE void host_sort(const Data& data, const Segments<Offsets>& segments
     copy_input(data.keys, segment_begin, begin, end);
     if constexpr (Data::has_values) copy_input(data.values, segment_begin, begin, end);
     const bool crosses = segment_begin < window_begin || segment_end > window_end;
-    const Trip trip = {false, crosses && merge_rounds(segment_begin, segment_end, width) % 2 == 1};
+    const Endpoints endpoints = {
+        false, crosses && merge_rounds(segment_begin, segment_end, width) % 2 == 1};
     if constexpr (Data::Order::has_prefix) {
-      RadixSort<Config, Data>{data}.sort(begin, end, trip);
+      RadixSort<config.cached_bytes, Data>{data}.sort(begin, end, endpoints);
     } else {
-      merge_sort(data, begin, end, trip);
+      merge_sort(data, begin, end, endpoints);
     }
     done = end;
   }
 }
 
-/// Shares out the merge of two runs, one task for each window of its output. Each starts where the
+/// Divides the merge of two runs, one task for each window of its output. Each starts where the
 /// one before ends, so that no item is lost whatever the comparator says.
 template <class Data>
 HIPJIT_INLINE void plan_merge(const Data& data, MergeTask left, Index width, MergeTask* tasks) {
@@ -95,11 +96,9 @@ HIPJIT_INLINE void plan_round(const Data& data, const Segments<Offsets>& segment
   }
 }
 
-/// First with `plans`, in a single block; then with a block for each window.
-template <class Config, class Data, class Offsets>
-HIPJIT_INLINE void host_merge(const Data& data, const Segments<Offsets>& segments, Index width,
-                              int round, bool plans, void* task_memory) {
-  auto* const tasks = static_cast<MergeTask*>(task_memory);
+template <class Data, class Segments>
+template <const CoreConfig& config>
+HIPJIT_INLINE void CpuMergeWindows<Data, Segments>::execute() const {
   if (plans) return plan_round(data, segments, width, round, tasks);
 #pragma unroll 1
   for (int task = 0; task < 2; ++task) merge(data, tasks[2 * block_id() + task]);

@@ -1,7 +1,7 @@
 // Small things that a block of a sort does together.
 #pragma once
 
-#include <hipjit/kernels/platform/sorting.hpp>
+#include <hipjit/kernels/operands/sort/records.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -15,6 +15,28 @@ HIPJIT_INLINE void for_each_slot(int count, const Visit& visit) {
     visit(slot, thread_id() + slot * threads);
   }
 }
+
+/// One position at random from each of `count` equal stretches of a range. They depend only on the
+/// arguments, so a sort does the same work on every run.
+struct SamplePositions {
+  static constexpr int k_fraction_bits = 14;
+
+  Index begin;
+  unsigned long stretch;
+
+  HIPJIT_INLINE SamplePositions(Index first, Index size, int count)
+      : begin(first), stretch(static_cast<unsigned long>((size << k_fraction_bits) / count)) {}
+
+  HIPJIT_INLINE Index operator[](int number) const {
+    const unsigned long start = begin + ((number * stretch) >> k_fraction_bits);
+    const auto spread = static_cast<unsigned>(lesser(stretch >> k_fraction_bits, 0xffffffffUL));
+    // The multipliers are two of SplitMix64's constants.
+    unsigned long seed = start + stretch;
+    seed = (seed ^ (seed >> 31)) * 0x9e3779b97f4a7c15;
+    seed = (seed ^ (seed >> 29)) * 0xbf58476d1ce4e5b9;
+    return static_cast<Index>(start + high_product(static_cast<unsigned>(seed >> 32), spread));
+  }
+};
 
 /// Each wave holds consecutive items of a tile, and consecutive lanes hold consecutive ones.
 template <int items>
@@ -80,5 +102,35 @@ struct PrefixRange {
     high = ~wave_least(inverted_highs[wave]);
   }
 };
+
+/// Where an item goes in an iterator, and where it lies in shared memory.
+template <class Offset>
+struct Move {
+  Offset to;
+  int from;
+};
+
+/// The block stores `count` items, as `move_of(i)` says. If an item takes several accesses,
+/// neighbouring threads share it: memory is slow to take parts of a sector.
+template <int threads, class Target, class T, class MoveOf>
+HIPJIT_INLINE void store_staged(const Target& target, const T* staged, int count,
+                                const MoveOf& move_of) {
+  if constexpr (is_array<Target>) {
+    using Word = typename Target::Word;
+    constexpr unsigned words = Target::words;
+#pragma unroll 4
+    for (unsigned word = thread_id(); word < count * words; word += threads) {
+      const auto move = move_of(static_cast<int>(word / words));
+      reinterpret_cast<Word*>(target.address + move.to)[word % words] =
+          reinterpret_cast<const Word*>(staged + move.from)[word % words];
+    }
+  } else {
+#pragma unroll 2
+    for (int i = thread_id(); i < count; i += threads) {
+      const auto move = move_of(i);
+      target.store(move.to, staged[move.from]);
+    }
+  }
+}
 
 }  // namespace hipjit::kernels::sort

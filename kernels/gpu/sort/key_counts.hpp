@@ -1,27 +1,24 @@
-// Sorts integers of one or two bytes that have no values, with one read and one write: it counts
-// each key, and once the counts are scanned, writes so many of each.
+// Sorts narrow integers that have no values by counting each of them.
 #pragma once
 
-#include <hipjit/kernels/platform/memory.hpp>
+#include <hipjit/kernels/interface/sort/key_counts.hpp>
+#include <hipjit/kernels/operands/sort/order.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
-#include <hipjit/kernels/sort/order.hpp>
 
 namespace hipjit::kernels::sort {
 
-template <class Key>
-inline constexpr int k_key_count = 1 << (8 * sizeof(Key));
-
-/// Adds to `totals`, which has a count for each prefix. A block has room for only 16 bits of each,
-/// so whoever takes one to k_spill moves that much on. A tile is too short to overflow it
-/// meanwhile.
-template <class Config, class Keys, class Compare>
-HIPJIT_INLINE void tally(const Keys& keys, const Compare& compare, Index count, unsigned* totals) {
+/// A block has room for only 16 bits of each count, so whoever takes one to k_spill moves that much
+/// on to the totals. A tile is too short to overflow it meanwhile.
+template <class Keys, class Compare>
+template <const KeyCountsConfig& config>
+HIPJIT_INLINE void CountKeys<Keys, Compare>::execute() const {
+  constexpr int values = config.values();
   using Key = typename Keys::Value;
-  constexpr int tile = Config::threads * Config::items;
+  constexpr int tile = config.threads * config.items;
   constexpr unsigned k_spill = 1 << 15;
   static_assert(tile <= k_spill);
   const Order<Key, Compare> order(compare);
-  auto& pairs = dynamic_shared<unsigned[k_key_count<Key> / 2], Config::shared_bytes>();
+  auto& pairs = dynamic_shared<unsigned[values / 2], config.shared_bytes()>();
   const auto add = [&](unsigned prefix, unsigned amount) {
     const unsigned shift = prefix % 2 * 16;
     const unsigned before = atomicAdd(&pairs[prefix / 2], amount << shift) >> shift & 0xffff;
@@ -30,26 +27,26 @@ HIPJIT_INLINE void tally(const Keys& keys, const Compare& compare, Index count, 
     atomicAdd(&totals[prefix], k_spill);
   };
 
-  for (int i = thread_id(); i < k_key_count<Key> / 2; i += Config::threads) pairs[i] = 0;
+  for (int i = thread_id(); i < values / 2; i += config.threads) pairs[i] = 0;
 #pragma unroll 1
   for (Index base = block_id() * tile; base < count; base += block_count() * tile) {
-    const auto share = striped_share<Config::run, Config::threads>(
+    const auto share = striped_share<config.vector(), config.threads>(
         base, static_cast<int>(lesser<Index>(count - base, tile)));
-    Key own[Config::items];
+    Key own[config.items];
     keys.load(share, own);
     block_barrier();
     // Equal neighbours are added together, since lanes that meet at one count take turns.
     unsigned amount = 0;
 #pragma unroll
-    for (int slot = 0; slot < Config::items; ++slot) {
+    for (int slot = 0; slot < config.items; ++slot) {
       amount += share.holds(slot) ? 1 : 0;
-      if (slot + 1 < Config::items && own[slot + 1] == own[slot]) continue;
+      if (slot + 1 < config.items && own[slot + 1] == own[slot]) continue;
       add(order.prefix(own[slot]), amount);
       amount = 0;
     }
   }
   block_barrier();
-  for (int prefix = thread_id(); prefix < k_key_count<Key>; prefix += Config::threads) {
+  for (int prefix = thread_id(); prefix < values; prefix += config.threads) {
     const unsigned amount = pairs[prefix / 2] >> prefix % 2 * 16 & 0xffff;
     if (amount != 0) atomicAdd(&totals[prefix], amount);
   }
@@ -77,29 +74,28 @@ HIPJIT_INLINE unsigned find_prefix(const unsigned* ends, Index index) {
   return low;
 }
 
-/// `ends` says where the keys of each prefix end. A block writes `length` keys, in whole tiles.
-template <class Config, class Keys, class Compare>
-HIPJIT_INLINE void write_tallied(const Keys& keys, const Compare& compare, Index count,
-                                 Index length, const unsigned* ends) {
+template <class Keys, class Compare>
+template <const KeyCountsConfig& config>
+HIPJIT_INLINE void WriteCountedKeys<Keys, Compare>::execute() const {
   await_earlier_kernel();
   using Key = typename Keys::Value;
-  constexpr int run = Config::run;
+  constexpr int vector = config.vector();
   const Order<Key, Compare> order(compare);
   const Index first = block_id() * length;
   const Index last = lesser(first + length, count);
-  unsigned low = find_prefix<k_key_count<Key>>(ends, first);
-  const unsigned high = find_prefix<k_key_count<Key>>(ends, last - 1);
+  unsigned low = find_prefix<config.values()>(ends, first);
+  const unsigned high = find_prefix<config.values()>(ends, last - 1);
 #pragma unroll 1
-  for (Index base = first; base < last; base += Config::threads * run) {
-    const auto share = striped_share<run, Config::threads>(
-        base, static_cast<int>(lesser<Index>(last - base, Config::threads * run)));
+  for (Index base = first; base < last; base += config.threads * vector) {
+    const auto share = striped_share<vector, config.threads>(
+        base, static_cast<int>(lesser<Index>(last - base, config.threads * vector)));
     low = prefix_at(ends, low, high, share.index(0));
-    Key own[run];
+    Key own[vector];
 #pragma unroll
     for (Key& key : own) key = order.key_of(low);
-    if (ends[low] <= share.index(run - 1)) {
+    if (ends[low] <= share.index(vector - 1)) {
 #pragma unroll
-      for (int slot = 1; slot < run; ++slot) {
+      for (int slot = 1; slot < vector; ++slot) {
         if (ends[low] <= share.index(slot)) low = prefix_at(ends, low + 1, high, share.index(slot));
         own[slot] = order.key_of(low);
       }

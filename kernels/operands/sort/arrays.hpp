@@ -3,7 +3,6 @@
 
 #include <hipjit/kernels/operands/iterators.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
-#include <hipjit/kernels/sort/tile_segments.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -41,26 +40,8 @@ struct Positions {
   HIPJIT_INLINE Index load(Index index) const { return index - origin; }
 };
 
-/// As the output of rows that are sorted on chip: keeps the first `k` items of each.
-template <class Base>
-struct FirstOfRows {
-  Base base;
-  int k;
-  PackedRows rows;
-  Index first_row = 0;
-
-  template <class T>
-  HIPJIT_INLINE void store(Index position, const T& item) const {
-    const int row = rows.row_of(static_cast<int>(position));
-    const int rank = static_cast<int>(position) - row * rows.length;
-    if (rank < k) base.store(first_row * k + (row * k + rank), item);
-  }
-};
-
 template <class Iterator>
 inline constexpr bool only_stores = meta::same<Iterator, Discard>;
-template <class Base>
-inline constexpr bool only_stores<FirstOfRows<Base>> = true;
 
 template <class Iterator>
 struct Advanced {
@@ -82,11 +63,6 @@ HIPJIT_INLINE Advanced<Iterator> advanced(const Iterator& iterator, Index begin)
 template <class T, int width>
 HIPJIT_INLINE Array<T, width> advanced(const Array<T, width>& array, Index begin) {
   return {opaque_address(array.address + begin)};
-}
-/// `begin` is the start of a row.
-template <class Base>
-HIPJIT_INLINE FirstOfRows<Base> advanced(const FirstOfRows<Base>& first, Index begin) {
-  return {first.base, first.k, first.rows, begin / first.rows.length};
 }
 
 template <class T, int width>
@@ -110,45 +86,10 @@ HIPJIT_INLINE void with_either(bool first, const A& a, const B& b, const Use& us
   }
 }
 
-/// Where an item goes in an iterator, and where it lies in shared memory.
-template <class Offset>
-struct Move {
-  Offset to;
-  int from;
-};
-
-/// The block stores `count` items, as `move_of(i)` says. If an item takes several accesses,
-/// neighbouring threads share it: memory is slow to take parts of a sector.
-template <int threads, class Target, class T, class MoveOf>
-HIPJIT_INLINE void store_staged(const Target& target, const T* staged, int count,
-                                const MoveOf& move_of) {
-  if constexpr (is_array<Target>) {
-    using Word = typename Target::Word;
-    constexpr unsigned words = Target::words;
-#pragma unroll 4
-    for (unsigned word = thread_id(); word < count * words; word += threads) {
-      const auto move = move_of(static_cast<int>(word / words));
-      reinterpret_cast<Word*>(target.address + move.to)[word % words] =
-          reinterpret_cast<const Word*>(staged + move.from)[word % words];
-    }
-  } else {
-#pragma unroll 2
-    for (int i = thread_id(); i < count; i += threads) {
-      const auto move = move_of(i);
-      target.store(move.to, staged[move.from]);
-    }
-  }
-}
-
 }  // namespace hipjit::kernels::sort
 
 namespace hipjit::kernels {
 
 HIPJIT_INLINE sort::Positions make_positions() { return {}; }
-
-template <class Base>
-HIPJIT_INLINE sort::FirstOfRows<Base> make_first_of_rows(const Base& base, int k, int row_length) {
-  return {base, k, sort::PackedRows(row_length)};
-}
 
 }  // namespace hipjit::kernels

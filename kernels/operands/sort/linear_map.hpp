@@ -1,8 +1,8 @@
-// Places a prefix among evenly spaced bins, with a few instructions and no comparison.
+// Puts a prefix in one of many evenly spaced bins, with a few instructions and no comparison.
 #pragma once
 
-#include <hipjit/kernels/sort/block.hpp>
-#include <hipjit/kernels/sort/work.hpp>
+#include <hipjit/kernels/interface/sort/records.hpp>
+#include <hipjit/kernels/platform/sorting.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -14,8 +14,8 @@ HIPJIT_INLINE unsigned leading_word(Prefix distance, int shift) {
 
 /// bins < 2^15. If there are more bins than prefixes in the range, no two share one.
 template <class Order>
-HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Order::Prefix high,
-                                        int bins) {
+HIPJIT_INLINE LinearMap linear_map_for(typename Order::Prefix low, typename Order::Prefix high,
+                                       int bins) {
   const typename Order::Prefix span = (high - low) | (high == low ? 1 : 0);
   LinearMap map = {low, high, 0, static_cast<int>(8 * sizeof(span)) - 1 - highest_bit(span), 0, 0};
   // Slightly short of all the bins, so that no rounding carries `high` beyond the last.
@@ -29,6 +29,7 @@ HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Ord
     const float width = most - least;
     // Within a factor of two, bits are as even as values, and more precise.
     const bool spans_exponents = width > least && width > -most;
+    // The bounds on the width keep the scale a finite float, and every difference a normal one.
     if (spans_exponents && width > 0x1p-90F && width < 0x1p100F &&
         span >= static_cast<unsigned>(bins)) {
       map.value_scale = reach * 0x1p16F / width;
@@ -40,15 +41,15 @@ HIPJIT_INLINE LinearMap make_linear_map(typename Order::Prefix low, typename Ord
 
 /// Where each prefix falls: its bin, and 16 bits of fraction. All must lie in the map's range.
 template <class Order, int items>
-HIPJIT_INLINE void find_places(const LinearMap& map,
-                               const typename Order::Prefix (&prefixes)[items],
-                               unsigned (&places)[items]) {
+HIPJIT_INLINE void find_fine_bins(const LinearMap& map,
+                                  const typename Order::Prefix (&prefixes)[items],
+                                  unsigned (&fine_bins)[items]) {
   if constexpr (Order::starts_with_float) {
     if (map.value_scale != 0) {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        places[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) *
-                                     map.value_scale);
+        fine_bins[i] = static_cast<int>((Order::leading_value(prefixes[i]) - map.lowest_value) *
+                                        map.value_scale);
       }
       return;
     }
@@ -56,16 +57,16 @@ HIPJIT_INLINE void find_places(const LinearMap& map,
   const auto low = static_cast<typename Order::Prefix>(map.low);
 #pragma unroll
   for (int i = 0; i < items; ++i)
-    places[i] = high_product(leading_word(prefixes[i] - low, map.shift), map.multiplier);
+    fine_bins[i] = high_product(leading_word(prefixes[i] - low, map.shift), map.multiplier);
 }
 
 template <class Order, int items>
 HIPJIT_INLINE void find_bins(const LinearMap& map, const typename Order::Prefix (&prefixes)[items],
                              int (&bins)[items]) {
-  unsigned places[items];
-  find_places<Order>(map, prefixes, places);
+  unsigned fine_bins[items];
+  find_fine_bins<Order>(map, prefixes, fine_bins);
 #pragma unroll
-  for (int i = 0; i < items; ++i) bins[i] = static_cast<int>(places[i] >> 16);
+  for (int i = 0; i < items; ++i) bins[i] = static_cast<int>(fine_bins[i] >> 16);
 }
 
 }  // namespace hipjit::kernels::sort

@@ -70,7 +70,7 @@ struct PrefixTraits {
 template <class Key, class Compare, class = void>
 struct Order : PrefixTraits<k_opaque, Key> {
   /// Equivalent keys have the same bits, so their order cannot be seen.
-  static constexpr bool hides_ties = false;
+  static constexpr bool ties_are_identical = false;
 
   Compare compare;
 
@@ -85,7 +85,7 @@ template <class Key, bool descending>
 struct BuiltInOrder : PrefixTraits<encoded_width<Key>, Key> {
   using Traits = PrefixTraits<encoded_width<Key>, Key>;
   static constexpr bool is_built_in = true;
-  static constexpr bool hides_ties = is_whole<Key> && sizeof(Key) <= 8;
+  static constexpr bool ties_are_identical = is_whole<Key> && sizeof(Key) <= 8;
 
   template <class Compare>
   HIPJIT_INLINE BuiltInOrder(const Compare& /*compare*/) {}
@@ -102,7 +102,7 @@ struct BuiltInOrder : PrefixTraits<encoded_width<Key>, Key> {
     writer.template append<descending>(key);
     return writer.prefix;
   }
-  /// Only if the order hides ties.
+  /// Only if ties are identical.
   HIPJIT_INLINE Key key_of(typename Traits::Prefix prefix) const {
     return bit_cast<Key>(static_cast<BitsOf<Key>>((descending ? ~prefix : prefix) ^ encode(Key())));
   }
@@ -131,7 +131,7 @@ struct FieldTraits : PrefixTraits<(encoded_width<FieldType<Item, First>> + ... +
 template <class Key, class... Fields>
 struct Order<Key, By<Fields...>> : FieldTraits<Key, Fields...> {
   using Traits = FieldTraits<Key, Fields...>;
-  static constexpr bool hides_ties = false;
+  static constexpr bool ties_are_identical = false;
 
   By<Fields...> by;
 
@@ -154,7 +154,7 @@ struct Order<Key, By<Fields...>> : FieldTraits<Key, Fields...> {
 template <class Items, class Direct>
 struct IndirectOrder : Direct {
   static constexpr bool is_built_in = false;
-  static constexpr bool hides_ties = false;
+  static constexpr bool ties_are_identical = false;
 
   Items items;
 
@@ -168,7 +168,7 @@ struct IndirectOrder : Direct {
 
 /// `items` is None, unless the keys are positions in it.
 template <class Key, class Compare, class Items>
-HIPJIT_INLINE auto make_order(const Compare& compare, const Items& items) {
+HIPJIT_INLINE auto order_for(const Compare& compare, const Items& items) {
   if constexpr (is_none<Items>) {
     return Order<Key, Compare>(compare);
   } else {

@@ -1,7 +1,7 @@
-// Where one round of top-k reads and writes.
+// Where one round of top-k for a small k reads and writes.
 #pragma once
 
-#include <hipjit/kernels/sort/records.hpp>
+#include <hipjit/kernels/operands/sort/records.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -12,7 +12,7 @@ struct Slice {
   int count;
   Index target;
 
-  HIPJIT_INLINE Slice(const Selection& round, Index index) {
+  HIPJIT_INLINE Slice(const SelectionRound& round, Index index) {
     const Index row = round.slices == 1 ? index : index / round.slices;
     const Index skipped = (index - row * round.slices) * round.slice_length;
     const bool is_last = index - row * round.slices == round.slices - 1;
@@ -24,7 +24,7 @@ struct Slice {
 
   /// Writes the item from `position` in the slice as its result number `rank`.
   template <class Data>
-  HIPJIT_INLINE void emit(const Data& data, const Selection& round, int rank,
+  HIPJIT_INLINE void emit(const Data& data, const SelectionRound& round, int rank,
                           const typename Data::Key& key, int position) const {
     typename Data::Value value;
     data.values.read(round.source, row_begin, [&](const auto& source) {

@@ -22,7 +22,8 @@ hipjit_status hipjit_argsort(const hipjit_execution* execution, const hipjit_arr
   return guarded([&] {
     const Operand items = iterator_from(keys, "keys");
     detail::argsort(policy_from(execution), items, keys->count, segments_from(keys, offsets),
-                    iterator_from(indices, "indices", keys->count), op_from(less, Builtin::less));
+                    iterator_from(indices, "indices", keys->count), {},
+                    op_from(less, Builtin::less));
   });
 }
 

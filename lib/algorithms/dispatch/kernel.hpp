@@ -49,6 +49,7 @@ class KernelSpec {
       m_tree.add({"resident_blocks", nullptr, Role::constant, 0, config.resident_blocks});
     if constexpr (requires { Kernel::starts_early; }) m_starts_early = Kernel::starts_early;
     if constexpr (requires { &Kernel::shared_bytes; }) m_shared_bytes = kernel.shared_bytes(config);
+    if constexpr (requires { config.shared_bytes(); }) m_shared_bytes = config.shared_bytes();
   }
 
   /// `threads` is the block size, and Config::threads.

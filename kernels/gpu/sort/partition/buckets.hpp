@@ -1,8 +1,9 @@
 // What the counting and the scattering of a partition share: finding buckets, and their offsets.
 #pragma once
 
-#include <hipjit/kernels/sort/linear_map.hpp>
-#include <hipjit/kernels/sort/records.hpp>
+#include <hipjit/kernels/gpu/sort/block.hpp>
+#include <hipjit/kernels/interface/sort/partition.hpp>
+#include <hipjit/kernels/operands/sort/linear_map.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -15,7 +16,7 @@ HIPJIT_INLINE int tree_depth(const Partition& partition) {
   return highest_bit(static_cast<unsigned>(partition.splitters)) + 1;
 }
 HIPJIT_INLINE int tree_size(const Partition& partition) {
-  return (partition.method == Method::ties ? 2 : 1) << tree_depth(partition);
+  return (partition.method == SplitMethod::ties ? 2 : 1) << tree_depth(partition);
 }
 
 /// Lives in shared memory.
@@ -82,7 +83,7 @@ struct Classifier {
       for (int i = 0; i < items; ++i)
         nodes[i] = 2 * nodes[i] + (less(splitter(i), keys[i]) ? step : 0);
     }
-    const bool has_ties = partition.method == Method::ties;
+    const bool has_ties = partition.method == SplitMethod::ties;
     if (has_ties) {
 #pragma unroll
       for (int i = 0; i < items; ++i)
@@ -97,11 +98,11 @@ struct Classifier {
 
 /// Where each tile's items of each bucket go, from the partition's start.
 ///
-/// The row of a chunk's first tile holds that place itself, and the rows of its other tiles hold
+/// The row of a chunk's first tile holds that offset itself, and the rows of its other tiles hold
 /// the distance from there. A last row holds the buckets' ends.
-template <class Config>
+template <const SplitConfig& config>
 struct OffsetTable {
-  using Offset = typename Config::Offset;
+  using Offset = meta::Unsigned<config.offset_bytes>;
 
   Offset* entries;
   int buckets;
@@ -112,20 +113,20 @@ struct OffsetTable {
       : entries(static_cast<Offset*>(level.offsets) + partition.first_offset),
         buckets(partition.buckets),
         stride((partition.buckets + 3) & -4),
-        tiles(static_cast<unsigned>(divide_up(partition.size, Config::tile))) {}
+        tiles(static_cast<unsigned>(divide_up(partition.size, config.tile()))) {}
 
   HIPJIT_INLINE Offset& at(unsigned tile, int bucket) const {
     return entries[static_cast<unsigned long>(tile) * stride + bucket];
   }
 
   /// Where the tile's items of a bucket begin and end.
-  HIPJIT_INLINE pair<Offset, Offset> bounds(unsigned tile, unsigned place_in_chunk,
+  HIPJIT_INLINE pair<Offset, Offset> bounds(unsigned tile, unsigned index_in_chunk,
                                             unsigned tiles_per_chunk, int bucket) const {
-    const Offset chunk_start = at(tile - place_in_chunk, bucket);
+    const Offset chunk_start = at(tile - index_in_chunk, bucket);
     const Offset own = at(tile, bucket);
     const Offset next = at(tile + 1, bucket);
-    const bool ends_chunk = place_in_chunk + 1 == tiles_per_chunk || tile + 1 == tiles;
-    return {place_in_chunk == 0 ? own : chunk_start + own, ends_chunk ? next : chunk_start + next};
+    const bool ends_chunk = index_in_chunk + 1 == tiles_per_chunk || tile + 1 == tiles;
+    return {index_in_chunk == 0 ? own : chunk_start + own, ends_chunk ? next : chunk_start + next};
   }
 };
 

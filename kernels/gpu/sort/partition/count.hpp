@@ -6,18 +6,17 @@
 
 #include <hipjit/kernels/gpu/sort/partition/buckets.hpp>
 #include <hipjit/kernels/gpu/sort/partition/route.hpp>
-#include <hipjit/kernels/platform/memory.hpp>
 
 namespace hipjit::kernels::sort {
 
 /// Lives in shared memory.
-template <class Config, class Data>
-struct Counter {
-  using Offset = typename Config::Offset;
+template <const SplitConfig& config, class Data>
+struct BucketCounter {
+  using Offset = typename OffsetTable<config>::Offset;
 
-  static constexpr int threads = Config::threads;
-  static constexpr int items = Config::items;
-  static_assert(Config::max_buckets <= threads && Config::tile == threads * items);
+  static constexpr int threads = config.threads;
+  static constexpr int items = config.items;
+  static constexpr int tile_size = config.tile();
 
   struct alignas(16) __attribute__((may_alias)) Quad {
     Offset parts[4];
@@ -28,8 +27,8 @@ struct Counter {
     }
   };
 
-  Classifier<Data, Config::max_buckets> classifier;
-  unsigned counts[Config::max_buckets];
+  Classifier<Data, config.max_buckets()> classifier;
+  unsigned counts[config.max_buckets()];
   Quad sums[threads];
   PrefixSum<Offset, threads> sum;
   bool is_last;
@@ -38,7 +37,7 @@ struct Counter {
     const unsigned owner = level.chunk_owners[chunk];
     Partition& listed = level.partitions[owner];
     const Partition& partition = listed;
-    const OffsetTable<Config> table(level, partition);
+    const OffsetTable<config> table(level, partition);
     const unsigned first = (chunk - partition.first_chunk) * level.tiles_per_chunk;
     const unsigned last = lesser(first + level.tiles_per_chunk, table.tiles) - 1;
     const bool has_bucket = thread_id() < table.stride;
@@ -47,8 +46,8 @@ struct Counter {
 
 #pragma unroll 1
     for (unsigned tile = first; tile <= last; ++tile) {
-      const Index skipped = Index{tile} * Config::tile;
-      const auto count = static_cast<int>(lesser<Index>(Config::tile, partition.size - skipped));
+      const Index skipped = Index{tile} * tile_size;
+      const auto count = static_cast<int>(lesser<Index>(tile_size, partition.size - skipped));
       typename Data::Key keys[items];
       data.keys.template load_unordered<threads>(level.source(), partition.begin + skipped, count,
                                                  keys);
@@ -87,7 +86,7 @@ struct Counter {
 
   /// Turns the totals of the chunks into their offsets, and routes the buckets. A thread takes four
   /// buckets of a stretch of the chunks, so that few loads wait for each other.
-  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<Config>& table,
+  HIPJIT_INLINE void scan_chunks(const Level& level, const OffsetTable<config>& table,
                                  unsigned chunks, Partition& partition) {
     constexpr int k_most_stretches = 16;
     constexpr int batch = 32 / sizeof(Offset);
@@ -107,7 +106,7 @@ struct Counter {
     for (unsigned chunk = first; chunk < last; ++chunk) own.add(quad_of(chunk));
     sums[thread_id()] = own;
     block_barrier();
-    route_buckets(level, place_bucket(table, stretches), partition);
+    route_buckets(level, scan_bucket(table, stretches), partition);
     block_barrier();
 
     own = sums[thread_id()];
@@ -126,7 +125,7 @@ struct Counter {
 
   /// Each of the first threads turns the sums of one bucket into offsets. The others get an empty
   /// one.
-  HIPJIT_INLINE Bucket place_bucket(const OffsetTable<Config>& table, int stretches) {
+  HIPJIT_INLINE Bucket scan_bucket(const OffsetTable<config>& table, int stretches) {
     Offset* const column = reinterpret_cast<Offset*>(sums) + thread_id();
     const int rows = thread_id() < table.buckets ? stretches : 0;
     Offset size = 0;
@@ -153,32 +152,36 @@ struct Counter {
       if (!any_in_block(size != 0 && !is_constant)) {
         if (size != 0)
           route_in_pieces(level.next, {begin, size, classifier.prefix_of(partition, bucket.number),
-                                       Place::output, Need::fill});
+                                       Buffer::output, LeafWork::fill});
         return;
       }
     }
     const Index wanted = lesser(partition.wanted, partition.size) - bucket.begin;
     if (size == 0 || wanted <= 0) return;
     if (size >= wanted) partition.kept_buckets = bucket.number + 1;
-    if (size > 1 && !is_constant) {
+    const bool may_stay_unsorted =
+        level.nth >= 0 && (level.nth < begin || level.nth >= begin + size);
+    if (size > 1 && !is_constant && !may_stay_unsorted) {
       route(level.next, begin, size, wanted, level.target());
-    } else if (level.target() == Place::scratch) {
-      route_in_pieces(level.next, {begin, lesser(size, wanted), 0, Place::scratch, Need::copy});
+    } else if (level.target() == Buffer::scratch) {
+      route_in_pieces(level.next,
+                      {begin, lesser(size, wanted), 0, Buffer::scratch, LeafWork::copy});
     }
   }
 
   static HIPJIT_INLINE bool holds_one_value(const Partition& partition, int bucket) {
-    if (partition.method == Method::ties) return bucket % 2 == 1;
-    return partition.method == Method::exact && (bucket != 0 || partition.map.low == 0) &&
+    if (partition.method == SplitMethod::ties) return bucket % 2 == 1;
+    return partition.method == SplitMethod::exact && (bucket != 0 || partition.map.low == 0) &&
            (bucket != partition.buckets - 1 || partition.map.high == Data::Order::greatest_prefix);
   }
 };
 
-template <class Config, class Data>
-HIPJIT_INLINE void count(const Data& data, const Level& level) {
+template <class Data>
+template <const SplitConfig& config>
+HIPJIT_INLINE void CountBuckets<Data>::execute() const {
   await_earlier_kernel();
   let_next_kernel_start();
-  auto& counter = dynamic_shared<Counter<Config, Data>, Config::shared_bytes>();
+  auto& counter = dynamic_shared<BucketCounter<config, Data>, config.shared_bytes()>();
   const auto chunks = static_cast<Index>(level.next.counters->levels[level.depth].chunks);
 #pragma unroll 1
   for (Index chunk = block_id(); chunk < chunks; chunk += block_count()) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <hipjit/kernels/gpu/sort/tile/tile_sort.hpp>
+#include <hipjit/kernels/interface/sort/partition.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -25,7 +26,7 @@ struct LargeLeaf {
     const Index done = Index{number} * capacity;
     tile.begin += done;
     tile.count = static_cast<int>(lesser<Index>(capacity, leaf.size - done));
-    tile.target = passes_left % 2 == 0 ? Place::output : Place::scratch;
+    tile.target = passes_left % 2 == 0 ? Buffer::output : Buffer::scratch;
     if (pass != 0) {
       tile.source = tile.target;
       const Index merged = Index{number & ((1U << pass) - 1)} * capacity;
@@ -41,7 +42,7 @@ struct LargeLeaf {
   template <class Data>
   HIPJIT_INLINE void gather(const Data& data, const Tile& tile, Index first, Index run,
                             Index leaf_end) {
-    const Place from = tile.target == Place::output ? Place::scratch : Place::output;
+    const Buffer from = tile.target == Buffer::output ? Buffer::scratch : Buffer::output;
     const Index border = lesser(first + run, leaf_end);
     if (thread_id() == 0) {
       const Index a = a_begin = tile.begin == first ? first : a_end;

@@ -6,24 +6,18 @@
 
 #include <hipjit/kernels/gpu/sort/partition/buckets.hpp>
 #include <hipjit/kernels/gpu/sort/tile/merge_sort.hpp>
-#include <hipjit/kernels/platform/memory.hpp>
 
 namespace hipjit::kernels::sort {
 
-HIPJIT_INLINE unsigned scrambled(unsigned long seed) {
-  seed = (seed ^ (seed >> 31)) * 0x9e3779b97f4a7c15;
-  return static_cast<unsigned>(((seed ^ (seed >> 29)) * 0xbf58476d1ce4e5b9) >> 32);
-}
-
 /// Lives in shared memory.
-template <class Config, class Data>
+template <const SampleConfig& config, class Data>
 struct Sampler {
   using Key = typename Data::Key;
   using Order = typename Data::Order;
   using Prefix = typename Data::Prefix;
 
-  static constexpr int threads = Config::threads;
-  static constexpr int items = Config::items;
+  static constexpr int threads = config.threads;
+  static constexpr int items = config.items;
 
   using Splitter = SplitterOf<Data>;
   static constexpr bool merges_splitters = sizeof(Splitter) <= k_largest_merged_key;
@@ -31,11 +25,11 @@ struct Sampler {
   Staged<Splitter, threads * items> splitters;
   Staged<unsigned short, threads * items, !merges_splitters> origins;
   unsigned short merge_starts[threads];
-  unsigned counts[Config::max_buckets];
+  unsigned counts[config.max_buckets];
   PrefixRange<Prefix, threads> range;
   unsigned pairs;  ///< Of samples that share a bucket.
   unsigned fullest;
-  Usage share;
+  Usage first;  ///< Where the partition's part of each of the level's arrays starts.
 
   HIPJIT_INLINE void plan(const Data& data, const Level& level, unsigned long index) {
     Partition partition = {};
@@ -47,7 +41,7 @@ struct Sampler {
     }
     const int limit = level.fanout.bucket_limit(partition.size);
     partition.buckets = lesser(level.fanout.buckets_for(partition.size, level.levels_left), limit);
-    partition.method = Method::splitters;
+    partition.method = SplitMethod::splitters;
     if (thread_id() == 0) pairs = fullest = 0;
 
     const auto count = static_cast<int>(lesser<Index>(
@@ -55,8 +49,9 @@ struct Sampler {
     Key sample[items];
     draw(data, level.source(), partition, count, sample);
     if constexpr (Order::has_prefix) try_linear(data.order, level, limit, sample, count, partition);
-    if (partition.method == Method::splitters) {
-      // Splitters from a sample leave buckets less even than a fitting map does.
+    if (partition.method == SplitMethod::splitters) {
+      // Splitters from a sample leave buckets less even than a fitting map does, so these leaves
+      // are filled only about as far as a comparison sort fills its own.
       if (Order::has_prefix &&
           (level.levels_left == 1 || level.fanout.levels_for(partition.size) == 1)) {
         const auto roomy = static_cast<int>(
@@ -66,26 +61,32 @@ struct Sampler {
       sort_sample(data.order, limit, sample, count, partition);
     }
 
-    claim(level, index, limit, partition.size);
+    reserve(level, index, limit, partition.size);
     if (partition.splitters != 0)
-      write_tree(count, partition, static_cast<Splitter*>(level.splitters) + share.splitters);
+      write_tree(count, partition, static_cast<Splitter*>(level.splitters) + first.splitters);
     if (thread_id() == 0) publish(partition, level.partitions[index]);
   }
 
  private:
-  /// One key at random from each of `count` equal stretches.
-  static HIPJIT_INLINE void draw(const Data& data, Place place, const Partition& partition,
+  // These are rules of thumb, which decide only how fast a sort is. k_highest_peak has never been
+  // measured against other values; the others were set when the sorts were tuned on an H100.
+  /// Standard deviations by which the fullest of a few hundred buckets may exceed the mean by
+  /// chance.
+  static constexpr float k_chance_peak = 3.5F;
+  /// Standard deviations of room that a leaf gets above the mean size of a bucket.
+  static constexpr float k_leaf_margin = 2.5F;
+  /// How many times the mean the fullest bucket may hold before splitters are better: if more
+  /// levels follow, and if none does.
+  static constexpr float k_highest_peak = 6;
+  static constexpr float k_highest_last_peak = 2;
+
+  static HIPJIT_INLINE void draw(const Data& data, Buffer buffer, const Partition& partition,
                                  int count, Key (&sample)[items]) {
-    const auto stretch = static_cast<unsigned long>((partition.size << 14) / count);
-    const auto spread = static_cast<unsigned>(lesser(stretch >> 14, 0xffffffffUL));
-    data.keys.read(place, 0, [&](const auto& source) {
+    const SamplePositions positions(partition.begin, partition.size, count);
+    data.keys.read(buffer, 0, [&](const auto& source) {
 #pragma unroll
-      for (int i = 0; i < items; ++i) {
-        const int number = lesser(thread_id() + i * threads, count - 1);
-        const unsigned long start = partition.begin + ((number * stretch) >> 14);
-        sample[i] = source.load(static_cast<Index>(
-            start + ((static_cast<unsigned long>(scrambled(start + stretch)) * spread) >> 32)));
-      }
+      for (int i = 0; i < items; ++i)
+        sample[i] = source.load(positions[lesser(thread_id() + i * threads, count - 1)]);
     });
   }
 
@@ -105,23 +106,25 @@ struct Sampler {
       const Prefix below = low == 0 ? low : low - 1;
       const Prefix above = high == Order::greatest_prefix ? high : high + 1;
       if (above - below < static_cast<Prefix>(limit)) {
-        return use_map(Method::exact, below, above, static_cast<int>(above - below) + 1, partition);
+        return use_map(SplitMethod::exact, below, above, static_cast<int>(above - below) + 1,
+                       partition);
       }
-      // The next level can then give each value a bucket, however unevenly this one splits.
+      // The next level can then give each value a bucket, however unevenly this one splits. A few
+      // of its buckets are left spare, for rounding and for the keys beyond its own sample.
       const Prefix coarse = (above - below) / (level.fanout.max_buckets - 8) + 1;
       if (level.levels_left > 1 && coarse <= static_cast<Prefix>(limit)) {
-        return use_map(Method::linear, below, above,
+        return use_map(SplitMethod::linear, below, above,
                        greater_of(static_cast<int>(coarse), partition.buckets), partition);
       }
     }
 
-    partition.map = make_linear_map<Order>(low, high, partition.buckets);
+    partition.map = linear_map_for<Order>(low, high, partition.buckets);
     count_sample(partition.map, prefixes, count);
     const float needed = even_buckets_needed(level, partition, static_cast<float>(count));
     if (needed <= static_cast<float>(limit)) {
-      partition.method = Method::linear;
+      partition.method = SplitMethod::linear;
       partition.buckets = greater_of(partition.buckets, static_cast<int>(needed));
-      partition.map = make_linear_map<Order>(low, high, partition.buckets);
+      partition.map = linear_map_for<Order>(low, high, partition.buckets);
     }
   }
 
@@ -133,7 +136,8 @@ struct Sampler {
     const auto size = static_cast<float>(partition.size);
     const auto buckets = static_cast<float>(partition.buckets);
     const float mean = samples / buckets;
-    const float peak = greater_of((static_cast<float>(fullest) - 3.5F * sqrtf(mean)) / mean, 1.0F);
+    const float peak =
+        greater_of((static_cast<float>(fullest) - k_chance_peak * sqrtf(mean)) / mean, 1.0F);
     const int levels = lesser(level.fanout.levels_for(partition.size), level.levels_left);
     if (levels > 1) {
       // The levels below even a hump out, as long as they can reach its peak.
@@ -141,20 +145,21 @@ struct Sampler {
 #pragma unroll 1
       for (int below = 1; below < levels; ++below)
         needed /= static_cast<float>(level.fanout.widest());
-      return peak < 6 ? needed : k_too_many;
+      return peak < k_highest_peak ? needed : k_too_many;
     }
     // Nearly every bucket must fit a leaf. Pairs of samples that share one measure their variance.
     const float even_pairs = mean * (samples - 1) / 2;
     const float variance = (static_cast<float>(pairs) - 2 * sqrtf(even_pairs)) / even_pairs - 1;
-    const float room = greater_of(1 + 2.5F * sqrtf(greater_of(variance, 0.0F)), peak);
-    return room < 2 ? size * room / static_cast<float>(level.fanout.leaf_capacity) : k_too_many;
+    const float room = greater_of(1 + k_leaf_margin * sqrtf(greater_of(variance, 0.0F)), peak);
+    return room < k_highest_last_peak ? size * room / static_cast<float>(level.fanout.leaf_capacity)
+                                      : k_too_many;
   }
 
-  static HIPJIT_INLINE void use_map(Method method, Prefix low, Prefix high, int buckets,
+  static HIPJIT_INLINE void use_map(SplitMethod method, Prefix low, Prefix high, int buckets,
                                     Partition& partition) {
     partition.method = method;
     partition.buckets = buckets;
-    partition.map = make_linear_map<Order>(low, high, buckets);
+    partition.map = linear_map_for<Order>(low, high, buckets);
     partition.map.value_scale = 0;
   }
 
@@ -219,7 +224,7 @@ struct Sampler {
     const bool has_ties = any_in_block(finds_ties);
     partition.splitters = partition.buckets - 1;
     if (has_ties) {
-      partition.method = Method::ties;
+      partition.method = SplitMethod::ties;
       partition.splitters = lesser(partition.splitters, (limit - 1) / 2);
       partition.buckets = 2 * partition.splitters + 1;
     }
@@ -236,21 +241,21 @@ struct Sampler {
     }
   }
 
-  /// Takes the partition's share of the level's arrays. Rows need no counters for that, so the
+  /// Reserves the partition's part of the level's arrays. Rows need no counters for that, so the
   /// first of them can set the counters up.
-  HIPJIT_INLINE void claim(const Level& level, unsigned long index, int limit, Index size) {
-    const auto tiles = static_cast<unsigned>(divide_up(size, Config::tile));
+  HIPJIT_INLINE void reserve(const Level& level, unsigned long index, int limit, Index size) {
+    const auto tiles = static_cast<unsigned>(divide_up(size, config.scattered_tile));
     const unsigned chunks = divide_up(tiles, level.tiles_per_chunk);
     if (thread_id() == 0) {
       Counters& counters = *level.next.counters;
       Usage& usage = counters.levels[level.depth];
       const Usage need = {1, tiles, chunks, (tiles + 1UL) * limit, 2UL * limit};
       if (level.rows == 0) {
-        share = {index, fetch_add(&usage.tiles, need.tiles), fetch_add(&usage.chunks, need.chunks),
+        first = {index, fetch_add(&usage.tiles, need.tiles), fetch_add(&usage.chunks, need.chunks),
                  fetch_add(&usage.offsets, need.offsets),
                  fetch_add(&usage.splitters, need.splitters)};
       } else {
-        share = times(need, index);
+        first = times(need, index);
         if (index == 0) {
           counters = {};
           usage = times(need, level.rows);
@@ -260,7 +265,7 @@ struct Sampler {
     block_barrier();
 #pragma unroll 1
     for (unsigned chunk = thread_id(); chunk < chunks; chunk += threads) {
-      level.chunk_owners[share.chunks + chunk] = static_cast<unsigned>(index);
+      level.chunk_owners[first.chunks + chunk] = static_cast<unsigned>(index);
     }
   }
 
@@ -268,10 +273,10 @@ struct Sampler {
     listed.begin = chosen.begin;
     listed.size = chosen.size;
     listed.wanted = chosen.wanted;
-    listed.first_offset = static_cast<Index>(share.offsets);
-    listed.first_splitter = static_cast<Index>(share.splitters);
-    listed.first_tile = static_cast<unsigned>(share.tiles);
-    listed.first_chunk = static_cast<unsigned>(share.chunks);
+    listed.first_offset = static_cast<Index>(first.offsets);
+    listed.first_splitter = static_cast<Index>(first.splitters);
+    listed.first_tile = static_cast<unsigned>(first.tiles);
+    listed.first_chunk = static_cast<unsigned>(first.chunks);
     if constexpr (Order::has_prefix) listed.map = chosen.map;
     listed.method = chosen.method;
     listed.buckets = chosen.buckets;
@@ -286,11 +291,12 @@ struct Sampler {
   }
 };
 
-template <class Config, class Data>
-HIPJIT_INLINE void sample(const Data& data, const Level& level) {
+template <class Data>
+template <const SampleConfig& config>
+HIPJIT_INLINE void ChooseBuckets<Data>::execute() const {
   await_earlier_kernel();
   let_next_kernel_start();
-  auto& sampler = dynamic_shared<Sampler<Config, Data>, Config::shared_bytes>();
+  auto& sampler = dynamic_shared<Sampler<config, Data>, config.shared_bytes()>();
   const auto partitions =
       level.rows != 0 ? level.rows
                       : static_cast<Index>(level.next.counters->levels[level.depth].partitions);

@@ -4,8 +4,9 @@
 // an item is a few places from where it belongs, and transposition.hpp takes it there.
 #pragma once
 
-#include <hipjit/kernels/sort/linear_map.hpp>
-#include <hipjit/kernels/sort/tile_segments.hpp>
+#include <hipjit/kernels/gpu/sort/block.hpp>
+#include <hipjit/kernels/gpu/sort/tile/layouts.hpp>
+#include <hipjit/kernels/operands/sort/linear_map.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -13,131 +14,165 @@ HIPJIT_INLINE constexpr int bits_for(int values) {
   return values <= 1 ? 0 : 1 + bits_for((values + 1) / 2);
 }
 
-/// The counters, which live in shared memory: clear(), count(), place() and fill(), with a block
-/// barrier after each.
+/// What stands for an item in the bins: a 32-bit word, such that sorting the words sorts the items.
+enum class Entry {
+  prefix,  ///< The item's whole prefix.
+  /// From the top, the item's fine bin and where it was in the tile. These give the stable order,
+  /// except among different keys that share a fine bin.
+  origin,
+};
+
+/// Lives in shared memory. Call clear(), then a block barrier, then fill().
 template <int threads, int items, class Order>
 struct Bins {
   using Prefix = typename Order::Prefix;
   using Slots = WaveSlots<items>;
 
-  static constexpr int runs = (items + 3) / 4;  ///< Of four bins each, for one thread.
+  static constexpr int quads = (items + 3) / 4;  ///< Of four bins each, for one thread.
   /// Beyond these, each lane has one for the padding that fills the last wave.
-  static constexpr int bin_count = threads * runs * 4 - wave_size;
+  static constexpr int bin_count = threads * quads * 4 - wave_size;
   static_assert(threads * items < 1 << 14 && items >= 3 && items % 2 == 1);
 
-  // What is sorted are entries: from the top, an item's bin, its grade within that, and where it
-  // was in the tile. Entries in order give the stable order, except where grades are too coarse.
   static constexpr int origin_bits = bits_for(threads * items);
-  static constexpr int grade_bits = 32 - origin_bits - bits_for(bin_count + wave_size);
-  /// Prefixes that span less than this all get grades of their own.
-  static constexpr unsigned k_exact_span = (bin_count - 1U) << grade_bits;
+  static constexpr int fine_bits = 32 - origin_bits - bits_for(bin_count + wave_size);
+  /// Prefixes that span less than this all get fine bins of their own.
+  static constexpr unsigned k_exact_span = (bin_count - 1U) << fine_bits;
+
+  /// Whether prefixes that are so far apart at most never share a fine bin.
+  template <class Layout>
+  static HIPJIT_INLINE bool is_exact(Prefix span) {
+    return span < (Layout::is_packed ? 1U << fine_bits : k_exact_span);
+  }
 
   static HIPJIT_INLINE int origin_of(unsigned entry) {
     return static_cast<int>(entry & ((1U << origin_bits) - 1));
   }
-  static HIPJIT_INLINE bool have_one_grade(unsigned a, unsigned b) {
+  static HIPJIT_INLINE bool share_a_fine_bin(unsigned a, unsigned b) {
     return (a ^ b) < 1U << origin_bits;
   }
 
-  /// Each bin's size, and once placed its start.
-  Access<16> counters[threads * runs];
+  /// Each bin's size, and once scanned its start.
+  Access<16> counters[threads * quads];
+
+  HIPJIT_INLINE void clear() {
+#pragma unroll
+    for (int quad = 0; quad < quads; ++quad) counters[quad * threads + thread_id()] = {};
+  }
+
+  /// Writes the entries in the order of their bins, and ends with a block barrier. Whole waves'
+  /// worth are written, the padding being the greatest entry possible.
+  template <Entry entry, class Layout>
+  HIPJIT_INLINE void fill(const Prefix (&prefixes)[items], int count, const Layout& layout,
+                          Prefix low, Prefix high, PrefixSum<unsigned, threads>& sum,
+                          unsigned* entries) {
+    // Left unset, this would hold its registers from one end of the kernel to the other.
+    OwnItems own = {};
+    count_items<entry>(prefixes, count, layout, low, high, own);
+    block_barrier();
+    const unsigned largest = scan(sum);
+    constexpr bool keeps_order = entry == Entry::origin;
+    if (any_in_block(keeps_order && largest > k_small_bin) && keeps_order) {
+      write_wave_by_wave(own, count, entries);
+    } else {
+      write_as_arrived(own, count, entries);
+    }
+    block_barrier();
+  }
+
+ private:
+  /// Bins up to this size are sorted as their items happened to arrive. It must stay well below the
+  /// distance that swap_into_order() moves an entry.
+  static constexpr unsigned k_small_bin = 20;
 
   /// What a thread keeps of its items.
-  struct Share {
+  struct OwnItems {
     unsigned entries[items];
     unsigned bins[items];
     unsigned arrivals[items];
   };
 
-  HIPJIT_INLINE void clear() {
-#pragma unroll
-    for (int run = 0; run < runs; ++run) counters[run * threads + thread_id()] = {};
-  }
-
-  /// With `bare`, the entries are the prefixes themselves.
-  template <bool bare, class Layout>
-  HIPJIT_INLINE void count(const Prefix (&prefixes)[items], int count, const Layout& layout,
-                           Prefix low, Prefix high, Share& share) {
+  template <Entry entry, class Layout>
+  HIPJIT_INLINE void count_items(const Prefix (&prefixes)[items], int count, const Layout& layout,
+                                 Prefix low, Prefix high, OwnItems& own) {
     if (Slots::is_idle(count)) return;
     // Each of several segments has a bin for each of its items.
     constexpr int k_fraction_bits = 14;
     LinearMap map =
-        make_linear_map<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
+        linear_map_for<Order>(low, high, Layout::is_packed ? 1 << k_fraction_bits : bin_count);
     if (high - low < k_exact_span) map.value_scale = 0;
-    unsigned places[items];
-    find_places<Order>(map, prefixes, places);
+    unsigned fine_bins[items];
+    find_fine_bins<Order>(map, prefixes, fine_bins);
 #pragma unroll
     for (int i = 0; i < items; ++i) {
       if constexpr (Layout::is_packed) {
         const Extent segment = layout.around(Slots::position(i));
-        places[i] = (segment.begin << 16) +
-                    high_product(places[i], static_cast<unsigned>(segment.end - segment.begin)
-                                                << (32 - k_fraction_bits));
+        fine_bins[i] = (segment.begin << 16) +
+                       high_product(fine_bins[i], static_cast<unsigned>(segment.end - segment.begin)
+                                                      << (32 - k_fraction_bits));
       }
-      share.entries[i] = bare
-                             ? static_cast<unsigned>(prefixes[i])
-                             : (places[i] >> (16 - grade_bits) << origin_bits) + Slots::position(i);
-      share.bins[i] = places[i] >> 16;
+      own.entries[i] = entry == Entry::prefix
+                           ? static_cast<unsigned>(prefixes[i])
+                           : (fine_bins[i] >> (16 - fine_bits) << origin_bits) + Slots::position(i);
+      own.bins[i] = fine_bins[i] >> 16;
     }
     if (Slots::is_partial(count)) {
 #pragma unroll
       for (int i = 0; i < items; ++i) {
-        share.entries[i] = Slots::is_real(i, count) ? share.entries[i] : ~0U;
-        share.bins[i] = Slots::is_real(i, count) ? share.bins[i] : bin_count + lane_id();
+        own.entries[i] = Slots::is_real(i, count) ? own.entries[i] : ~0U;
+        own.bins[i] = Slots::is_real(i, count) ? own.bins[i] : bin_count + lane_id();
       }
     }
 #pragma unroll
-    for (int i = 0; i < items; ++i) share.arrivals[i] = atomicAdd(&at(share.bins[i]), 1U);
+    for (int i = 0; i < items; ++i) own.arrivals[i] = atomicAdd(&at(own.bins[i]), 1U);
   }
 
   /// Returns the size of the largest of this thread's bins.
-  HIPJIT_INLINE unsigned place(PrefixSum<unsigned, threads>& sum) {
-    Access<16> own[runs];
+  HIPJIT_INLINE unsigned scan(PrefixSum<unsigned, threads>& sum) {
+    Access<16> own[quads];
     unsigned total = 0;
     unsigned largest = 0;
 #pragma unroll
-    for (int run = 0; run < runs; ++run) {
-      own[run] = counters[thread_id() * runs + run];
+    for (int quad = 0; quad < quads; ++quad) {
+      own[quad] = counters[thread_id() * quads + quad];
 #pragma unroll
-      for (const unsigned size : own[run].parts) {
+      for (const unsigned size : own[quad].parts) {
         total += size;
         largest = greater_of(largest, size);
       }
     }
     unsigned start = sum.before(total);
 #pragma unroll
-    for (int run = 0; run < runs; ++run) {
+    for (int quad = 0; quad < quads; ++quad) {
 #pragma unroll
-      for (unsigned& counter : own[run].parts) {
+      for (unsigned& counter : own[quad].parts) {
         const unsigned size = counter;
         counter = start;
         start += size;
       }
-      counters[thread_id() * runs + run] = own[run];
+      counters[thread_id() * quads + quad] = own[quad];
     }
     return largest;
   }
 
-  /// Writes whole waves' worth, the padding being the greatest entry possible.
-  HIPJIT_INLINE void fill(const Share& share, int count, unsigned* entries) {
+  HIPJIT_INLINE void write_as_arrived(const OwnItems& own, int count, unsigned* entries) {
     if (Slots::is_idle(count)) return;
     unsigned starts[items];
 #pragma unroll
-    for (int i = 0; i < items; ++i) starts[i] = at(share.bins[i]);
+    for (int i = 0; i < items; ++i) starts[i] = at(own.bins[i]);
 #pragma unroll
-    for (int i = 0; i < items; ++i) entries[starts[i] + share.arrivals[i]] = share.entries[i];
+    for (int i = 0; i < items; ++i) entries[starts[i] + own.arrivals[i]] = own.entries[i];
   }
 
   /// Many items in one bin are most often equal. Here they arrive again, a wave at a time, which
   /// leaves nothing to swap on chips that serve the lanes of an atomic addition in order.
-  HIPJIT_INLINE void fill_in_turn(const Share& share, int count, unsigned* entries) {
+  HIPJIT_INLINE void write_wave_by_wave(const OwnItems& own, int count, unsigned* entries) {
     unsigned slots[items] = {};
 #pragma unroll 1
     for (int wave = 0; wave * items * wave_size < count; ++wave) {
       if (wave == wave_id()) {
 #pragma unroll
         for (int i = 0; i < items; ++i) {
-          slots[i] = atomicAdd(&at(share.bins[i]), 1U);
+          slots[i] = atomicAdd(&at(own.bins[i]), 1U);
           wave_barrier();
         }
       }
@@ -145,10 +180,9 @@ struct Bins {
     }
     if (Slots::is_idle(count)) return;
 #pragma unroll
-    for (int i = 0; i < items; ++i) entries[slots[i]] = share.entries[i];
+    for (int i = 0; i < items; ++i) entries[slots[i]] = own.entries[i];
   }
 
- private:
   HIPJIT_INLINE unsigned& at(unsigned bin) { return reinterpret_cast<unsigned*>(counters)[bin]; }
 };
 

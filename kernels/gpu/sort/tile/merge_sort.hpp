@@ -1,8 +1,8 @@
 // Sorts a tile in shared memory by comparing: each thread sorts a few keys, then runs are merged.
 #pragma once
 
+#include <hipjit/kernels/gpu/sort/tile/layouts.hpp>
 #include <hipjit/kernels/platform/memory.hpp>
-#include <hipjit/kernels/sort/tile_segments.hpp>
 #include <hipjit/kernels/thread/merge.hpp>
 
 namespace hipjit::kernels::sort {

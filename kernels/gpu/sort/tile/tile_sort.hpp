@@ -1,50 +1,52 @@
-// Sorts the segments of one tile on chip: by counting if the order has prefixes and they are
-// spread out or equal, and otherwise by merging.
+// Sorts the segments of one tile on chip. The order's type chooses one of three methods, each of
+// which is one function here:
+//
+//   sort_by_merging    for an order that can only compare
+//   sort_integers      for narrow integers without values, where a prefix is the whole item
+//   sort_by_counting   for any other order with prefixes
+//
+// The last two put items in bins by their prefixes, and then swap neighbours. Where the prefixes
+// crowd too much for that to be quick, they end by merging after all.
 #pragma once
 
-#include <hipjit/kernels/gpu/sort/tile/counting_sort.hpp>
+#include <hipjit/kernels/gpu/sort/tile/bins.hpp>
 #include <hipjit/kernels/gpu/sort/tile/merge_sort.hpp>
 #include <hipjit/kernels/gpu/sort/tile/transposition.hpp>
-#include <hipjit/kernels/sort/records.hpp>
+#include <hipjit/kernels/interface/sort/tile.hpp>
+#include <hipjit/kernels/operands/sort/records.hpp>
 
 namespace hipjit::kernels::sort {
 
 struct Tile {
   Index begin;
   int count;
-  Place source;
-  Place target;
+  Buffer source;
+  Buffer target;
   Index origin;  ///< Where the segment begins, if there is only one.
 };
 
 /// Lives in shared memory. Put a block barrier between two uses.
-template <class Config, class Data>
+template <int threads, int items, class Data>
 struct TileSort {
   using Key = typename Data::Key;
   using Value = typename Data::Value;
   using Order = typename Data::Order;
   using Prefix = typename Data::Prefix;
-
-  static constexpr int threads = Config::threads;
-  static constexpr int items = Config::items;
-  static constexpr int capacity = threads * items;
-  static_assert(capacity < 1 << 15);
   using TileBins = Bins<threads, items, Order>;
   using Slots = WaveSlots<items>;
 
-  static constexpr bool counts = Order::has_prefix;
+  static constexpr int capacity = threads * items;
+  static_assert(capacity < 1 << 15);
   /// Otherwise their origins are merged.
   static constexpr bool merges_keys = sizeof(Key) <= k_largest_merged_key;
-  /// Bins up to this size are sorted as their items happened to arrive.
-  static constexpr unsigned k_small_bin = 20;
 
   Staged<Key, capacity> keys;
   union {
-    meta::If<counts, TileBins, None> bins;
+    meta::If<Order::has_prefix, TileBins, None> bins;
     Staged<Value, capacity> values;
   };
   union {
-    Staged<unsigned, capacity, counts> entries;
+    Staged<unsigned, capacity, Order::has_prefix> entries;
     struct {
       Staged<unsigned short, capacity, Data::has_values || !merges_keys> origins;
       unsigned short starts[threads];
@@ -55,48 +57,89 @@ struct TileSort {
 
   template <class Layout>
   HIPJIT_INLINE void sort(const Data& data, const Tile& tile, const Layout& layout) {
-    // Then the entries are the keys, which are staged only to be merged.
-    constexpr bool bare =
-        counts && !Data::needs_stability && sizeof(Prefix) == 4 && !Layout::is_packed;
     Key own_keys[items];
     data.keys.template load<wave_size>(tile.source, 0, tile.begin, Slots::position(0), tile.count,
                                        own_keys);
     if constexpr (Data::has_values) {
       if (thread_id() == 0) data.values.prefetch(tile.source, tile.begin, tile.count);
     }
-    if constexpr (!bare) Slots::stage(own_keys, tile.count, keys.data());
-
-    Plan plan = Plan::merge;
-    bool is_exact = bare;
-    if constexpr (counts) plan = count<bare>(data.order, own_keys, tile.count, layout, is_exact);
-    stage_values(data, tile, layout, [&] {
-      if constexpr (counts) {
-        if (plan == Plan::take_entries && !sort_entries<items>(entries.data(), tile.count))
-          plan = Plan::merge;
-      }
-    });
-    if constexpr (bare) {
-      if (plan == Plan::take_entries) return store_entries(data, tile);
-      restage_keys(data, tile);
-    } else if constexpr (counts) {
-      const auto is_before = [&](unsigned a, unsigned b) {
-        return data.order(keys[TileBins::origin_of(a)], keys[TileBins::origin_of(b)]);
-      };
-      if (plan == Plan::take_entries && !is_exact &&
-          !sort_grades<TileBins, items>(entries.data(), tile.count, is_before))
-        plan = Plan::merge;
+    if constexpr (!Order::has_prefix) {
+      sort_by_merging(data, tile, layout, own_keys);
+    } else if constexpr (!Data::needs_stability && sizeof(Prefix) == 4 && !Layout::is_packed) {
+      sort_integers(data, tile, layout, own_keys);
+    } else {
+      sort_by_counting(data, tile, layout, own_keys);
     }
-    block_barrier();
-    if (plan == Plan::merge && !merge(data, tile, layout)) plan = Plan::keep;
-    store(data, tile, plan);
   }
 
  private:
-  enum class Plan {
-    take_entries,
-    merge,
-    keep,  ///< The items stay in the order that they came in.
-  };
+  template <class Layout>
+  HIPJIT_INLINE void sort_by_merging(const Data& data, const Tile& tile, const Layout& layout,
+                                     const Key (&own_keys)[items]) {
+    Slots::stage(own_keys, tile.count, keys.data());
+    stage_values(data, tile, layout, [] {});
+    block_barrier();
+    store_merged(data, tile, merge(data, tile, layout));
+  }
+
+  template <class Layout>
+  HIPJIT_INLINE void sort_integers(const Data& data, const Tile& tile, const Layout& layout,
+                                   const Key (&own_keys)[items]) {
+    const bool keys_differ = fill_bins<Entry::prefix>(data.order, own_keys, tile, layout) != 0;
+    if (keys_differ && sort_entries<items>(entries.data(), tile.count)) {
+      return data.write(tile.target, tile.begin, [&](const auto& target, None /*values*/) {
+#pragma unroll 4
+        for (int i = thread_id(); i < tile.count; i += threads)
+          target.store(i, data.order.key_of(entries[i]));
+      });
+    }
+    stage_keys_again(data, tile);
+    store_merged(data, tile, keys_differ && merge(data, tile, layout));
+  }
+
+  template <class Layout>
+  HIPJIT_INLINE void sort_by_counting(const Data& data, const Tile& tile, const Layout& layout,
+                                      const Key (&own_keys)[items]) {
+    Slots::stage(own_keys, tile.count, keys.data());
+    const Prefix span = fill_bins<Entry::origin>(data.order, own_keys, tile, layout);
+    const bool is_constant = Order::prefix_decides && span == 0;
+    const bool may_hide_order =
+        !Order::prefix_decides || !TileBins::template is_exact<Layout>(span);
+
+    bool is_sorted = span != 0;
+    stage_values(data, tile, layout,
+                 [&] { is_sorted = is_sorted && sort_entries<items>(entries.data(), tile.count); });
+    if (is_sorted && may_hide_order) {
+      is_sorted =
+          sort_ties<TileBins, items>(entries.data(), tile.count, [&](unsigned a, unsigned b) {
+            return data.order(keys[TileBins::origin_of(a)], keys[TileBins::origin_of(b)]);
+          });
+    }
+    block_barrier();
+
+    if (is_sorted) {
+      const auto origin = [&](int i) { return TileBins::origin_of(entries[i]); };
+      return store(data, tile, origin, origin);
+    }
+    store_merged(data, tile, !is_constant && merge(data, tile, layout));
+  }
+
+  /// Puts an entry for each key in its bin, and returns how far apart the prefixes are. If they are
+  /// all the same it makes no entries.
+  template <Entry entry, class Layout>
+  HIPJIT_INLINE Prefix fill_bins(const Order& order, const Key (&own_keys)[items], const Tile& tile,
+                                 const Layout& layout) {
+    Prefix prefixes[items];
+#pragma unroll
+    for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(own_keys[i]);
+    bins.clear();
+    Prefix low;
+    Prefix high;
+    range.find(prefixes, low, high);
+    if (low != high)
+      bins.template fill<entry>(prefixes, tile.count, layout, low, high, sum, entries.data());
+    return high - low;
+  }
 
   /// The values take the place of the bins. `meanwhile` runs while they are on their way.
   template <class Layout, class Meanwhile>
@@ -119,42 +162,13 @@ struct TileSort {
     }
   }
 
-  HIPJIT_INLINE void restage_keys(const Data& data, const Tile& tile) {
+  HIPJIT_INLINE void stage_keys_again(const Data& data, const Tile& tile) {
     data.keys.read(tile.source, 0, [&](const auto& whole) {
       const auto source = advanced(whole, tile.begin);
 #pragma unroll 2
       for (int i = thread_id(); i < tile.count; i += threads) keys[i] = source.load(i);
     });
-  }
-
-  /// Puts the entries in their bins. `is_exact` is set if those of one grade are equivalent.
-  template <bool bare, class Layout>
-  HIPJIT_INLINE Plan count(const Order& order, const Key (&own_keys)[items], int count,
-                           const Layout& layout, bool& is_exact) {
-    Prefix prefixes[items];
-#pragma unroll
-    for (int i = 0; i < items; ++i) prefixes[i] = order.prefix(own_keys[i]);
-    bins.clear();
-    Prefix low;
-    Prefix high;
-    range.find(prefixes, low, high);
-    if (low == high) return Order::prefix_decides ? Plan::keep : Plan::merge;
-    is_exact |=
-        Order::prefix_decides &&
-        high - low < (Layout::is_packed ? 1U << TileBins::grade_bits : TileBins::k_exact_span);
-
-    // Left unset, this would hold its registers from one end of the kernel to the other.
-    typename TileBins::Share share = {};
-    bins.template count<bare>(prefixes, count, layout, low, high, share);
     block_barrier();
-    const unsigned largest = bins.place(sum);
-    if (any_in_block(!bare && largest > k_small_bin) && !bare) {
-      bins.fill_in_turn(share, count, entries.data());
-    } else {
-      bins.fill(share, count, entries.data());
-    }
-    block_barrier();
-    return Plan::take_entries;
   }
 
   /// If the comparator contradicts itself, it leaves the keys as they were and returns false.
@@ -169,38 +183,27 @@ struct TileSort {
       is_consistent = merge_origins<threads, items>(keys.data(), merging.origins.data(),
                                                     merging.starts, tile.count, layout, data.order);
     }
-    if (!any_in_block(!Order::hides_ties && !is_consistent)) return true;
-    if constexpr (merges_keys && !Order::hides_ties) {
-      restage_keys(data, tile);
-      block_barrier();
-    }
+    if (!any_in_block(!Order::ties_are_identical && !is_consistent)) return true;
+    if constexpr (merges_keys && !Order::ties_are_identical) stage_keys_again(data, tile);
     return false;
   }
 
-  HIPJIT_INLINE void store_entries(const Data& data, const Tile& tile) {
-    data.write(tile.target, tile.begin, [&](const auto& target, None /*values*/) {
-#pragma unroll 4
-      for (int i = thread_id(); i < tile.count; i += threads)
-        target.store(i, data.order.key_of(entries[i]));
-    });
+  /// Unless `is_merged`, the items keep the order that they came in.
+  HIPJIT_INLINE void store_merged(const Data& data, const Tile& tile, bool is_merged) {
+    const auto origin = [&](int i) { return is_merged ? merging.origins[i] : i; };
+    store(data, tile, [&](int i) { return merges_keys ? i : origin(i); }, origin);
   }
 
-  HIPJIT_INLINE void store(const Data& data, const Tile& tile, Plan plan) {
+  template <class KeyAt, class ValueAt>
+  HIPJIT_INLINE void store(const Data& data, const Tile& tile, const KeyAt& key_at,
+                           const ValueAt& value_at) {
     data.write(tile.target, tile.begin, [&](const auto& key_target, const auto& value_target) {
-      const auto store_all = [&](const auto& key_at, const auto& value_at) {
-        store_staged<threads>(key_target, keys.data(), tile.count,
-                              [&](int i) { return Move<int>{i, key_at(i)}; });
-        if constexpr (Data::has_values) {
-          store_staged<threads>(value_target, values.data(), tile.count,
-                                [&](int i) { return Move<int>{i, value_at(i)}; });
-        }
-      };
-      if constexpr (counts) {
-        const auto origin = [&](int i) { return TileBins::origin_of(entries[i]); };
-        if (plan == Plan::take_entries) return store_all(origin, origin);
+      store_staged<threads>(key_target, keys.data(), tile.count,
+                            [&](int i) { return Move<int>{i, key_at(i)}; });
+      if constexpr (Data::has_values) {
+        store_staged<threads>(value_target, values.data(), tile.count,
+                              [&](int i) { return Move<int>{i, value_at(i)}; });
       }
-      const auto origin = [&](int i) { return plan == Plan::keep ? i : merging.origins[i]; };
-      store_all([&](int i) { return merges_keys ? i : origin(i); }, origin);
     });
   }
 };

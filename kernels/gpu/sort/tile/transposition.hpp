@@ -9,6 +9,7 @@ namespace hipjit::kernels::sort {
 /// places for that to be quick.
 template <int items>
 HIPJIT_INLINE bool swap_into_order(unsigned* entries) {
+  // Only a bound on the time lost: a sweep moves an entry two places, and merging takes over.
   constexpr int k_most_sweeps = 48;
   unsigned* const stored = entries + lane_id() * items;
   unsigned own[items];
@@ -63,7 +64,7 @@ HIPJIT_INLINE bool sort_entries(unsigned* entries, int count) {
   return !any_in_block(!is_sorted);
 }
 
-/// Bit i says whether the entries at `first` + i - 1 and `first` + i have one grade.
+/// Bit i says whether the entries at `first` + i - 1 and `first` + i share a fine bin.
 template <class Bins, int items>
 HIPJIT_INLINE unsigned ties_around(const unsigned* entries, int first, int count) {
   if (first >= count) return 0;
@@ -72,19 +73,19 @@ HIPJIT_INLINE unsigned ties_around(const unsigned* entries, int first, int count
 #pragma unroll
   for (int i = 0; i < items + 2; ++i) {
     const unsigned entry = entries[i < items ? first + i : lesser(first + i, count - 1)];
-    ties |= Bins::have_one_grade(previous, entry) ? 1U << i : 0;
+    ties |= Bins::share_a_fine_bin(previous, entry) ? 1U << i : 0;
     previous = entry;
   }
   return ties & ((1U << lesser(count - first, items + 2)) - 1);
 }
 
-/// Entries of one grade are in the order that their items came in. Where `is_before` finds that
-/// wrong it swaps them, which loses nothing whatever the order says. Tells every thread whether
-/// they all came into order.
+/// Entries that share a fine bin are in the order that their items came in. Where `is_before` finds
+/// that wrong it swaps them, which loses nothing whatever the order says. Tells every thread
+/// whether they all came into order.
 template <class Bins, int items, class IsBefore>
-HIPJIT_INLINE bool sort_grades(unsigned* entries, int count, const IsBefore& is_before) {
+HIPJIT_INLINE bool sort_ties(unsigned* entries, int count, const IsBefore& is_before) {
   static_assert(items <= 29);
-  constexpr int k_most_steps = 32;
+  constexpr int k_most_steps = 32;  // A bound on the time lost, as above.
   const int first = thread_id() * items;
   const unsigned around = ties_around<Bins, items>(entries, first, count);
   // Bit i stands for the pair that starts at first + i. Most pairs touch no other, and are done in

@@ -1,8 +1,9 @@
 // Top-k for a small k, in one read: a wave keeps the first k items so far, one in each lane.
 #pragma once
 
+#include <hipjit/kernels/interface/sort/top_k.hpp>
+#include <hipjit/kernels/operands/sort/slice.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
-#include <hipjit/kernels/sort/slice.hpp>
 #include <hipjit/kernels/thread/merge.hpp>
 #include <hipjit/kernels/wave/shuffle.hpp>
 
@@ -21,12 +22,12 @@ struct WaveList {
   /// Items arrive in the input's order, so each goes after those that tie with it.
   HIPJIT_INLINE void insert(const Key& item, int item_position) {
     const bool is_after = order(item, key);
-    const int place = count_ones(ballot(!is_after && lane_id() < size));
+    const int rank = count_ones(ballot(!is_after && lane_id() < size));
     const Key previous = shuffle_up(key, 1);
     const int previous_position = shuffle_up(position, 1);
-    if (lane_id() >= place) {
-      key = chosen(lane_id() == place, item, previous);
-      position = lane_id() == place ? item_position : previous_position;
+    if (lane_id() >= rank) {
+      key = chosen(lane_id() == rank, item, previous);
+      position = lane_id() == rank ? item_position : previous_position;
     }
     size = lesser(size + 1, k);
   }
@@ -74,12 +75,12 @@ HIPJIT_INLINE void narrow(const Order& order, int k, const Key (&keys)[items],
   if (count_ones(ballot(kept != 0)) >= k) candidates = kept;
 }
 
-/// k <= wave_size, and no slice is shorter than a wave.
-template <class Config, class Data>
-HIPJIT_INLINE void select(const Data& data, const Selection& round) {
+template <class Data>
+template <const WaveSelectConfig& config>
+HIPJIT_INLINE void WaveSelect<Data>::execute() const {
   using Key = typename Data::Key;
-  constexpr int items = Config::items;
-  const Index index = block_id() * (Config::threads / wave_size) + wave_id();
+  constexpr int items = config.items;
+  const Index index = block_id() * (config.threads / wave_size) + wave_id();
   if (index >= round.rows * round.slices) return;
   const Slice slice(round, index);
 

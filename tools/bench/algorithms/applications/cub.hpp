@@ -14,7 +14,8 @@ struct Columns {
   static Columns blank(std::size_t count) { return {Buffer<Key>(count), Buffer<Value>(count)}; }
 };
 
-/// Sorts by the lowest `bits`, overwriting both buffers. Sets `*sorted` to whichever has the result.
+/// Sorts by the lowest `bits`, overwriting both buffers. Sets `*sorted` to whichever has the
+/// result.
 template <class Key, class Value>
 Action cub_sort(const Columns<Key, Value>& input, const Columns<Key, Value>& spare, int bits,
                 const Columns<Key, Value>** sorted);

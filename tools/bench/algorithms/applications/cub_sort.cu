@@ -18,7 +18,7 @@ Action cub_sort(const Columns<Key, Value>& input, const Columns<Key, Value>& spa
   });
 }
 
-#define INSTANTIATE(Key, Value)                                                       \
+#define INSTANTIATE(Key, Value)                                                         \
   template Action cub_sort(const Columns<Key, Value>&, const Columns<Key, Value>&, int, \
                            const Columns<Key, Value>**)
 INSTANTIATE(std::uint32_t, std::uint32_t);

@@ -37,10 +37,9 @@ Action sort_rows(const Columns<Key, std::int32_t>& in, const Columns<Key, std::i
   return with_scratch([=](void* scratch, std::size_t& bytes) {
     constexpr int bits = 8 * sizeof(Key);
     if (rows == 1) {
-      return cub::DeviceRadixSort::SortPairsDescending(scratch, bytes, native(in.keys),
-                                                       native(out.keys), in.values.data(),
-                                                       out.values.data(), count, 0, bits,
-                                                       cuda_stream());
+      return cub::DeviceRadixSort::SortPairsDescending(
+          scratch, bytes, native(in.keys), native(out.keys), in.values.data(), out.values.data(),
+          count, 0, bits, cuda_stream());
     }
     if (sort == RowSort::radix) {
       return cub::DeviceSegmentedRadixSort::SortPairsDescending(
@@ -84,9 +83,10 @@ Action cub_top_k(const Buffer<Key>& keys, int rows, const Columns<Key, std::int3
         cuda::args::immediate{length, cuda::args::bounds<0, k_longest_row>()},
         cuda::args::immediate{k, cuda::args::bounds<0, k_greatest_k>()},
         cuda::args::immediate{std::int64_t{rows}},
-        cuda::std::execution::env{stream, execution::require(execution::determinism::not_guaranteed,
-                                                             execution::tie_break::unspecified,
-                                                             execution::output_ordering::unsorted)});
+        cuda::std::execution::env{stream,
+                                  execution::require(execution::determinism::not_guaranteed,
+                                                     execution::tie_break::unspecified,
+                                                     execution::output_ordering::unsorted)});
   });
   return [select, order = sort_rows(found, top, rows, sort)] {
     select();

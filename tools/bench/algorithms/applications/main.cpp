@@ -1,5 +1,5 @@
-// hipjit beside a current CUB, on inputs modelled on applications' own. hipjit is told nothing about
-// the keys, and CUB is told their range of bits.
+// hipjit beside a current CUB, on inputs modelled on applications' own. hipjit is told nothing
+// about the keys, and CUB is told their range of bits.
 //
 // HIPJIT_BENCH_VARIANTS may list tunings, separated by semicolons. Each is timed and checked too.
 
@@ -78,7 +78,8 @@ void time_top_k(Trial& trial, const Buffer<float>& floats, const Buffer<Bits>& k
                 sorted, rows);
   const auto expected = Columns<Bits, std::int32_t>::blank(rows * k);
   trial.time("CUB", device_clock, cub_top_k(keys, rows, expected, RowSort::segmented));
-  if (rows > 1) trial.time("CUB radix", device_clock, cub_top_k(keys, rows, expected, RowSort::radix));
+  if (rows > 1)
+    trial.time("CUB radix", device_clock, cub_top_k(keys, rows, expected, RowSort::radix));
 
   const auto own = Columns<Bits, std::int32_t>::blank(rows * k);
   const auto* const first = reinterpret_cast<const Key*>(keys.data());
@@ -139,7 +140,8 @@ void add_search(Row& row, Ids kind, size_t count, size_t length) {
             const Buffer<uint32_t> own(count);
             trial.time("CUB", device_clock, cub_lower_bounds(sorted, values, expected, false));
             if (is_sorted)
-              trial.time("CUB merge", device_clock, cub_lower_bounds(sorted, values, expected, true));
+              trial.time("CUB merge", device_clock,
+                         cub_lower_bounds(sorted, values, expected, true));
             time_hipjit(
                 trial,
                 [&](const hipjit::Policy& tuned) {
@@ -169,7 +171,8 @@ void describe(Suite& suite) {
   }
 
   Row& wide = suite.row("pairs64", "Pairs with 64-bit keys");
-  add_sorts<uint64_t>(wide, "tile and depth", Ids::tile_depth, 45, {300'007, 2'000'003, 20'000'003});
+  add_sorts<uint64_t>(wide, "tile and depth", Ids::tile_depth, 45,
+                      {300'007, 2'000'003, 20'000'003});
   add_sorts<uint64_t>(wide, "graph edges", Ids::edges, 54, {3'000'017, 50'000'017});
   add_sorts<uint64_t>(wide, "Morton codes", Ids::morton, 63, {2'000'003, 20'000'003});
   add_sorts<uint64_t>(wide, "timestamps", Ids::timestamps, 46, {2'000'003, 20'000'003});

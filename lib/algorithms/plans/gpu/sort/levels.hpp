@@ -1,10 +1,10 @@
-// How many levels a sort of long segments takes, and the most that each can need, whatever the
-// data. kernels/sort/work.hpp gives the outline.
+// How many levels the partition path takes, and the most that each can need, whatever the
+// data. kernels/interface/sort/partition.hpp gives the outline.
 #pragma once
 
 #include <array>
 
-#include "algorithms/plans/sort/shapes.hpp"
+#include "algorithms/plans/gpu/sort/shapes.hpp"
 
 namespace hipjit::sorting {
 
@@ -16,34 +16,35 @@ struct LevelBounds {
   int tiles_per_chunk = 1;
 };
 
-/// Where each array lies in the scratch memory.
-struct Places {
-  std::size_t keys, values, counters, leaves, tiles, chunk_owners, offsets, splitters, windows;
-  std::array<std::size_t, 2> partitions;  ///< Of the even and the odd levels.
-};
-
 struct Levels {
-  Levels(const Problem& problem, const Shapes& all_shapes);
+  /// Where each array lies in the scratch memory.
+  struct Arrays {
+    std::size_t keys, values, counters, leaves, tiles, chunk_owners, offsets, splitters, windows;
+    std::array<std::size_t, 2> partitions;  ///< Of the even and the odd levels.
+  };
 
-  const Type& offset_type;
-  PartitionShapes shapes;
-  Shape sampler;
-  work::Fanout fanout = {};
+  Levels(const Problem& problem, const Shapes& shapes);
+
+  TileConfig leaf;
+  SplitConfig scatter;
+  SplitConfig counter;
+  SampleConfig sampler = {};
+  Fanout fanout = {};
   int oversampling = 0;
 
   int count = 0;
-  std::array<LevelBounds, work::k_max_levels> bounds;
+  std::array<LevelBounds, k_max_levels> bounds;
   std::int64_t most_leaves = 0;
   int window_width = 0;
   std::int64_t windows = 0;
 
   ScratchLayout scratch;
-  Places places = {};
+  Arrays arrays = {};
 
  private:
-  void choose_fanout(const Problem& problem, const Shapes& all_shapes, int max_buckets);
+  void choose_fanout(const Problem& problem, const Shapes& shapes, int max_buckets);
   void bound(const Ranges& ranges, int resident_counters);
-  void lay_out(const Problem& problem, std::size_t splitter_size);
+  void lay_out(const Problem& problem);
 };
 
 }  // namespace hipjit::sorting
