@@ -5,7 +5,11 @@
 namespace hipjit {
 
 const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment) {
-  return detail::portable_type(boost::core::demangle(type.name()), "", size, alignment);
+  // Types are known by their spelling, and this opaque one must not take the place of a plain
+  // `int`.
+  return detail::portable_type(
+      "::hipjit::meta::Identity<" + boost::core::demangle(type.name()) + ">::Type", "", size,
+      alignment);
 }
 
 const char* class_name(const std::type_info& type) {
