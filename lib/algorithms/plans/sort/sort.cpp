@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "algorithms/plans/map.hpp"
+#include "algorithms/plans/reducer.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::sorting {
@@ -89,7 +90,7 @@ void deliver(Call& call, const Operand& result, std::int64_t count, const Operan
 /// numbering of their positions, and that column is complete.
 Problem argsort_problem(Call& call, const Operand& keys, const Type& index, const Ranges& ranges,
                         const Operand& compare) {
-  Problem problem = {.keys = {.type = &item_type(keys), .input = keys},
+  Problem problem = {.keys = {.type = &yielded_type(call, keys), .input = keys},
                      .values = {.type = &index, .input = applied(adaptor::positions, nullptr)},
                      .compare = compare,
                      .ranges = ranges};
@@ -103,7 +104,7 @@ Problem argsort_problem(Call& call, const Operand& keys, const Type& index, cons
 /// The keys of such a problem, once it is sorted.
 Operand sorted_keys_of(const Problem& problem) {
   if (problem.items.empty()) return problem.keys.output;
-  return applied(adaptor::permutation, problem.items.item(), problem.items, problem.keys.output);
+  return applied(adaptor::permutation, nullptr, problem.items, problem.keys.output);
 }
 
 }  // namespace
@@ -148,7 +149,7 @@ void enqueue_sort_copy(Call& call, const Operand& keys, const Operand& values, c
   bool moves_directly = true;
   const auto column = [&](const Operand& input, const Operand& output) {
     if (input.empty()) return Column{};
-    const Type& type = item_type(input);
+    const Type& type = yielded_type(call, input);
     moves_directly = moves_directly && plan.moves_directly(call, type);
     return Column{&type, working_range(call, output, type, ranges.items), input};
   };
