@@ -7,8 +7,10 @@ set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/hipjit")
 set_target_properties(hipjit_cli PROPERTIES EXPORT_NAME cli)
 install(TARGETS hipjit hipjit_cli EXPORT hipjitTargets)
 install(TARGETS hiprtc EXPORT hipjitTargets LIBRARY DESTINATION "${drop_in_folder}")
-install(FILES $<TARGET_FILE:hiprtc>.5 $<TARGET_FILE:hiprtc>.6 $<TARGET_FILE:hiprtc>.7
-        DESTINATION "${drop_in_folder}")
+install(TARGETS hipjit_intercept LIBRARY DESTINATION "${drop_in_folder}")
+get_target_property(drop_in_links hiprtc HIPJIT_LINKS)
+list(TRANSFORM drop_in_links PREPEND "$<TARGET_FILE_DIR:hiprtc>/")
+install(FILES ${drop_in_links} DESTINATION "${drop_in_folder}")
 # include/hipjit/kernels is a link to kernels/. Compiles use the copy that the library embeds; the
 # installed one is for readers and their editors.
 install(DIRECTORY include/hipjit TYPE INCLUDE PATTERN kernels EXCLUDE)

@@ -4,6 +4,7 @@ target_link_libraries(hipjit_test_support PUBLIC GTest::gmock)
 
 add_subdirectory(syntax)
 add_subdirectory(compile)
+add_subdirectory(toolchain)
 add_subdirectory(deploy)
 add_subdirectory(runtime)
 add_subdirectory(algorithms)

@@ -33,7 +33,8 @@ std::string make_offload_bundle(std::vector<OffloadEntry> entries, std::string_v
 }
 
 std::vector<OffloadEntry> offload_entries(std::string_view bundle) {
-  if (!is_offload_bundle(bundle)) fail(ErrorKind::invalid_argument, "it is not an offload bundle");
+  if (!bundle.starts_with(k_offload_bundle_magic))
+    fail(ErrorKind::invalid_argument, "it is not an offload bundle");
   Decoder header(bundle.substr(k_offload_bundle_magic.size()));
   std::vector<OffloadEntry> entries;
   for (auto count = header.next<std::uint64_t>(); count > 0; --count) {
@@ -48,11 +49,17 @@ std::vector<OffloadEntry> offload_entries(std::string_view bundle) {
   return entries;
 }
 
-std::optional<std::string_view> unbundle(std::string_view bundle, const Target& target) {
-  for (const auto& [id, contents] : offload_entries(bundle)) {
-    if (target_in(id).runs_on(target)) return contents;
+std::optional<std::string> unbundle(std::string_view bundle, const Target& target) {
+  const bool is_compressed = bundle.starts_with(k_compressed_bundle_magic);
+  const std::string unpacked = is_compressed ? decompress_bundle(bundle) : "";
+  std::optional<std::string> generic;
+  for (const auto& [id, contents] : offload_entries(is_compressed ? unpacked : bundle)) {
+    const Target built_for = target_in(id);
+    if (!built_for.runs_on(target)) continue;
+    if (built_for.processor() == target.processor()) return std::string(contents);
+    if (!generic) generic = contents;
   }
-  return std::nullopt;
+  return generic;
 }
 
 }  // namespace hipjit

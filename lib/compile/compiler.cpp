@@ -14,8 +14,8 @@ Compilation Compilation::of(Reply reply, Origin origin) {
 }
 
 Compilation Compiler::compile(const Request& request, const std::stop_token& stop,
-                              const Provenance& provenance) const {
-  Query query{{request}, provenance, Settings::capture(), stop};
+                              const Provenance& provenance, const Settings& settings) const {
+  Query query{{request}, provenance, settings, stop};
   return Sources(m_sources).ask(query);
 }
 

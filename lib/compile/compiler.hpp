@@ -81,7 +81,8 @@ class Compiler {
   /// Text that does not compile, or crashes the compiler, gives a failed artifact with a log.
   /// Throws Error if no source has it and there is no toolchain, or once `stop` is requested.
   Compilation compile(const Request& request, const std::stop_token& stop = {},
-                      const Provenance& provenance = {}) const;
+                      const Provenance& provenance = {},
+                      const Settings& settings = Settings::capture()) const;
 
  private:
   std::vector<std::shared_ptr<ArtifactSource>> m_sources;

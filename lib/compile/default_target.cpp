@@ -1,82 +1,61 @@
 #include "compile/default_target.hpp"
 
 #include "compile/options.hpp"
+#include "compile/toolchains.hpp"
 #include "support/error.hpp"
-#include "support/log.hpp"
-#include "support/os/environment.hpp"
 #include "toolchain/gpu_libraries.hpp"
-#include "toolchain/hip_device.hpp"
 
 namespace hipjit {
 namespace {
 
-std::optional<std::string> current_amd_target(const SharedLibrary& runtime) {
-  int (*get_device)(int*) = nullptr;
-  int (*get_properties)(HipProperties*, int) = nullptr;
-  runtime.bind(get_device, "hipGetDevice");
-  runtime.bind(get_properties, "hipGetDeviceProperties");
-  int device = 0;
-  HipProperties properties{};
-  if (get_device(&device) != 0 || get_properties(&properties, device) != 0) return std::nullopt;
-  return properties.target;
-}
-
-std::optional<std::string> current_nvidia_target(const SharedLibrary& driver) {
-  int (*initialise)(unsigned) = nullptr;
-  int (*get_device)(int*) = nullptr;
-  int (*get_attribute)(int*, int, int) = nullptr;
-  driver.bind(initialise, "cuInit");
-  driver.bind(get_device, "cuCtxGetDevice");
-  driver.bind(get_attribute, "cuDeviceGetAttribute");
-  if (initialise(0) != 0) return std::nullopt;
-  int device = 0;
-  if (get_device(&device) != 0) device = 0;
-  constexpr int k_capability_major = 75;
-  constexpr int k_capability_minor = 76;
-  int major = 0;
-  int minor = 0;
-  if (get_attribute(&major, k_capability_major, device) != 0 ||
-      get_attribute(&minor, k_capability_minor, device) != 0)
-    return std::nullopt;
-  return format("sm_{}{}", major, minor);
-}
-
-/// Nothing if the vendor has no GPU here, or no library to ask.
-std::optional<std::string> current_target(Vendor vendor) {
-  try {
-    return (vendor == Vendor::amd ? current_amd_target
-                                  : current_nvidia_target)(gpu_library(vendor));
-  } catch (const Error& error) {
-    log::debug("{}", error.what());
-    return std::nullopt;
+std::optional<Target> find_default_target(const Settings& settings, bool is_optional) {
+  const std::optional<Vendor> chosen = platform_from_environment(settings);
+  const auto fallback = settings.get("HIPJIT_ARCH");
+  for (const Vendor vendor : {Vendor::amd, Vendor::nvidia}) {
+    if (chosen.value_or(vendor) != vendor) continue;
+    // Loading the HIP runtime takes longer than a compile, so not where it can only find nothing.
+    const bool may_find = may_have_hardware(vendor) || is_gpu_library_loaded(vendor);
+    if (!may_find && (fallback || is_optional)) continue;
+    if (auto target = current_gpu(vendor, settings)) return target;
   }
+  return fallback;
+}
+
+// From version 7 on, hipRTC accepts several architectures, and returns code for only the last of
+// them in alphabetical order. That code is of no use if the GPU is one of the others.
+ChosenTarget choose_among(Strings names, const Settings& settings) {
+  const auto toolchain = toolchain_if_any(Platform::amd, settings);
+  const unsigned major = toolchain ? toolchain->hip_version.major : 0;
+  const bool are_amd = std::ranges::all_of(names, [](const Target& t) { return t.is_amd(); });
+  const std::string all = join(names, " and ");
+  if (!are_amd || (major != 0 && major < 7)) {
+    fail(ErrorKind::invalid_argument,
+         "a program is compiled for one architecture at a time, but the options name {}", all);
+  }
+  std::ranges::sort(names, std::greater());
+  const Target gpu = find_default_target(settings, true).value_or(Target());
+  const auto fits = std::ranges::find_if(names, [&](const Target& t) { return t.runs_on(gpu); });
+  const Target target = fits != names.end() ? *fits : names[0];
+  return {target,
+          format("warning: the options name {}, and the code is for {} alone\n", all, target)};
 }
 
 }  // namespace
 
-std::string default_target() {
-  const std::optional<Vendor> chosen = platform_from_environment();
-  const auto fallback = environment("HIPJIT_ARCH");
-  for (const Vendor vendor : {Vendor::amd, Vendor::nvidia}) {
-    if (chosen.value_or(vendor) != vendor) continue;
-    // Loading the HIP runtime takes longer than a compile, so not where it can only find nothing.
-    if (fallback && !may_have_hardware(vendor) && !is_gpu_library_loaded(vendor)) continue;
-    if (auto target = current_target(vendor)) return std::move(*target);
-  }
-  if (fallback) return *fallback;
+Target default_target(const Settings& settings) {
+  if (auto target = find_default_target(settings, false)) return std::move(*target);
   fail(ErrorKind::invalid_argument,
        "no architecture is given and there is no GPU to ask; pass one, such as "
        "--offload-arch=gfx90a, or set HIPJIT_ARCH");
 }
 
-std::string take_target(Strings& options) {
-  const Strings targets = extract_targets(options);
-  if (targets.size() > 1) {
-    fail(ErrorKind::invalid_argument,
-         "a program is compiled for one architecture at a time, but the options name {}",
-         join(targets, " and "));
+ChosenTarget take_target(Strings& options, const Settings& settings) {
+  Strings names = extract_targets(options);
+  if (names.empty()) names.emplace_back("native");
+  for (std::string& name : names) {
+    if (name == "native") name = default_target(settings).text();
   }
-  return targets.empty() || targets[0] == "native" ? default_target() : targets[0];
+  return names.size() == 1 ? ChosenTarget{names[0]} : choose_among(std::move(names), settings);
 }
 
 }  // namespace hipjit

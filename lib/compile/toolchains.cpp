@@ -15,13 +15,26 @@ struct KnownToolchains {
   std::mutex probing;
 };
 
+/// Whether the pins hold that concern `processor`; if that is empty, all of them.
+bool is_current(const std::shared_ptr<const Entry>& entry, const std::string& processor) {
+  constexpr std::string_view k_family = "/oclc_isa_version_";
+  const std::string own = format("{}{}.bc", k_family, replace_all(processor, "gfx", ""));
+  return entry && std::ranges::all_of(entry->dependencies, [&](const Dependency& pin) {
+           return (!processor.empty() && contains(pin.path, k_family) &&
+                   !pin.path.ends_with(own)) ||
+                  pin.holds();
+         });
+}
+
 std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
-                                           const CacheSettings& cache, const ProbeSharing& share) {
+                                           const std::string& processor, const CacheSettings& cache,
+                                           const ProbeSharing& share) {
   // The stamps give each node of a cluster, with its own copy of the toolchain, its own entry.
   const Digest key = digest_of(encode(std::string_view("toolchain"), embedded_workers().digest,
                                       location, stamp_of(location.hipcc), stamp_of(location.clang),
                                       stamp_of(location.root + "/lib")));
   DiskStore disk(cache);
+  if (auto entry = disk.get(key); is_current(entry, processor)) return entry;
   const auto [stored, claim] = disk.get_or_claim(key);
   if (stored) return stored;
   const auto probe_here = [&] {
@@ -35,26 +48,31 @@ std::shared_ptr<const Entry> load_or_probe(const ToolchainLocation& location,
   return share ? share(key, probe_here) : probe_here();
 }
 
-}  // namespace
-
-Toolchain toolchain_for(Platform platform, const Settings& settings) {
-  return toolchain_for(platform, settings, CacheSettings::from(settings));
-}
-
-Toolchain toolchain_for(Platform platform, const Settings& settings, const CacheSettings& cache,
-                        const ProbeSharing& share) {
+Toolchain find_toolchain(Platform platform, const std::string& processor, const Settings& settings,
+                         const CacheSettings& cache, const ProbeSharing& share) {
   const ToolchainLocation location =
       locate(platform == Platform::nvidia ? Vendor::nvidia : Vendor::amd, settings);
   const Digest key = digest_of(encode(location));
   auto& known = per_process<KnownToolchains>();
-  auto entry = known.memory.get_current(key);
-  if (!entry) {
+  auto entry = known.memory.get(key);
+  if (!is_current(entry, processor)) {
     const std::lock_guard lock(known.probing);
-    entry = known.memory.get_current(key);
-    if (!entry) entry = load_or_probe(location, cache, share);
+    entry = known.memory.get(key);
+    if (!is_current(entry, processor)) entry = load_or_probe(location, processor, cache, share);
     known.memory.put(key, entry);
   }
   return decode<Toolchain>(entry->value);
+}
+
+}  // namespace
+
+Toolchain toolchain_for(Platform platform, const Settings& settings) {
+  return find_toolchain(platform, "", settings, CacheSettings::from(settings), {});
+}
+
+Toolchain toolchain_for(const Target& target, const Settings& settings, const CacheSettings& cache,
+                        const ProbeSharing& share) {
+  return find_toolchain(target.platform(), target.processor(), settings, cache, share);
 }
 
 std::optional<Toolchain> toolchain_if_any(Platform platform, const Settings& settings) {

@@ -106,8 +106,8 @@ const Compiler& exact_compiler() { return per_process<Compilers>().exact; }
 
 void complete_job(Job& job, const Settings& settings) {
   job.cache = CacheSettings::from(settings);
-  job.toolchain = toolchain_for(job.request.target.platform(), settings, job.cache,
-                                sharing_through_server(settings));
+  job.toolchain =
+      toolchain_for(job.request.target, settings, job.cache, sharing_through_server(settings));
   job.engine = choose_engine(job.toolchain);
   job.takes_shortcuts = settings.is_on("HIPJIT_SHORTCUTS", true);
   job.working_directory = settings.working_directory();

@@ -1,6 +1,7 @@
 #include "code_object/offload_bundle.hpp"
 #include "compile/default_target.hpp"
 #include "deploy/default_compiler.hpp"
+#include "hiprtc/application_hiprtc.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -85,9 +86,8 @@ struct Link {
       return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
     }
     if (type == HIPRTC_JIT_INPUT_LLVM_BUNDLED_BITCODE && !is_offload_bundle(bytes)) {
-      input_errors += format(
-          "error: '{}' is labelled as bundled bitcode, but is no uncompressed offload bundle\n",
-          name);
+      input_errors +=
+          format("error: '{}' is labelled as bundled bitcode, but is no offload bundle\n", name);
     }
     request.link_inputs.push_back({std::move(name), std::move(bytes)});
     return HIPRTC_SUCCESS;
@@ -98,9 +98,10 @@ struct Link {
     if (request.link_inputs.empty()) return fail_with("error: there is nothing to link\n");
     if (!input_errors.empty()) return fail_with(input_errors);
     try {
+      const Settings settings = settings_for_request();
       Request linking = request;
-      linking.target = take_target(linking.options);
-      const auto linked = compile_request(linking).artifact;
+      linking.target = take_target(linking.options, settings).target;
+      const auto linked = default_compiler().compile(linking, {}, {}, settings).artifact;
       if (!linked->succeeded) return fail_with(linked->log);
       artifact = linked;
     } catch (const Error& error) {

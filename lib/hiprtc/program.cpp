@@ -5,6 +5,7 @@
 #include "compile/options.hpp"
 #include "compile/toolchains.hpp"
 #include "deploy/default_compiler.hpp"
+#include "hiprtc/application_hiprtc.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
 
@@ -35,11 +36,18 @@ struct Program {
     code_beside_bitcode.reset();
     lowered_names.clear();
     try {
-      request.target = take_target(options);
+      const Settings settings = settings_for_request();
+      const auto [target, warning] = take_target(options, settings);
+      request.target = target;
       request.output = asks_for_bitcode(options) ? OutputKind::bitcode : OutputKind::code;
       request.options = std::move(options);
       request.name_expressions.assign(expressions.begin(), expressions.end());
-      artifact = compile_request(request).artifact;
+      artifact = default_compiler().compile(request, {}, {}, settings).artifact;
+      if (!warning.empty()) {
+        auto warned = std::make_shared<Artifact>(*artifact);
+        warned->log.insert(0, warning);
+        artifact = std::move(warned);
+      }
     } catch (const Error& error) {
       artifact =
           std::make_shared<const Artifact>(Artifact{.log = format("error: {}\n", error.what())});
@@ -58,13 +66,17 @@ struct Program {
     if (!has_bitcode()) return artifact->code;
     // HIP 5.2 accepts -fgpu-rdc and still gives a code object, which its clients expect. With no
     // toolchain, there is one if a bundle holds it.
-    const auto toolchain = toolchain_if_any(Platform::amd);
-    if (toolchain && toolchain->hip_version >= HipVersion{5, 3}) return {};
+    const Settings settings = settings_for_request();
+    const auto toolchain = toolchain_if_any(Platform::amd, settings);
+    if (toolchain &&
+        (toolchain->hip_version.major == 0 || toolchain->hip_version >= HipVersion{5, 3}))
+      return {};
     try {
       Request whole = request;
       whole.options.emplace_back("-fno-gpu-rdc");
       whole.output = OutputKind::code;
-      if (!code_beside_bitcode) code_beside_bitcode = compile_request(whole).artifact;
+      if (!code_beside_bitcode)
+        code_beside_bitcode = default_compiler().compile(whole, {}, {}, settings).artifact;
     } catch (const Error&) {
       if (toolchain) throw;
       return {};

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "support/error.hpp"
+#include "syntax/diagnostics.hpp"
 
 namespace hipjit {
 
@@ -11,6 +12,7 @@ DriverOutput parse_driver_output(std::string_view output) {
   DriverOutput parsed{.whole = std::string(output)};
   // A driver that dies in mid-line leaves part of a command, which would compile other code.
   output = output.substr(0, output.rfind('\n') + 1);
+  std::string messages;
   while (!output.empty()) {
     const std::string_view line = take_line(output);
     if (line.starts_with(" \"")) {
@@ -20,12 +22,16 @@ DriverOutput parse_driver_output(std::string_view output) {
       if (parsed.frontend.empty() && command.size() > 1 && command[1] == "-cc1") {
         parsed.frontend = std::move(command);
       }
-    } else if (contains(line, "error: ") || contains(line, "warning: ")) {
-      parsed.diagnostics.append(line).append("\n");
-      parsed.has_error = parsed.has_error || contains(line, "error: ");
-    } else if (contains(line, "clang version ")) {
+    } else if (parsed.version.empty() && contains(line, "clang version ")) {
       parsed.version = line;
+    } else {
+      messages.append(line).append("\n");
     }
+  }
+  for (const Diagnostic& diagnostic : parse_clang_log(messages)) {
+    if (diagnostic.severity < Severity::warning) continue;
+    parsed.diagnostics.append(diagnostic.heading).append("\n");
+    parsed.has_error = parsed.has_error || diagnostic.is_error();
   }
   return parsed;
 }

@@ -1,3 +1,5 @@
+// With -###, Clang's driver prints the commands that it would run and runs none. That is how hipjit
+// learns where a toolchain's parts are, and what a list of options means to it.
 #pragma once
 
 #include "support/os/process.hpp"

@@ -1,7 +1,9 @@
-// The vendors' run-time libraries, and the signs that their GPUs are present.
+// The one place that loads the vendors' run-time libraries, so that choosing a default target and
+// launching a kernel always ask the same one; and the signs that their GPUs are present.
 #pragma once
 
 #include "support/os/shared_library.hpp"
+#include "target/target.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {
@@ -19,6 +21,9 @@ bool is_gpu_library_loaded(Vendor vendor);
 
 /// The HIP runtime or the CUDA driver. The application's own comes first, since only that knows its
 /// pointers, streams and current device. If there is none, this throws or the result does.
-SharedLibrary gpu_library(Vendor vendor);
+SharedLibrary gpu_library(Vendor vendor, const Settings& settings = Settings::capture());
+
+/// The calling thread's current GPU. Nothing if the vendor has none here, or no library to ask.
+std::optional<Target> current_gpu(Vendor vendor, const Settings& settings);
 
 }  // namespace hipjit

@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 #include "support/os/file.hpp"
 #include "support/os/process.hpp"
+#include "toolchain/installed_files.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace hipjit {
@@ -24,6 +25,7 @@ bool take_root_from(const Settings& settings, const char* variable, std::string_
   const auto root = folder_variable(settings, variable, expected);
   if (!root) return false;
   location.root = *root;
+  location.is_named = true;
   location.reason = format("{}={}", variable, *root);
   return true;
 }
@@ -32,26 +34,45 @@ std::string prefix_of(const std::string& program) {
   return std::filesystem::canonical(program).parent_path().parent_path();
 }
 
-ToolchainLocation locate_amd(const Settings& settings) {
-  ToolchainLocation location{Vendor::amd};
+void find_root(const Settings& settings, ToolchainLocation& location) {
   constexpr std::string_view k_expected = "bin/hipcc or lib/libhiprtc-builtins.so";
   if (take_root_from(settings, "HIP_PATH", k_expected, location) ||
       take_root_from(settings, "ROCM_PATH", k_expected, location)) {
-    location.hipcc = location.root + "/bin/hipcc";
-  } else if (const auto hipcc = find_program("hipcc")) {
+    location.root = release_in(location.root);
+    return;
+  }
+  location.application_hiprtc = settings.get(k_application_hiprtc_variable).value_or("");
+  if (const auto hipcc = find_program("hipcc", settings.list("PATH", ":"))) {
     location.hipcc = settings.absolute(*hipcc);
     location.root = prefix_of(*hipcc);
     location.reason = format("hipcc on PATH ({})", *hipcc);
-  } else if (is_directory("/opt/rocm")) {
-    location.root = "/opt/rocm";
-    location.hipcc = "/opt/rocm/bin/hipcc";
-    location.reason = "the default, /opt/rocm";
-  } else {
-    fail(ErrorKind::toolchain,
-         "no HIP toolchain: HIP_PATH and ROCM_PATH are unset, hipcc is not on PATH, and /opt/rocm "
-         "does not exist. Install one (Debian: apt install hipcc) or set HIP_PATH");
+    return;
   }
-  if (!is_executable(location.hipcc)) location.hipcc.clear();
+  location.root = default_rocm();
+  location.reason = "the default, " + location.root;
+  if (location.root.empty() && location.application_hiprtc.empty()) {
+    fail(ErrorKind::toolchain,
+         "no HIP toolchain: HIP_PATH and ROCM_PATH are unset, hipcc is not on PATH, and there is "
+         "none in /opt/rocm or /opt/rocm-*. Install one (Debian: apt install hipcc) or set "
+         "HIP_PATH");
+  }
+}
+
+ToolchainLocation locate_amd(const Settings& settings) {
+  ToolchainLocation location{Vendor::amd};
+  find_root(settings, location);
+  if (location.hipcc.empty() && !location.root.empty() &&
+      is_executable(location.root + "/bin/hipcc"))
+    location.hipcc = location.root + "/bin/hipcc";
+  // hipcc takes an empty variable for a wrong one, so that is removed.
+  for (const char* name :
+       {"HIP_PATH", "ROCM_PATH", "HIP_CLANG_PATH", "HIP_DEVICE_LIB_PATH", "DEVICE_LIB_PATH"}) {
+    const auto value = settings.get(name);
+    const bool is_parent = value && location.root.starts_with(settings.absolute(*value) + "/core");
+    location.variables.push_back(
+        value ? format("{}={}", name, is_parent ? location.root : settings.absolute(*value))
+              : name);
+  }
 
   if (const auto folder = folder_variable(settings, "HIP_CLANG_PATH", "clang")) {
     location.clang = *folder + "/clang";
@@ -76,7 +97,7 @@ ToolchainLocation locate_nvidia(const Settings& settings) {
   if (is_directory("/usr/local/cuda")) {
     location.root = "/usr/local/cuda";
     location.reason = "the default, /usr/local/cuda";
-  } else if (const auto nvcc = find_program("nvcc")) {
+  } else if (const auto nvcc = find_program("nvcc", settings.list("PATH", ":"))) {
     location.root = prefix_of(*nvcc);
     location.reason = format("nvcc on PATH ({})", *nvcc);
   } else {

@@ -1,8 +1,8 @@
-#include <cstdio>
+#include <charconv>
 #include <filesystem>
 
 #include "support/error.hpp"
-#include "support/os/environment.hpp"
+#include "support/log.hpp"
 #include "support/os/file.hpp"
 #include "support/os/process.hpp"
 #include "support/serialize.hpp"
@@ -16,43 +16,106 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view k_prelude_library = "libhiprtc-builtins.so";
+
+bool holds_prelude(const std::string& root) {
+  return !root.empty() && !find_library(root, k_prelude_library).empty();
+}
+
+void unset(Strings& variables, const Strings& names) {
+  for (std::string& variable : variables) {
+    if (std::string name = variable.substr(0, variable.find('=')); has(names, name))
+      variable = name;
+  }
+}
+
+/// A dry run that compiles nothing. Its answer is cached, so no other variable may shape it.
+DriverOutput dry_run(const std::string& driver, Strings variables, const Strings& flags) {
+  append(variables, split("LD_PRELOAD HIPCC_VERBOSE HIPCC_COMPILE_FLAGS_APPEND CPATH "
+                          "CCC_OVERRIDE_OPTIONS CPLUS_INCLUDE_PATH HIP_PLATFORM=amd",
+                          " "));
+  DriverOutput answer;
+  // The oldest Clang knows the first processor, and one that has dropped it knows another.
+  for (const char* processor : {"gfx906", "gfx950", "gfx1201"}) {
+    Command command{{driver, "-###", "-x", "hip", format("--offload-arch={}", processor),
+                     "--cuda-device-only", "-frecord-command-line", "-c", "/dev/null"},
+                    variables};
+    append(command.arguments, flags);
+    answer = ask_driver(command);
+    if (!answer.frontend.empty() || !contains(answer.diagnostics, processor)) break;
+  }
+  return answer;
+}
+
+DriverOutput dry_run_of_clang(const std::string& clang, const Strings& variables) {
+  return dry_run(clang, variables, {"-nogpulib", "-nogpuinc"});
+}
+
+/// The prefixes in which the driver looks for HIP, the most telling first.
+Strings hip_roots_in(const DriverOutput& answer) {
+  Strings roots;
+  for (const char* flag : {"--hip-path=", "--rocm-path="}) {
+    for (const std::string& word : recorded_command(answer)) {
+      if (word.starts_with(flag)) roots.push_back(word.substr(word.find('=') + 1));
+    }
+  }
+  // AMD's clang is in llvm/bin or lib/llvm/bin. One without HIP's headers takes the system's.
+  const std::string& clang = answer.frontend[0];
+  for (const char* folder : {"/lib/llvm/bin/", "/llvm/bin/"}) {
+    if (contains(clang, folder)) roots.push_back(clang.substr(0, clang.rfind(folder)));
+  }
+  for (const char* flag :
+       {"-idirafter", "-isystem", "-internal-isystem", "-internal-externc-isystem"}) {
+    for (const fs::path folder : values_after(answer.frontend, flag)) {
+      if (is_file(folder / "hip/hip_runtime.h")) roots.push_back(folder.parent_path());
+    }
+  }
+  return roots;
+}
+
 class AmdProbe {
  public:
-  explicit AmdProbe(const ToolchainLocation& location) : m_roots{location.root} {
+  /// `pins` receives what was looked at, also if the probe fails.
+  AmdProbe(const ToolchainLocation& location, Dependencies& pins) : m_pins(pins) {
     m_toolchain.location = location;
+    m_toolchain.root = location.root;
     m_toolchain.device_libraries = location.device_libraries;
   }
 
   Toolchain run() {
     const ToolchainLocation& location = m_toolchain.location;
-    if (!location.clang.empty()) ask(location.clang);
-    if (!location.hipcc.empty()) ask(location.hipcc);
+    if (!location.clang.empty()) ask_clang(location.clang, "HIP_CLANG_PATH");
+    if (!location.hipcc.empty()) ask_hipcc();
     for (const char* clang :
          {"/llvm/bin/clang", "/lib/llvm/bin/clang", "/lib64/rocm/llvm/bin/clang"}) {
       if (!m_toolchain.clang.empty()) break;
-      m_toolchain.pins.push_back(pin(location.root + clang));
-      if (is_executable(location.root + clang)) ask(location.root + clang);
+      if (watch(location.root + clang)) ask_clang(location.root + clang, location.reason);
     }
 
-    m_toolchain.prelude_library = find_library(m_roots, "libhiprtc-builtins.so");
     if (m_toolchain.clang.empty()) {
-      m_toolchain.vendor_library = find_vendor_hiprtc(m_roots);
-      if (m_toolchain.vendor_library.empty()) {
-        fail_missing("bin/hipcc, llvm/bin/clang or AMD's lib/libhiprtc.so");
+      for (const char* name : {"libhiprtc.so", "libamdhip64.so"}) {
+        const std::string library = find_library(location.root, name);
+        if (is_vendor_hiprtc(library)) return run_without_clang(library);
       }
-      add_part(m_toolchain.vendor_library);
-      add_part(find_library(m_roots, "libamd_comgr.so"));
-    } else {
-      if (m_toolchain.prelude_library.empty()) fail_missing("lib/libhiprtc-builtins.so");
-      find_linker();
-      find_device_libraries();
+      fail_missing("bin/hipcc, llvm/bin/clang or AMD's lib/libhiprtc.so");
     }
-    add_part(m_toolchain.prelude_library);
-    read_hip_version();
-    for (const std::string& root : m_roots) find_headers(root);
-    m_toolchain.fingerprint =
-        digest_of(encode(m_digests, m_toolchain.wrapper_flags, m_toolchain.hip_version));
-    return m_toolchain;
+    m_toolchain.prelude_library = find_library(m_toolchain.root, k_prelude_library);
+    if (m_toolchain.prelude_library.empty()) fail_missing("lib/libhiprtc-builtins.so");
+    add_linker();
+    add_device_libraries();
+    return finish(m_toolchain.prelude_library);
+  }
+
+  Toolchain run_without_clang(const std::string& hiprtc) {
+    m_toolchain.vendor_library = hiprtc;
+    add_part(hiprtc);
+    // A wheel gives its libraries names of its own, such as libamd_comgr-5f3a.so.3.
+    const fs::path folder = fs::path(hiprtc).parent_path();
+    for (const std::string& library : entries_starting_with(folder, "libamd_comgr")) {
+      if (is_file(library)) add_binary(fs::canonical(library));
+    }
+    m_toolchain.prelude_library = find_library(folder, k_prelude_library);
+    return finish(hiprtc);
   }
 
  private:
@@ -61,163 +124,193 @@ class AmdProbe {
          m_toolchain.location.reason, what);
   }
 
-  void add_part(const std::string& path) {
-    if (!is_file(path)) return;
-    m_toolchain.pins.push_back(pin(path));
-    m_digests.push_back(sample_digest(path));
+  [[noreturn]] static void fail_to_answer(const std::string& driver, const std::string& reason,
+                                          const DriverOutput& answer) {
+    fail(ErrorKind::toolchain,
+         "'{}', chosen by {}, does not answer -### as a HIP compiler does:\n{}", driver, reason,
+         answer.whole);
   }
 
-  // Learns from a dry run where the driver's parts are. The first answer for each part stands.
-  void ask(const std::string& driver) {
-    m_toolchain.pins.push_back(pin(driver));
-    const Strings arguments = {"-###",
-                               "-x",
-                               "hip",
-                               "--offload-arch=gfx906",
-                               "--cuda-device-only",
-                               "-frecord-command-line",
-                               "-S",
-                               "/dev/null",
-                               "-o"};
-    Command command{{driver}, {"LD_PRELOAD", "HIPCC_VERBOSE", "HIPCC_COMPILE_FLAGS_APPEND"}};
-    append(command.arguments, arguments);
-    command.arguments.emplace_back("/dev/null");
-    // hipcc takes an empty variable for a wrong one, and would hand "nvidia" on to nvcc.
-    command.environment.emplace_back("HIP_PLATFORM=amd");
-    for (const char* name : {"HIP_PATH", "ROCM_PATH", "HIP_CLANG_PATH", "HIP_DEVICE_LIB_PATH"}) {
-      if (!environment(name)) command.environment.emplace_back(name);
-    }
-    const bool is_hipcc = driver == m_toolchain.location.hipcc;
-    if (!is_hipcc) append(command.arguments, {"-nogpulib", "-nogpuinc"});
-    // A wrapper's own folder is no HIP installation, and AMD's hipcc would take it for one.
-    const bool wrapped = is_wrapper(driver);
-    if (wrapped && find_library({m_toolchain.location.root}, "libhiprtc-builtins.so").empty()) {
-      append(command.environment, {"HIP_PATH", "ROCM_PATH"});
-    }
-    // hipcc is asked only for what the overrides leave open, and may not accept them.
-    if (!m_toolchain.clang.empty()) command.environment.emplace_back("HIP_CLANG_PATH");
+  /// Makes the answer depend on the path, and says whether something is there.
+  bool watch(const std::string& path) { return m_pins.emplace_back(pin(path)).stamp.has_value(); }
 
-    const DriverOutput answer = ask_driver(command);
+  /// Adds a file to the fingerprint, once. False if it is missing or was added before.
+  bool add_part(const std::string& path) {
+    if (has(m_parts, path) || !is_file(path)) return false;
+    m_parts.push_back(path);
+    watch(path);
+    m_digests.push_back(sample_digest(path));
+    return true;
+  }
+
+  void add_binary(const std::string& path) {
+    if (!add_part(path)) return;
+    for (const std::string& library : llvm_libraries_of(path)) add_part(library);
+  }
+
+  void ask_clang(const std::string& clang, const std::string& reason) {
+    watch(clang);
+    const DriverOutput answer = dry_run_of_clang(clang, m_toolchain.location.variables);
+    if (answer.frontend.empty()) fail_to_answer(clang, reason, answer);
+    if (is_wrapper(clang)) take_wrapper(clang, answer);
+    take_clang(answer);
+  }
+
+  // hipcc is asked only for what HIP_CLANG_PATH and HIP_DEVICE_LIB_PATH leave open.
+  void ask_hipcc() {
+    const ToolchainLocation& location = m_toolchain.location;
+    watch(location.hipcc);
+    const bool is_script = is_wrapper(location.hipcc);
+    const bool keeps_root = holds_prelude(location.root) && (location.is_named || !is_script);
+    Strings variables = location.variables;
+    // A script's own folder is no HIP installation, and AMD's hipcc would take it for one.
+    if (is_script && !keeps_root) unset(variables, {"HIP_PATH", "ROCM_PATH"});
+    if (!m_toolchain.clang.empty()) unset(variables, {"HIP_CLANG_PATH"});
+
+    const DriverOutput answer = dry_run(location.hipcc, variables, {});
     if (answer.frontend.empty()) {
-      if (!m_toolchain.clang.empty() && !wrapped) return;
-      fail(ErrorKind::toolchain,
-           "'{}', chosen by {}, does not answer -### as a HIP compiler does:\n{}", driver,
-           is_hipcc ? m_toolchain.location.reason : "HIP_CLANG_PATH or the HIP folder",
-           answer.whole);
+      if (!m_toolchain.clang.empty() && !is_script) return;
+      fail_to_answer(location.hipcc, location.reason, answer);
     }
-    if (wrapped) {
-      m_toolchain.wrapper = driver;
-      for (const std::string& recorded : values_after(answer.frontend, "-record-command-line")) {
-        append(m_toolchain.wrapper_flags, added_flags(recorded, command.arguments));
-      }
-      add_part(driver);
-    }
+    if (is_script) take_wrapper(location.hipcc, answer);
     if (m_toolchain.clang.empty()) take_clang(answer);
-    if (is_hipcc) take_hip_folders(answer.frontend);
+    for (const fs::path library : values_after(answer.frontend, "-mlink-builtin-bitcode")) {
+      if (library.filename() == "ocml.bc" && m_toolchain.device_libraries.empty())
+        m_toolchain.device_libraries = library.parent_path();
+    }
+    if (keeps_root) return;
+    Strings roots = hip_roots_in(answer);
+    if (is_script) roots.insert(roots.begin(), pip_rocm(location.root));
+    const auto root = std::ranges::find_if(roots, holds_prelude);
+    if (root != roots.end()) m_toolchain.root = *root;
+  }
+
+  void take_wrapper(const std::string& script, const DriverOutput& answer) {
+    const Strings flags =
+        added_flags(answer, dry_run_of_clang(answer.frontend[0], m_toolchain.location.variables));
+    if (!flags.empty()) m_toolchain.wrapper = script;
+    append(m_toolchain.wrapper_flags, flags);
   }
 
   void take_clang(const DriverOutput& answer) {
-    const fs::path clang = fs::canonical(answer.frontend[0]);
-    m_toolchain.clang = clang;
+    m_toolchain.clang = fs::canonical(answer.frontend[0]);
     m_toolchain.clang_version = answer.version;
-    const size_t number = answer.version.find("version ");
-    if (number != std::string::npos)
-      m_toolchain.clang_major = std::stoul(answer.version.substr(number + 8));
-    m_toolchain.pins.push_back(pin(answer.frontend[0]));
-    m_digests.push_back(digest_of_file(clang));
-    m_toolchain.clang_digest = to_hex(m_digests.back());
-
-    const fs::path libraries = clang.parent_path().parent_path() / "lib";
-    for (const char* name : {"libclang-cpp.so.", "libLLVM.so.", "libLLVM-"}) {
-      const Strings found = entries_starting_with(libraries, name);
-      if (!found.empty()) add_part(found.front());
+    if (const size_t at = answer.version.find("version "); at != std::string::npos) {
+      const std::string number = answer.version.substr(at + 8);
+      std::from_chars(number.data(), number.data() + number.size(), m_toolchain.clang_major);
     }
+    watch(answer.frontend[0]);
+    add_binary(m_toolchain.clang);
+    m_digests.push_back(digest_of_file(m_toolchain.clang));
+    m_toolchain.clang_digest = to_hex(m_digests.back());
+    m_resource_folders = values_after(answer.frontend, "-resource-dir");
+
     // Clang takes the standard library of the newest GCC in this folder.
     for (const std::string& folder : values_after(answer.frontend, "-internal-isystem")) {
       const size_t end = folder.find("/../", folder.find("/gcc/"));
       if (end == std::string::npos) continue;
       const fs::path gcc = folder.substr(0, end);
-      m_toolchain.pins.push_back(pin(gcc.parent_path()));
+      watch(gcc.parent_path());
       m_digests.push_back(digest_of(gcc.filename().string()));
       break;
     }
   }
 
-  void take_hip_folders(const Strings& frontend) {
-    for (const fs::path library : values_after(frontend, "-mlink-builtin-bitcode")) {
-      if (library.filename() == "ocml.bc" && m_toolchain.device_libraries.empty()) {
-        m_toolchain.device_libraries = library.parent_path();
-      }
-    }
-    for (const char* flag :
-         {"-idirafter", "-isystem", "-internal-isystem", "-internal-externc-isystem"}) {
-      for (const fs::path folder : values_after(frontend, flag)) {
-        if (is_file(folder / "hip/hip_runtime.h")) m_roots.push_back(folder.parent_path());
-      }
-    }
+  void add_linker() {
+    const std::string beside = fs::path(m_toolchain.clang).replace_filename("ld.lld");
+    m_toolchain.linker = watch(beside) ? beside : find_program("ld.lld").value_or("");
+    add_binary(m_toolchain.linker);
   }
 
-  void find_linker() {
-    const fs::path beside = fs::path(m_toolchain.clang).replace_filename("ld.lld");
-    m_toolchain.linker =
-        is_executable(beside) ? beside.string() : find_program("ld.lld").value_or("");
-    m_toolchain.pins.push_back(pin(beside));
-    add_part(m_toolchain.linker);
-  }
-
-  void find_device_libraries() {
-    const std::string resources =
-        format("{}/../lib/clang/{}", fs::path(m_toolchain.clang).parent_path().string(),
-               m_toolchain.clang_major);
-    for (const std::string& prefix :
-         {m_roots[0], m_roots[0] + "/lib", m_roots[0] + "/lib/llvm",
-          m_roots[0] + "/lib/x86_64-linux-gnu", resources, resources + "/lib"}) {
-      if (m_toolchain.device_libraries.empty() && is_file(prefix + "/amdgcn/bitcode/ocml.bc")) {
-        m_toolchain.device_libraries = prefix + "/amdgcn/bitcode";
-      }
+  void add_device_libraries() {
+    std::string& folder = m_toolchain.device_libraries;
+    const std::string& root = m_toolchain.root;
+    Strings parents = {root, root + "/lib", root + "/lib/llvm", root + "/lib/x86_64-linux-gnu"};
+    for (const std::string& resources : m_resource_folders)
+      append(parents, {resources, resources + "/lib"});
+    for (const std::string& parent : parents) {
+      if (folder.empty() && is_file(parent + "/amdgcn/bitcode/ocml.bc"))
+        folder = parent + "/amdgcn/bitcode";
     }
-    if (m_toolchain.device_libraries.empty()) {
+    if (folder.empty())
       fail_missing("amdgcn/bitcode/ocml.bc; install rocm-device-libs or set HIP_DEVICE_LIB_PATH");
-    }
-    for (const char* name : {"/ocml.bc", "/ockl.bc", "/hip.bc"})
-      add_part(m_toolchain.device_libraries + name);
-    m_toolchain.pins.push_back(pin(m_toolchain.device_libraries));
-  }
-
-  void read_hip_version() {
-    if (m_toolchain.prelude_library.empty()) return;
-    HipVersion& version = m_toolchain.hip_version;
-    const fs::path library = fs::canonical(m_toolchain.prelude_library);
-    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): missing parts stay zero.
-    std::sscanf(library.filename().c_str(), "libhiprtc-builtins.so.%u.%u.%u", &version.major,
-                &version.minor, &version.patch);
-    // AMD's packages put the ROCm release in the file name and HIP's own numbers here.
-    for (const std::string& line :
-         split(try_read_file(m_roots[0] + "/share/hip/version").value_or(""), "\r\n")) {
-      for (const auto& [key, part] : {std::pair{"HIP_VERSION_MAJOR=", &version.major},
-                                      {"HIP_VERSION_MINOR=", &version.minor},
-                                      {"HIP_VERSION_PATCH=", &version.patch}}) {
-        if (line.starts_with(key)) *part = std::strtoul(&line[line.find('=') + 1], nullptr, 10);
-      }
+    watch(folder);
+    for (const fs::path library : entries_starting_with(folder, "")) {
+      if (library.extension() == ".bc" && add_part(library))
+        m_digests.push_back(digest_of(library.filename().string()));
     }
   }
 
-  // Headers count only where they lie with the runtime: others belong to another ROCm.
-  void find_headers(const std::string& root) {
-    if (!m_toolchain.include_folder.empty() || !m_toolchain.prelude_library.starts_with(root))
-      return;
-    m_toolchain.pins.push_back(pin(root + "/include/hip/hip_runtime.h"));
-    if (m_toolchain.pins.back().stamp) m_toolchain.include_folder = root + "/include";
+  Toolchain finish(const std::string& hip_library) {
+    add_part(m_toolchain.prelude_library);
+    m_toolchain.hip_version = hip_version_of(hip_library, m_pins);
+    // Headers count only where they lie with the runtime: others belong to another ROCm.
+    if (watch(m_toolchain.root + "/include/hip/hip_runtime.h"))
+      m_toolchain.include_folder = m_toolchain.root + "/include";
+    m_toolchain.fingerprint =
+        digest_of(encode(m_digests, m_toolchain.wrapper_flags, m_toolchain.hip_version));
+    return m_toolchain;
   }
 
   Toolchain m_toolchain;
-  Strings m_roots;
+  Dependencies& m_pins;
+  Strings m_parts;
   std::vector<Digest> m_digests;
+  Strings m_resource_folders;
 };
 
+/// Whether the toolchain is the release of HIP that `hiprtc` is from, and so gives its sources the
+/// same meaning and knows the same GPUs.
+bool is_same_release(const Toolchain& toolchain, const std::string& hiprtc, Dependencies& pins) {
+  const std::string own = find_library(toolchain.root, "libhiprtc.so");
+  if (!own.empty() && sample_digest(own) == sample_digest(hiprtc)) return true;
+  const HipVersion version = hip_version_of(hiprtc, pins);
+  // A version without a patch number came from a name such as libhiprtc.so.7, and says too little.
+  return version.patch != 0 && version.major == toolchain.hip_version.major &&
+         version.minor == toolchain.hip_version.minor;
+}
+
+/// The toolchain that was found, or else the one around the application's hipRTC, if it matches
+/// that library. Otherwise the library itself compiles, as it would without hipjit.
+Toolchain probe_for_application(const ToolchainLocation& found, Dependencies& pins) {
+  const std::string& hiprtc = found.application_hiprtc;
+  ToolchainLocation around = found;
+  around.root = prefix_of_library(hiprtc);
+  around.reason = format("the application's own hipRTC ({})", hiprtc);
+  around.hipcc = is_executable(around.root + "/bin/hipcc") ? around.root + "/bin/hipcc" : "";
+  for (const ToolchainLocation& location : {found, around}) {
+    if (location.root.empty()) continue;
+    try {
+      Toolchain toolchain = AmdProbe(location, pins).run();
+      if (!toolchain.clang.empty() && !toolchain.linker.empty() &&
+          is_same_release(toolchain, hiprtc, pins))
+        return toolchain;
+    } catch (const Error& error) {
+      log::info("{}", error.what());
+    }
+  }
+  return AmdProbe(around, pins).run_without_clang(hiprtc);
+}
+
+Toolchain probe_amd(const ToolchainLocation& location) {
+  Dependencies pins;
+  const std::string& hiprtc = location.application_hiprtc;
+  if (!hiprtc.empty()) pins.push_back(pin(hiprtc));
+  const bool has_own = is_vendor_hiprtc(hiprtc);
+  if (!has_own && location.root.empty())
+    fail(ErrorKind::toolchain, "no HIP toolchain is found, and '{}' is not AMD's hipRTC", hiprtc);
+  Toolchain toolchain =
+      has_own ? probe_for_application(location, pins) : AmdProbe(location, pins).run();
+  // Every request checks each pin.
+  std::ranges::stable_sort(pins, {}, &Dependency::path);
+  pins.erase(std::ranges::unique(pins, {}, &Dependency::path).begin(), pins.end());
+  toolchain.pins = std::move(pins);
+  return toolchain;
+}
+
 Toolchain probe_nvidia(const ToolchainLocation& location) {
-  Toolchain toolchain{location};
-  toolchain.vendor_library = find_library({location.root}, "libnvrtc.so");
+  Toolchain toolchain{location, location.root};
+  toolchain.vendor_library = find_library(location.root, "libnvrtc.so");
   if (toolchain.vendor_library.empty()) {
     fail(ErrorKind::toolchain,
          "the CUDA folder chosen by {} has no lib64/libnvrtc.so or lib/libnvrtc.so; install NVRTC "
@@ -234,7 +327,7 @@ Toolchain probe_nvidia(const ToolchainLocation& location) {
 }  // namespace
 
 Toolchain probe(const ToolchainLocation& location) {
-  return location.vendor == Vendor::amd ? AmdProbe(location).run() : probe_nvidia(location);
+  return location.vendor == Vendor::amd ? probe_amd(location) : probe_nvidia(location);
 }
 
 }  // namespace hipjit

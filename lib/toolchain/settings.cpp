@@ -25,6 +25,13 @@ Settings Settings::capture() {
   return Settings(std::move(snapshot));
 }
 
+Settings Settings::with(std::string_view name, std::string_view value) const {
+  auto snapshot = std::make_shared<Snapshot>(*m_snapshot);
+  snapshot->starts.insert(snapshot->starts.begin(), snapshot->text.size());
+  snapshot->text.append(name).append("=").append(value).push_back('\0');
+  return Settings(std::move(snapshot));
+}
+
 std::optional<std::string> Settings::get(std::string_view name) const {
   const std::string_view text = m_snapshot->text;
   for (const size_t start : m_snapshot->starts) {

@@ -18,6 +18,9 @@ class Settings {
  public:
   static Settings capture();
 
+  /// A copy in which the variable has this value.
+  Settings with(std::string_view name, std::string_view value) const;
+
   /// The variable's value. An empty one counts as unset.
   std::optional<std::string> get(std::string_view name) const;
 

@@ -1,13 +1,22 @@
-// Sites wrap the compiler in scripts that add flags of their own.
+// Sites wrap hipcc or clang in scripts that add flags, and pip's hipcc is a script too.
+//
+// hipjit compiles with the real clang, so it must learn what a script adds. It has the driver
+// record its command line, once through the script and once without, and takes the difference.
+// Whatever a Clang adds by itself therefore cancels out, also in versions that we do not know.
 #pragma once
 
-#include "support/text.hpp"
+#include "toolchain/driver_output.hpp"
 
 namespace hipjit {
 
 bool is_wrapper(const std::string& program);
 
-/// The flags of a recorded driver command that neither the probe nor AMD's own hipcc put there.
-Strings added_flags(const std::string& recorded, const Strings& probe_arguments);
+/// The words of the driver's command, as -frecord-command-line hands them to the frontend.
+Strings recorded_command(const DriverOutput& answer);
+
+/// The flags that have the effect of the script, given the answers with and without it. They
+/// include the folders that it adds through CPATH or CPLUS_INCLUDE_PATH, but not what AMD's hipcc
+/// adds to every command.
+Strings added_flags(const DriverOutput& wrapped, const DriverOutput& bare);
 
 }  // namespace hipjit

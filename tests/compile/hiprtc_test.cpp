@@ -119,9 +119,6 @@ TEST_F(Hiprtc, CompilesAgainAfreshEachTime) {
 
 TEST_F(Hiprtc, ArchitectureErrorsSayWhy) {
   const Program program;
-  EXPECT_EQ(program.compile({"--offload-arch=gfx90a", "--offload-arch=gfx906"}),
-            HIPRTC_ERROR_COMPILATION);
-  EXPECT_THAT(program.log(), HasSubstr("gfx90a and gfx906"));
   EXPECT_EQ(program.compile({"--offload-arch=gfx90a,gfx906"}), HIPRTC_ERROR_COMPILATION);
   EXPECT_THAT(program.log(), HasSubstr("one architecture at a time"));
   if (has_gpu()) return;

@@ -57,7 +57,7 @@ bool asks_for_algorithms(const cxxopts::ParseResult& parsed) {
 Strings targets_or_default(const Strings& targets) {
   Strings distinct;
   for (const std::string& given : targets.empty() ? Strings{"native"} : targets) {
-    const std::string target = given == "native" ? default_target() : given;
+    const std::string target = given == "native" ? default_target().text() : given;
     if (!has(distinct, target)) distinct.push_back(target);
   }
   return distinct;

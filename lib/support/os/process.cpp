@@ -93,7 +93,11 @@ bool is_executable(const std::string& path) {
 }
 
 std::optional<std::string> find_program(const std::string& name) {
-  for (const std::string& folder : split(environment("PATH").value_or(""), ":")) {
+  return find_program(name, split(environment("PATH").value_or(""), ":"));
+}
+
+std::optional<std::string> find_program(const std::string& name, const Strings& folders) {
+  for (const std::string& folder : folders) {
     if (std::string path = folder + "/" + name; is_executable(path)) return path;
   }
   return std::nullopt;

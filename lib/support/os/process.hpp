@@ -34,8 +34,9 @@ struct Finished {
 Finished run_to_end(Command command);
 inline std::string output_of(Command command) { return run_to_end(std::move(command)).output; }
 
-/// Searches PATH.
+/// Searches PATH, or else the given folders.
 std::optional<std::string> find_program(const std::string& name);
+std::optional<std::string> find_program(const std::string& name, const Strings& folders);
 
 bool is_executable(const std::string& path);
 

@@ -3,6 +3,9 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <memory>
+#include <span>
+
 #include "support/bookkeeping.hpp"
 #include "support/error.hpp"
 
@@ -33,20 +36,38 @@ void* SharedLibrary::require(const char* symbol) const {
   return address;
 }
 
-std::optional<std::string> loaded_library(std::string_view name) {
-  struct Search {
-    std::string_view name;
-    std::optional<std::string> path;
-  } search{name};
+std::vector<std::string> loaded_libraries() {
+  std::vector<std::string> paths;
   for_each_library(
       [](dl_phdr_info* library, std::size_t, void* data) {
-        auto& [wanted, found] = *static_cast<Search*>(data);
-        const std::string_view path = library->dlpi_name;
-        if (path.substr(path.rfind('/') + 1).starts_with(wanted)) found = path;
-        return int{found.has_value()};
+        static_cast<std::vector<std::string>*>(data)->emplace_back(library->dlpi_name);
+        return 0;
       },
-      &search);
-  return search.path;
+      &paths);
+  return paths;
+}
+
+std::vector<std::string> library_search_path(const std::string& loaded) {
+  const std::unique_ptr<void, int (*)(void*)> handle(
+      dlopen(loaded.empty() ? nullptr : loaded.c_str(), RTLD_LAZY | RTLD_NOLOAD), dlclose);
+  Dl_serinfo sizes{};
+  if (!handle || dlinfo(handle.get(), RTLD_DI_SERINFOSIZE, &sizes) != 0) {
+    dlerror();  // The application must not find our error.
+    return {};
+  }
+  std::vector<Dl_serinfo> storage(sizes.dls_size / sizeof sizes + 1, sizes);
+  dlinfo(handle.get(), RTLD_DI_SERINFO, storage.data());
+  std::vector<std::string> folders;
+  for (const Dl_serpath& entry : std::span(&storage[0].dls_serpath[0], sizes.dls_cnt))
+    folders.emplace_back(entry.dls_name);
+  return folders;
+}
+
+std::optional<std::string> loaded_library(std::string_view name) {
+  for (std::string& path : loaded_libraries()) {
+    if (path.compare(path.rfind('/') + 1, name.size(), name) == 0) return std::move(path);
+  }
+  return std::nullopt;
 }
 
 std::uint64_t library_loads() {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace hipjit {
 
@@ -31,6 +32,12 @@ class SharedLibrary {
   void* m_handle;
   std::string m_error;
 };
+
+/// The paths of this process's libraries. The first is empty, and stands for the program.
+std::vector<std::string> loaded_libraries();
+
+/// The folders in which the loader looks on behalf of one of those, apart from its cache.
+std::vector<std::string> library_search_path(const std::string& loaded);
 
 /// The path of a library in this process whose file name starts with `name`.
 std::optional<std::string> loaded_library(std::string_view name);

@@ -14,13 +14,13 @@
 namespace hipjit::cli {
 namespace {
 
-std::string disassembly(const std::string& code, const std::string& target) {
-  const bool is_amd = Target(target).is_amd();
-  const Toolchain toolchain = toolchain_for(Target(target).platform());
+std::string disassembly(const std::string& code, const Target& target) {
+  const bool is_amd = target.is_amd();
+  const Toolchain toolchain = toolchain_for(target.platform());
   const std::string name = is_amd ? "llvm-objdump" : "nvdisasm";
   const std::string beside =
       is_amd ? std::filesystem::path(toolchain.clang).replace_filename(name).string()
-             : toolchain.location.root + "/bin/" + name;
+             : toolchain.root + "/bin/" + name;
   const auto program = is_executable(beside) ? beside : find_program(name);
   if (!program)
     fail(ErrorKind::toolchain, "disassembling needs {}, which is neither at '{}' nor on PATH", name,
@@ -28,9 +28,9 @@ std::string disassembly(const std::string& code, const std::string& target) {
 
   const Descriptor file = memory_file("code", code);
   Command command{{*program, "/proc/self/fd/3"}, {}, {{file.get(), 3}}};
-  append(command.arguments, is_amd ? Strings{"--disassemble", "--demangle",
-                                             "--mcpu=" + target.substr(0, target.find(':'))}
-                                   : Strings{"--print-code"});
+  append(command.arguments,
+         is_amd ? Strings{"--disassemble", "--demangle", "--mcpu=" + target.processor()}
+                : Strings{"--print-code"});
   return replace_all(output_of(command), "/proc/self/fd/3:\t", "");
 }
 

@@ -127,8 +127,7 @@ void warm_up(Server& server, const Strings& named) {
     for (const std::string& target : targets_to_warm(named)) {
       // Past the disk cache, so that the probe's answer reaches this server, as a client's does.
       const Settings settings = Settings::capture();
-      toolchain_for(Target(target).platform(), settings, {.enabled = false},
-                    sharing_through_server(settings));
+      toolchain_for(target, settings, {.enabled = false}, sharing_through_server(settings));
       Job job{{.source = "extern \"C\" __global__ void warm(float* p) { p[threadIdx.x] *= 2; }",
                .name = "warm.hip",
                .target = target}};
