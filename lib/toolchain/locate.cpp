@@ -41,7 +41,8 @@ void find_root(const Settings& settings, ToolchainLocation& location) {
     location.root = release_in(location.root);
     return;
   }
-  location.application_hiprtc = settings.get(k_application_hiprtc_variable).value_or("");
+  if (const auto hiprtc = settings.get(k_application_hiprtc_variable))
+    location.application_hiprtc = settings.absolute(*hiprtc);
   if (const auto hipcc = find_program("hipcc", settings.list("PATH", ":"))) {
     location.hipcc = settings.absolute(*hipcc);
     location.root = prefix_of(*hipcc);

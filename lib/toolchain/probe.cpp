@@ -97,7 +97,7 @@ class AmdProbe {
         const std::string library = find_library(location.root, name);
         if (is_vendor_hiprtc(library)) return run_without_clang(library);
       }
-      fail_missing("bin/hipcc, llvm/bin/clang or AMD's lib/libhiprtc.so");
+      fail_missing("bin/hipcc with its clang, llvm/bin/clang or AMD's lib/libhiprtc.so");
     }
     m_toolchain.prelude_library = find_library(m_toolchain.root, k_prelude_library);
     if (m_toolchain.prelude_library.empty()) fail_missing("lib/libhiprtc-builtins.so");
@@ -169,7 +169,10 @@ class AmdProbe {
 
     const DriverOutput answer = dry_run(location.hipcc, variables, {});
     if (answer.frontend.empty()) {
-      if (!m_toolchain.clang.empty() && !is_script) return;
+      // A ROCm may be installed with hipcc and without the clang that it calls.
+      const bool lacks_clang =
+          contains(answer.whole, "not found") || contains(answer.whole, "No such file");
+      if (!is_script && (lacks_clang || !m_toolchain.clang.empty())) return;
       fail_to_answer(location.hipcc, location.reason, answer);
     }
     if (is_script) take_wrapper(location.hipcc, answer);
@@ -275,7 +278,7 @@ bool is_same_release(const Toolchain& toolchain, const std::string& hiprtc, Depe
 Toolchain probe_for_application(const ToolchainLocation& found, Dependencies& pins) {
   const std::string& hiprtc = found.application_hiprtc;
   ToolchainLocation around = found;
-  around.root = prefix_of_library(hiprtc);
+  around.root = prefix_of_library(fs::canonical(hiprtc));
   around.reason = format("the application's own hipRTC ({})", hiprtc);
   around.hipcc = is_executable(around.root + "/bin/hipcc") ? around.root + "/bin/hipcc" : "";
   for (const ToolchainLocation& location : {found, around}) {

@@ -104,6 +104,10 @@ TEST_F(Layouts, AWheelHasOnlyHiprtc) {
     EXPECT_EQ(toolchain_for(Platform::amd).vendor_library, m_folder / "torch/lib/libhiprtc.so");
     EXPECT_THAT(compiled(storing("sinf(*p)")), Compiles());
   }
+  // A hipcc whose clang is not installed changes nothing.
+  link("torch/bin/hipcc", folder + "../../bin/hipcc");
+  const ScopedVariable path("HIP_PATH", m_folder / "torch");
+  EXPECT_EQ(toolchain_for(Platform::amd).vendor_library, m_folder / "torch/lib/libhiprtc.so");
 }
 
 TEST_F(Layouts, EveryDeviceLibraryCounts) {
