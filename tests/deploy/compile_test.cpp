@@ -145,7 +145,9 @@ TEST_F(Compile, SpecialisesAlgorithms) {
   const Strings reduce = {k_hipjit, "compile", "--algorithm", "reduce",
                           "--type", "int32",   "-a",          "gfx90a"};
   succeed(reduce + Strings{"--op", "a ^ b", "--emit", "assembly", "-o", "out/"});
-  EXPECT_THAT(read_file("out/" + files_in("out").at(0)), HasSubstr("v_xor"));
+  Strings listings;
+  for (const std::string& name : files_in("out")) listings.push_back(read_file("out/" + name));
+  EXPECT_THAT(listings, testing::Contains(HasSubstr("v_xor")));
   EXPECT_THAT(refusal(reduce + Strings{"--op", "a ^^^ b", "-o", "bad.hjb"}), HasSubstr("^^^"));
   EXPECT_FALSE(is_file("bad.hjb"));
 }

@@ -1,14 +1,9 @@
 #include "specialisations.hpp"
 
-#include <set>
-
-#include "algorithms/dispatch/specialise.hpp"
-#include "algorithms/recorded/kernel_survey.hpp"
+#include "algorithms/recorded/record_call.hpp"
 #include "compile/default_target.hpp"
-#include "compile/keys.hpp"
 #include "deploy/cpu_levels.hpp"
 #include "progress.hpp"
-#include "support/digest.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::cli {
@@ -16,27 +11,7 @@ namespace {
 
 constexpr const char* k_common_types = "int32,uint32,int64,uint64,float16,bfloat16,float32,float64";
 
-/// An algorithm may have other kernels for small inputs than for large ones.
-constexpr int k_largest_size_bits = 30;
-
 constexpr int k_avx2_level = 3;
-
-std::vector<Request> precompile(const Specialisation& task, const Compiler& compiler) {
-  KernelSurvey survey(task.target, compiler);
-  const Operand items = Operand::pointer(*task.type, nullptr);
-  const Operand offsets = Operand::pointer(type_of<std::int32_t>(), nullptr);
-  for (int bits = 4; bits <= k_largest_size_bits; ++bits) {
-    const std::int64_t count = std::int64_t{1} << bits;
-    task.workload->run(survey.policy(),
-                       {*task.type, count, items, items, task.op, offsets, count / 16});
-  }
-  std::vector<Request> requests;
-  for (const KernelSpec& kernel : survey.kernels()) {
-    compile_kernel(kernel, task.target, compiler);
-    requests.push_back(request_for_kernel(kernel, task.target));
-  }
-  return requests;
-}
 
 }  // namespace
 
@@ -63,39 +38,35 @@ Strings targets_or_default(const Strings& targets) {
   return distinct;
 }
 
-std::vector<Specialisation> specialisations(const cxxopts::ParseResult& parsed,
-                                            const Strings& targets) {
+std::vector<RecordedCall> named_calls(const cxxopts::ParseResult& parsed, const Strings& targets) {
   Strings types = listed(parsed, "type");
   if (types.empty() || std::erase(types, "common") > 0) append(types, split(k_common_types, ","));
   const Operand op =
       parsed.count("op") > 0 ? hipjit::op(parsed["op"].as<std::string>()).operand() : Operand();
-  std::vector<Specialisation> tasks;
-  for (const std::string& target : targets) {
+  const auto workloads = choose_workloads(listed(parsed, "algorithm"), &Workload::is_common);
+  const Operand offsets = Operand::pointer(type_of<std::int32_t>(), nullptr);
+  // Any size would do that the workloads can cut into several rows.
+  constexpr std::int64_t k_items = 1 << 10;
+  const auto calls = calls_made_by(targets.at(0), [&](const Policy& policy) {
     for (const std::string& name : types) {
       const Type& type = detail::named_type(name);
-      for (const Workload* workload :
-           choose_workloads(listed(parsed, "algorithm"), &Workload::is_common)) {
-        if (!op.empty() || workload->accepts(type)) tasks.push_back({target, workload, &type, op});
+      const Operand items = Operand::pointer(type, nullptr);
+      for (const Workload* workload : workloads) {
+        if (!op.empty() || workload->accepts(type))
+          workload->run(policy, {type, k_items, items, items, op, offsets, k_items / 16});
       }
     }
-  }
-  if (tasks.empty())
+  });
+  if (calls.empty())
     fail(ErrorKind::invalid_argument, "none of these algorithms takes any of these types");
-  return tasks;
+  return for_targets(calls, targets);
 }
 
-std::vector<Request> compile_all(const std::vector<Specialisation>& tasks,
-                                 const Compiler& compiler) {
-  std::mutex mutex;
-  std::map<Digest, Request> kernels;
-  run_in_parallel("compiling", tasks.size(), [&](std::size_t i) {
-    const std::vector<Request> own = precompile(tasks[i], compiler);
-    const std::scoped_lock lock(mutex);
-    for (const Request& request : own) kernels.try_emplace(request_digest(request), request);
-  });
-  std::vector<Request> requests;
-  for (auto& [digest, request] : kernels) requests.push_back(std::move(request));
-  return requests;
+std::vector<Request> compile_all(const std::vector<RecordedCall>& calls, const Compiler& compiler) {
+  CompiledCalls compiled = compile_calls(calls, compiler, run_in_parallel);
+  append(compiled.failures, compiled.refusals);
+  if (!compiled.failures.empty()) throw Error(ErrorKind::compilation, compiled.failures[0]);
+  return std::move(compiled.kernels);
 }
 
 void add_processor_option(cxxopts::Options& options) {

@@ -48,7 +48,8 @@ constexpr std::pair<std::string_view, std::string_view> k_complex_parts[] = {
 
 constexpr std::size_t k_largest_type = std::size_t{1} << 30;
 
-const Type& interned(Type type) {
+const Type& interned(Type type, TypeRecipe recipe) {
+  type.recipe = std::move(recipe);
   static auto& types = *new Registry<Type>;
   const std::string key = type.spelling;
   return types.find_or_make(key, [&] { return std::move(type); }).second;
@@ -73,7 +74,7 @@ std::string local_name(std::string_view name) {
 }
 
 /// Declares the type in a namespace named after its contents, so that equal names never clash.
-const Type& declared(Type type, const std::string& definition) {
+const Type& declared(Type type, const std::string& definition, TypeRecipe recipe) {
   const std::string local = local_name(type.name);
   std::string body = format(
       "{}\nstatic_assert(sizeof({}) == {} && alignof({}) == {}, \"the device's layout of {} "
@@ -90,7 +91,7 @@ const Type& declared(Type type, const std::string& definition) {
   type.declaration = format("namespace {} {{\n{}}}\n", scope, body);
   type.spelling = format("::hipjit_user::{}::{}", scope, local);
   type.user_name = type.name;
-  return interned(std::move(type));
+  return interned(std::move(type), std::move(recipe));
 }
 
 /// Members that put each field at its host offset when no alignment exceeds `pack`, if any do.
@@ -131,7 +132,7 @@ const Type& product_type(std::string_view family, std::span<const Type* const> p
   type.name = format("{}<{}>", family, join(names, ", "));
   type.spelling = format("::hipjit::{}< {}>", family, join(spellings, ", "));
   check_shape(type.name, type.size, type.alignment);
-  return interned(std::move(type));
+  return interned(std::move(type), {std::string(family), {}, {}, {parts.begin(), parts.end()}});
 }
 
 }  // namespace
@@ -140,12 +141,14 @@ const Type& detail::named_type(std::string_view name) {
   for (const Scalar& scalar : k_scalars) {
     if (scalar.name != name) continue;
     return interned(
-        {scalar.kind, scalar.size, scalar.size, std::string(name), std::string(scalar.spelling)});
+        {scalar.kind, scalar.size, scalar.size, std::string(name), std::string(scalar.spelling)},
+        {"named", {std::string(name)}});
   }
   for (const auto& [whole, part] : k_complex_parts) {
     if (whole == name) return complex_type(named_type(part));
   }
-  if (name == "void") return interned({TypeKind::nothing, 0, 1, "void", "void"});
+  if (name == "void")
+    return interned({TypeKind::nothing, 0, 1, "void", "void"}, {"named", {"void"}});
   fail(ErrorKind::invalid_argument, "there is no type named '{}'; the names are {}", name,
        join(builtin_type_names(), ", "));
 }
@@ -162,7 +165,8 @@ const Type& detail::complex_type(const Type& part) {
        .alignment = 2 * part.size,
        .name = is_usual ? format("complex{}", 16 * part.size) : format("complex<{}>", part.name),
        .spelling = format("::hipjit::complex< {}>", part.spelling),
-       .element = &part});
+       .element = &part},
+      {"complex", {}, {}, {&part}});
 }
 
 const Type& detail::pointer_type(const Type& pointee, bool is_const) {
@@ -172,7 +176,8 @@ const Type& detail::pointer_type(const Type& pointee, bool is_const) {
                    .alignment = alignof(void*),
                    .name = pointee.name + suffix,
                    .spelling = pointee.spelling + suffix,
-                   .element = &pointee});
+                   .element = &pointee},
+                  {"pointer", {}, {is_const}, {&pointee}});
 }
 
 const Type& detail::array_type(const Type& element, std::size_t count, bool is_plain) {
@@ -187,7 +192,8 @@ const Type& detail::array_type(const Type& element, std::size_t count, bool is_p
        .spelling = is_plain
                        ? format("::hipjit::meta::Identity< {}[{}]>::Type", element.spelling, count)
                        : format("::hipjit::array< {}, {}>", element.spelling, count),
-       .element = &element});
+       .element = &element},
+      {"array", {}, {count, is_plain}, {&element}});
 }
 
 const Type& detail::pair_type(const Type& first, const Type& second) {
@@ -209,7 +215,8 @@ const Type& detail::opaque_type(std::size_t size, std::size_t alignment) {
   const std::string name = format("an undescribed type of {} bytes (see HIPJIT_STRUCT)", size);
   check_shape("a type", size, alignment);
   return interned({TypeKind::opaque, size, alignment, name,
-                   format("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)});
+                   format("::hipjit::kernels::Undescribed<{}, {}>", size, alignment)},
+                  {"opaque", {}, {size, alignment}});
 }
 
 const Type& detail::portable_type(std::string_view spelling, std::string_view header,
@@ -218,13 +225,22 @@ const Type& detail::portable_type(std::string_view spelling, std::string_view he
                    .alignment = alignment,
                    .name = std::string(spelling),
                    .spelling = std::string(spelling),
-                   .header = std::string(header)});
+                   .header = std::string(header)},
+                  {"library", {std::string(spelling), std::string(header)}, {size, alignment}});
 }
 
 const Type& detail::enum_type(std::string_view name, const Type& underlying,
                               std::initializer_list<Enumerator> values) {
+  return hipjit::enum_type(name, underlying, std::span(values));
+}
+
+const Type& enum_type(std::string_view name, const Type& underlying,
+                      std::span<const detail::Enumerator> values) {
+  TypeRecipe recipe{"enum", {std::string(name)}, {}, {&underlying}};
   std::string definition = format("enum {} : {} {{\n", local_name(name), underlying.spelling);
-  for (const Enumerator& value : values) {
+  for (const detail::Enumerator& value : values) {
+    recipe.texts.emplace_back(value.name);
+    recipe.numbers.push_back(value.value);
     definition += format("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling,
                          static_cast<unsigned long long>(value.value));
   }
@@ -233,7 +249,7 @@ const Type& detail::enum_type(std::string_view name, const Type& underlying,
                    .alignment = underlying.alignment,
                    .name = std::string(name),
                    .element = &underlying},
-                  definition + "};");
+                  definition + "};", std::move(recipe));
 }
 
 const Type& detail::struct_type(std::string_view name, std::size_t size, std::size_t alignment,
@@ -245,7 +261,11 @@ const Type& struct_type(std::string_view name, std::size_t size, std::size_t ali
                         std::span<const FieldDescription> fields, Listing listing) {
   check_shape(name, size, alignment);
   Type type{TypeKind::structure, size, alignment, std::string(name)};
+  TypeRecipe recipe{"struct", {type.name}, {size, alignment, static_cast<std::uint64_t>(listing)}};
   for (const FieldDescription& field : fields) {
+    recipe.texts.emplace_back(field.name);
+    recipe.numbers.push_back(field.offset);
+    recipe.parts.push_back(field.type);
     check_identifier(field.name, "a field");
     if (field.offset > size || field.type->size == 0 || field.type->size > size - field.offset) {
       fail(ErrorKind::invalid_argument, "field {} does not lie inside {}", field.name, name);
@@ -257,12 +277,13 @@ const Type& struct_type(std::string_view name, std::size_t size, std::size_t ali
   const std::string head = format("struct alignas({}) {}", alignment, local_name(name));
   if (listing != Listing::incomplete) {
     if (const auto code = members(type, SIZE_MAX, listing))
-      return declared(std::move(type), format("{} {{\n{}}};", head, *code));
+      return declared(std::move(type), format("{} {{\n{}}};", head, *code), recipe);
     for (std::size_t pack = std::min<std::size_t>(alignment, 16); pack > 0; pack /= 2) {
       if (const auto code = members(type, pack, listing)) {
         return declared(
             std::move(type),
-            format("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code));
+            format("#pragma pack(push, {})\n{} {{\n{}}};\n#pragma pack(pop)", pack, head, *code),
+            recipe);
       }
     }
   }
@@ -273,7 +294,7 @@ const Type& struct_type(std::string_view name, std::size_t size, std::size_t ali
       "the device's layout of {} would differ from the host's, which has {} bytes and {}: list "
       "every field, once",
       name, size, join(layout, ", "));
-  return declared(std::move(type), "");
+  return declared(std::move(type), "", recipe);
 }
 
 const Type& source_type(std::string_view name, std::size_t size, std::size_t alignment,
@@ -282,9 +303,10 @@ const Type& source_type(std::string_view name, std::size_t size, std::size_t ali
   check_shape(name, size, alignment);
   definition = without_byte_order_mark(definition);
   check_self_contained(definition);
-  return declared({TypeKind::opaque, size, alignment, std::string(name)},
-                  format("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name,
-                         definition));
+  return declared(
+      {TypeKind::opaque, size, alignment, std::string(name)},
+      format("HIPJIT_USER_CODE_BEGIN\n#line 1 \"{}\"\n{}\n;HIPJIT_USER_CODE_END", name, definition),
+      {"source", {std::string(name), std::string(definition)}, {size, alignment}});
 }
 
 std::vector<std::string> builtin_type_names() {

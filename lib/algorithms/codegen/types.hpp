@@ -30,6 +30,15 @@ struct Field {
   std::size_t offset;
 };
 
+/// Which function made a type, and of what. Recordings store this, and not the generated text, so
+/// that a later release can make the type in its own way; operand_json.cpp reads it.
+struct TypeRecipe {
+  std::string maker;
+  std::vector<std::string> texts;
+  std::vector<std::uint64_t> numbers;
+  std::vector<const Type*> parts;
+};
+
 struct Type {
   TypeKind kind = TypeKind::opaque;
   std::size_t size = 0;
@@ -42,9 +51,12 @@ struct Type {
   std::string defect;             ///< Why the device cannot lay it out as the host does.
   const Type* element = nullptr;  ///< Of a complex, enum, pointer or array.
   std::vector<Field> fields;      ///< Of a struct or tuple.
+  TypeRecipe recipe;
 };
 
 const Type& tuple_type(std::span<const Type* const> parts);
+const Type& enum_type(std::string_view name, const Type& underlying,
+                      std::span<const detail::Enumerator> values);
 const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
                         std::span<const detail::FieldDescription> fields, detail::Listing listing);
 /// A type that the user's device code `definition` declares as `name`. Its layout is asserted

@@ -113,9 +113,8 @@ Compilation Bundler::build(const Request& request, Author author, const Recorded
   return compilation;
 }
 
-void Bundler::add_call(const RecordedCall& call) {
-  const std::lock_guard lock(m_mutex);
-  m_calls.insert(encode(call));
+void Bundler::add_calls(const std::vector<RecordedCall>& calls) {
+  m_calls.insert(m_calls.end(), calls.begin(), calls.end());
 }
 
 void Bundler::keep_application_code(const Bundle& older) {
@@ -141,14 +140,12 @@ std::size_t Bundler::size() const {
 }
 
 std::string Bundler::bytes() const {
-  const auto as_list = [](const std::set<std::string>& encoded) {
-    return encode(std::uint64_t{encoded.size()}) + join({encoded.begin(), encoded.end()}, "");
-  };
   std::map<Digest, std::string> values;
-  for (const auto& [key, results] : m_results) values[key] = as_list(results);
-  values[k_calls_key] = encode(BundledCalls{decode<std::vector<RecordedCall>>(as_list(m_calls)),
-                                            m_cpu_levels,
-                                            {m_kernel_keys.begin(), m_kernel_keys.end()}});
+  for (const auto& [key, results] : m_results)
+    values[key] =
+        encode(std::uint64_t{results.size()}) + join({results.begin(), results.end()}, "");
+  values[k_calls_key] =
+      encode(BundledCalls{m_calls, m_cpu_levels, {m_kernel_keys.begin(), m_kernel_keys.end()}});
   return write_bundle({HIPJIT_VERSION,
                        std::string(embedded_headers().digest),
                        targets(),

@@ -24,8 +24,8 @@ class Bundler {
   /// outlive the result.
   Compiler collector(const RecordedRequest& recorded, const HeaderTexts& headers);
 
-  /// Notes a call whose kernels have been collected, so that a later release can build them anew.
-  void add_call(const RecordedCall& call);
+  /// Notes calls whose kernels have been collected, so that a later release can build them anew.
+  void add_calls(const std::vector<RecordedCall>& calls);
 
   /// Takes over the application's own code, for which an older bundle holds no source. Call it
   /// last: what has been collected for the same request and folders wins.
@@ -46,7 +46,7 @@ class Bundler {
   std::mutex m_mutex;
   std::map<Digest, std::set<std::string>> m_results;  ///< Encoded, by their key.
   std::set<Digest> m_kernel_keys;
-  std::set<std::string> m_calls;  ///< Encoded.
+  std::vector<RecordedCall> m_calls;
   std::set<std::string> m_application_salts;
   std::set<std::string> m_targets;
 };

@@ -152,7 +152,8 @@ Compilation Journaling::answer(Query& query, const Sources& later) {
   event.succeeded = compilation.artifact->succeeded;
   event.is_of_algorithm = query.provenance.author == Author::algorithm;
   event.nanoseconds = (std::chrono::steady_clock::now() - start) / std::chrono::nanoseconds(1);
-  if (journal.records()) add_request(query, compilation, event);
+  // An algorithm records its call instead, which stands for the kernels of every size.
+  if (journal.records() && !event.is_of_algorithm) add_request(query, compilation, event);
   journal.append(event);
   return compilation;
 }

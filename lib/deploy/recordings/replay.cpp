@@ -12,9 +12,8 @@ Strings replay_requests(const Recording& recording, const Strings& targets, Bund
   std::vector<RecordedRequest> links;
   for (const RecordedRequest& recorded : with_files_pooled(recording.requests)) {
     const Request& request = recorded.request;
-    const bool is_tuned = recorded.author == Author::algorithm;
-    for (const std::string& target :
-         is_tuned || targets.empty() ? Strings{request.target.text()} : targets)
+    if (recorded.author == Author::algorithm) continue;
+    for (const std::string& target : targets.empty() ? Strings{request.target.text()} : targets)
       (request.link_inputs.empty() ? compiles : links).emplace_back(recorded).request.target =
           target;
   }

@@ -10,8 +10,8 @@ namespace hipjit {
 /// compile.
 using ProgramBuilder = std::function<void(const Request&, const Compiler&)>;
 
-/// Builds each request for each target, or if there are none, for its own. Returns the logs of
-/// those that compiled when they were recorded and fail now.
+/// Builds each of the application's own requests for each target, or if there are none, for its
+/// own. Returns the logs of those that compiled when they were recorded and fail now.
 Strings replay_requests(const Recording& recording, const Strings& targets, Bundler& bundler,
                         const ProgramBuilder& build_program, const ParallelLoop& in_parallel);
 

@@ -1,6 +1,7 @@
 #include <list>
 #include <nlohmann/json.hpp>
 
+#include "algorithms/recorded/migration/recover_calls.hpp"
 #include "code_object/elf.hpp"
 #include "compile/embedded.hpp"
 #include "deploy/recordings/replay.hpp"
@@ -38,13 +39,20 @@ struct Inputs {
       const std::vector<Bundle> found = Bundle::all_in(bytes);
       if (found.empty() && ElfFile::has_magic(bytes))
         fail(ErrorKind::invalid_argument, "it is a program or library with no embedded bundle");
-      if (found.empty()) recording.append(read_recording(bytes));
-      has_recording |= found.empty();
+      if (found.empty()) add(read_recording(bytes), path);
       if (found.empty() || ElfFile::has_magic(bytes)) kept_files.push_back(path);
       for (const Bundle& bundle : found) add(bundle, path);
     } catch (const Error& error) {
       fail(error.kind(), "cannot use '{}': {}", path, error.what());
     }
+  }
+
+  void add(Recording one, const std::string& path) {
+    for (const std::string& problem : migration::recover_calls(one))
+      print_error(
+          format("hipjit: warning: '{}' has a kernel whose call is unknown: {}\n", path, problem));
+    recording.append(std::move(one));
+    has_recording = true;
   }
 
   void add(const Bundle& bundle, const std::string& path) {
@@ -141,16 +149,26 @@ int run_bundle(const Arguments& arguments) {
         build_program(request, {}, compiler);
       },
       run_in_parallel);
+  for (const Bundle& older : inputs.bundles) bundler.keep_application_code(older);
+
+  std::vector<RecordedCall> calls = for_targets(inputs.recording.calls, targets);
+  if (names_algorithms) {
+    Strings recorded = bundler.targets();
+    for (const RecordedCall& call : calls) recorded.push_back(call.target.text());
+    std::ranges::copy(
+        named_calls(*parsed, targets_or_default(targets.empty() ? recorded : targets)),
+        std::back_inserter(calls));
+    calls = for_targets(calls, {});
+  }
+  const CompiledCalls compiled = compile_calls(calls, bundler.collector(), run_in_parallel);
+  bundler.add_calls(calls);
+  append(failures, compiled.failures);
+  for (const std::string& refusal : compiled.refusals) print_error("hipjit: warning: " + refusal);
   for (const std::string& failure : failures) print_error(failure);
   if (!failures.empty() && parsed->count("keep-going") == 0)
     fail(ErrorKind::compilation, "no bundle is written; --keep-going accepts such failures");
-  for (const Bundle& older : inputs.bundles) bundler.keep_application_code(older);
-  if (names_algorithms) {
-    compile_all(
-        specialisations(*parsed, targets_or_default(targets.empty() ? bundler.targets() : targets)),
-        bundler.collector());
-  }
-  if (bundler.size() == 0) fail(ErrorKind::invalid_argument, "there is nothing to bundle");
+  if (bundler.size() == 0 && calls.empty())
+    fail(ErrorKind::invalid_argument, "there is nothing to bundle");
 
   const std::string bytes = bundler.bytes();
   write_outputs({{output, bytes}});
@@ -158,6 +176,7 @@ int run_bundle(const Arguments& arguments) {
     print_json({{"bundle", output},
                 {"targets", bundler.targets()},
                 {"entries", bundler.size()},
+                {"calls", calls.size()},
                 {"bytes", bytes.size()},
                 {"failures", failures.size()}});
   } else if (!is_standard_output(output)) {

@@ -19,12 +19,12 @@ int run_precompile(const Arguments& arguments) {
   if (!parsed) return 0;
 
   const Strings targets = targets_or_default(listed(*parsed, "arch"));
-  const std::vector<Specialisation> tasks = specialisations(*parsed, targets);
-  const std::size_t kernels = compile_all(tasks, default_compiler()).size();
+  const std::vector<RecordedCall> calls = named_calls(*parsed, targets);
+  const std::size_t kernels = compile_all(calls, default_compiler()).size();
   if (parsed->count("json") > 0) {
-    print_json({{"targets", targets}, {"specialisations", tasks.size()}, {"kernels", kernels}});
+    print_json({{"targets", targets}, {"specialisations", calls.size()}, {"kernels", kernels}});
   } else {
-    print(format("{} kernels of {} specialisations are ready for {}\n", kernels, tasks.size(),
+    print(format("{} kernels of {} specialisations are ready for {}\n", kernels, calls.size(),
                  join(targets, ", ")));
   }
   return 0;

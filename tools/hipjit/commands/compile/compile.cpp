@@ -217,10 +217,10 @@ int compile_units(const cxxopts::ParseResult& parsed, Emit emit, std::vector<Uni
 
 int compile_algorithms(const cxxopts::ParseResult& parsed) {
   const Emit emit = chosen_emit(parsed, Emit::bundle);
-  const auto tasks = specialisations(parsed, targets_or_default(listed(parsed, "arch")));
+  const auto calls = named_calls(parsed, targets_or_default(listed(parsed, "arch")));
   if (emit != Emit::bundle && emit != Emit::cpp) {
     std::vector<Unit> units;
-    for (const Request& request : compile_all(tasks, default_compiler())) {
+    for (const Request& request : compile_all(calls, default_compiler())) {
       const std::string id = to_hex(digest_of(request.source)).substr(0, 8);
       units.push_back({request, "", as_identifier(request.name_expressions.at(0)) + "-" + id});
     }
@@ -228,7 +228,8 @@ int compile_algorithms(const cxxopts::ParseResult& parsed) {
     return compile_units(parsed, emit, std::move(units));
   }
   Bundler bundler(exact_compiler(), processor_levels(parsed));
-  compile_all(tasks, bundler.collector());
+  compile_all(calls, bundler.collector());
+  bundler.add_calls(calls);
   const std::string path = parsed.count("output") > 0 ? parsed["output"].as<std::string>()
                            : emit == Emit::cpp        ? "algorithms.hipjit.cpp"
                                                       : "algorithms.hjb";
