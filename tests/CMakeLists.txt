@@ -2,6 +2,9 @@ add_library(hipjit_test_support STATIC support/main.cpp)
 target_include_directories(hipjit_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(hipjit_test_support PUBLIC GTest::gmock)
 
+add_executable(with_cpu_compiler support/with_cpu_compiler.cpp)
+target_link_libraries(with_cpu_compiler PRIVATE hipjit_compile)
+
 add_subdirectory(syntax)
 add_subdirectory(compile)
 add_subdirectory(toolchain)
