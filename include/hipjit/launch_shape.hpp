@@ -1,3 +1,4 @@
+// The sizes of a launch, and what a kernel allows.
 #pragma once
 
 #include <hipjit/error.hpp>
@@ -38,7 +39,8 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;  ///< The size of the kernel's `extern __shared__` array.
 };
 
-/// What a compiled kernel needs of the device. A CPU kernel reports no registers or memory.
+/// What a compiled kernel needs of the device. A CPU kernel reports no registers, and on `cpu`,
+/// which has no limit for it, no shared memory.
 struct KernelResources {
   unsigned max_threads_per_block = 0;
   unsigned registers = 0;

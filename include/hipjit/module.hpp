@@ -4,6 +4,7 @@
 #include <hipjit/device_ptr.hpp>
 #include <hipjit/launch_shape.hpp>
 #include <hipjit/portable/parameter.hpp>
+#include <hipjit/type.hpp>
 
 #include <array>
 #include <chrono>
@@ -17,26 +18,46 @@ namespace detail {
 
 struct KernelState;
 struct ModuleState;
+struct ObjectState;
 struct PendingState;
+
+struct StructLayout;
+
+/// The fields of a struct with HIPJIT_STRUCT; null for any other type. The result lives forever.
+HIPJIT_API const StructLayout* struct_layout(const Type& type);
+
+template <class T>
+const StructLayout* layout_of() {
+  using Struct = std::remove_cv_t<std::remove_pointer_t<T>>;
+  if constexpr (is_valid<Describable, Struct>) {
+    static const StructLayout* const layout = struct_layout(type_of<Struct>());
+    return layout;
+  } else {
+    return nullptr;
+  }
+}
 
 struct LaunchArgument {
   const void* value;
   TypeCode type;
-  const Backend* owner;  ///< Of a device_ptr, if it knows.
+  const Backend* owner = nullptr;        ///< Of a device_ptr, if it knows.
+  const StructLayout* layout = nullptr;  ///< Of the value, or of what it points to.
 };
+
+enum class LaunchKind : bool { ordinary, cooperative };
 
 template <class T>
 LaunchArgument launch_argument(const T& value) {
   static_assert(!std::is_array_v<T>, "pass a pointer to device memory, not an array");
   static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>,
                 "a kernel receives its arguments as bytes; for a device_vector, pass data()");
-  return {std::addressof(value), TypeCodeOf<T>::k_code, nullptr};
+  return {std::addressof(value), TypeCodeOf<T>::k_code, nullptr, layout_of<T>()};
 }
 
 template <class T>
 LaunchArgument launch_argument(const device_ptr<T>& pointer) {
   static_assert(std::is_standard_layout_v<device_ptr<T>>);  // So it begins with its T*.
-  return {&pointer, TypeCodeOf<T*>::k_code, pointer.known_backend()};
+  return {&pointer, TypeCodeOf<T*>::k_code, pointer.known_backend(), layout_of<T*>()};
 }
 
 template <class T>
@@ -48,52 +69,72 @@ LaunchArgument launch_argument(const device_reference<T>&) = delete;  // Pass ge
 ///
 /// A launch checks its arguments against the kernel's parameters. A number is converted as in C++,
 /// except that a fraction or a value out of range is never forced into an integer. A pointer must
-/// point at the parameter's type, and a struct must have the parameter's size.
+/// point at the parameter's type, and a struct must have the parameter's size and, if it is
+/// described with HIPJIT_STRUCT, its fields.
 class HIPJIT_API Kernel {
  public:
   /// Enqueues the kernel on the default stream.
   template <class... Arguments>
   void launch(Dim3 grid, Dim3 block, const Arguments&... arguments) const {
-    enqueue({grid, block}, nullptr, arguments...);
+    enqueue({grid, block}, nullptr, detail::LaunchKind::ordinary, arguments...);
   }
 
   /// With dynamic shared memory: `launch_with({grid, block, shared_bytes}, arguments...)`.
   template <class... Arguments>
   void launch_with(const LaunchShape& shape, const Arguments&... arguments) const {
-    enqueue(shape, nullptr, arguments...);
+    enqueue(shape, nullptr, detail::LaunchKind::ordinary, arguments...);
   }
 
   /// On a stream: `launch_on(stream, {grid, block, shared_bytes}, arguments...)`.
   template <class... Arguments>
   void launch_on(const Stream& stream, const LaunchShape& shape,
                  const Arguments&... arguments) const {
-    enqueue(shape, &stream, arguments...);
+    enqueue(shape, &stream, detail::LaunchKind::ordinary, arguments...);
   }
+
+  /// With all blocks running at once, so that they can call
+  /// `cooperative_groups::this_grid().sync()`. The grid may have up to max_cooperative_blocks().
+  template <class... Arguments>
+  void launch_cooperative(const LaunchShape& shape, const Arguments&... arguments) const {
+    enqueue(shape, nullptr, detail::LaunchKind::cooperative, arguments...);
+  }
+  template <class... Arguments>
+  void launch_cooperative_on(const Stream& stream, const LaunchShape& shape,
+                             const Arguments&... arguments) const {
+    enqueue(shape, &stream, detail::LaunchKind::cooperative, arguments...);
+  }
+
+  /// For language bindings, which learn the arguments' types at run time. `stream` may be null.
+  void launch_described(const LaunchShape& shape, const Stream* stream,
+                        const detail::LaunchArgument* arguments, std::size_t count,
+                        detail::LaunchKind kind = detail::LaunchKind::ordinary) const;
 
   const std::string& name() const;
   Device device() const;
   KernelResources resources() const;
 
-  /// How many such blocks one multiprocessor holds at once.
+  /// How many such blocks one multiprocessor holds at once; 0 if the kernel cannot have them.
   unsigned occupancy(unsigned threads, std::size_t shared_bytes = 0) const;
+
+  /// How many such blocks the whole device holds at once.
+  unsigned max_cooperative_blocks(unsigned threads, std::size_t shared_bytes = 0) const;
+
+  /// The largest block that keeps the most threads running. Each block has `shared_bytes` of
+  /// dynamic shared memory, and `shared_bytes_per_thread` more for each of its threads.
+  unsigned suggested_block_size(std::size_t shared_bytes = 0,
+                                std::size_t shared_bytes_per_thread = 0) const;
 
  private:
   friend class Module;
   explicit Kernel(std::shared_ptr<const detail::KernelState> state) : m_state(std::move(state)) {}
 
   template <class... Arguments>
-  void enqueue(const LaunchShape& shape, const Stream* stream,
+  void enqueue(const LaunchShape& shape, const Stream* stream, detail::LaunchKind kind,
                const Arguments&... arguments) const {
-    constexpr std::size_t count = sizeof...(Arguments);
-    const std::array<detail::LaunchArgument, count> given{detail::launch_argument(arguments)...};
-    std::array<const void*, count> values;
-    std::array<std::uint64_t, count> converted;
-    check_and_launch(shape, stream, given.data(), count, values.data(), converted.data());
+    const std::array<detail::LaunchArgument, sizeof...(Arguments)> given{
+        detail::launch_argument(arguments)...};
+    launch_described(shape, stream, given.data(), given.size(), kind);
   }
-
-  void check_and_launch(const LaunchShape& shape, const Stream* stream,
-                        const detail::LaunchArgument* given, std::size_t count, const void** values,
-                        std::uint64_t* converted) const;
 
   std::shared_ptr<const detail::KernelState> m_state;
 };
@@ -162,7 +203,8 @@ class HIPJIT_API Module {
   /// The compiler's warnings.
   const std::string& log() const;
 
-  /// The code object, cubin or shared object.
+  /// The code object, cubin or shared object, followed by a description of its kernels that only
+  /// load_module() reads.
   std::string_view code() const;
 
   /// Whether it came from a cache, with no compiler run.
@@ -192,8 +234,41 @@ struct CompileOptions {
 HIPJIT_API Module compile(std::string_view source, const std::vector<std::string>& names = {},
                           const CompileOptions& options = {});
 
-/// Loads what hipjit_add_kernels() or `hipjit compile --emit cpp` has embedded. Needs no compiler.
+/// Loads a Module's code(), or what hipjit_add_kernels() or `hipjit compile --emit cpp` has
+/// embedded. Needs no compiler.
 HIPJIT_API Module load_module(const void* image, std::size_t size, Device device = {});
+inline Module load_module(std::string_view image, Device device = {}) {
+  return load_module(image.data(), image.size(), device);
+}
+
+class Object;
+
+/// Joins objects, which may use each other's functions and variables, and loads the result on the
+/// first one's device. `options` apply to generating its code.
+HIPJIT_API Module link(const std::vector<Object>& objects,
+                       const std::vector<std::string>& options = {});
+
+/// Source that is compiled but not yet linked. It may go into any number of modules.
+class HIPJIT_API Object {
+ public:
+  explicit Object(std::shared_ptr<const detail::ObjectState> state) : m_state(std::move(state)) {}
+
+  Device device() const;
+
+  /// The compiler's warnings.
+  const std::string& log() const;
+
+ private:
+  friend Module link(const std::vector<Object>& objects, const std::vector<std::string>& options);
+
+  std::shared_ptr<const detail::ObjectState> m_state;
+};
+
+/// As compile(), for source that uses what other objects define. `names` must also list the kernels
+/// that come from a header, a macro or an `#if`.
+HIPJIT_API Object compile_object(std::string_view source,
+                                 const std::vector<std::string>& names = {},
+                                 const CompileOptions& options = {});
 
 /// A compile that runs in the background. Dropping the last copy of this handle cancels it.
 class HIPJIT_API PendingModule {

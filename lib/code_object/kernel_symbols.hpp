@@ -19,4 +19,13 @@ constexpr std::uint8_t k_nvidia_kernel_flag = 0x10;
 /// Where `__global__` puts a function on the CPU.
 constexpr std::string_view k_cpu_kernel_section = "hipjit_kernels";
 
+/// How the symbols of hipjit::cpu::Entry begin: the loops that run a kernel's threads.
+constexpr std::string_view k_cpu_entry_prefix = "_ZN6hipjit3cpu5Entry";
+
+/// An entry point's symbol with this ending is a 32-bit constant: its kernel's launch bound.
+constexpr std::string_view k_cpu_bound_suffix = ".max_threads";
+
+/// The threads' paths, in a module that keeps them.
+constexpr std::string_view k_cpu_paths_symbol = "_ZZ11hipjit_pathE5paths";
+
 }  // namespace hipjit

@@ -11,7 +11,6 @@ namespace {
 using namespace detail;
 
 TypeCode kind_of(TypeCode type) { return type & 15; }
-std::size_t size_of(TypeCode type) { return type >> 8 & 0xffffff; }
 TypeCode pointee_of(TypeCode type) { return type >> 32; }
 bool is_const(TypeCode type) { return (type & k_code_const) != 0; }
 bool is_integer(TypeCode type) {
@@ -80,6 +79,10 @@ std::string describe_type(TypeCode type) {
   if (kind_of(type) != k_code_pointer) return noun(type);
   return format("pointer to {}{}", is_const(pointee_of(type)) ? "const " : "",
                 noun(pointee_of(type)));
+}
+
+bool involves_struct(TypeCode type) {
+  return kind_of(kind_of(type) == k_code_pointer ? pointee_of(type) : type) == k_code_record;
 }
 
 bool is_compatible_pointer(TypeCode given, TypeCode wanted) {

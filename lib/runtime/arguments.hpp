@@ -1,4 +1,7 @@
 // Compares what a caller passes with what a kernel declares.
+//
+// A GPU's driver takes arguments as bytes, so a double passed for a float would be silently wrong.
+// A number is converted here as C++ would convert it, and nothing is ever reinterpreted.
 #pragma once
 
 #include <hipjit/portable/parameter.hpp>
@@ -8,8 +11,13 @@
 
 namespace hipjit {
 
+inline std::size_t size_of(detail::TypeCode type) { return type >> 8 & 0xffffff; }
+
 /// Such as "pointer to const float".
 std::string describe_type(detail::TypeCode type);
+
+/// Whether it is a struct, or a pointer to one.
+bool involves_struct(detail::TypeCode type);
 
 /// Whether a pointer of type `given` may be used as one of type `wanted`.
 bool is_compatible_pointer(detail::TypeCode given, detail::TypeCode wanted);

@@ -1,5 +1,7 @@
-// What every kind of device provides. Nothing here checks its arguments: the public classes do.
-// Every call is safe from any thread, and leaves that thread's current GPU as it was.
+// What every kind of device provides, beneath the public classes and the algorithms.
+//
+// Nothing here checks its arguments: the public classes do. Every call is safe from any thread, and
+// leaves that thread's current GPU as it was.
 #pragma once
 
 #include <hipjit/device.hpp>
@@ -33,12 +35,20 @@ class Function {
     launch(shape, stream, arguments);
   }
 
-  /// How many such blocks one multiprocessor holds at once.
+  /// The same, with all blocks running at once, so that they may wait for each other. The grid must
+  /// not exceed the occupancy of all multiprocessors.
+  virtual void launch_cooperative(const LaunchShape& shape, NativeStream stream,
+                                  const void* const* arguments) const = 0;
+
+  /// How many such blocks one multiprocessor holds at once; 0 if the kernel cannot have them.
   virtual unsigned occupancy(unsigned threads, std::size_t shared_bytes) const = 0;
   virtual KernelResources resources() const = 0;
 };
 
 /// A code object on a device, with its own set of global variables.
+///
+/// It may be destroyed once its launches have been enqueued: kernels in flight finish. If one of
+/// them went into a graph, which may be replayed at any time, the code stays loaded for good.
 class LoadedModule {
  public:
   virtual ~LoadedModule() = default;

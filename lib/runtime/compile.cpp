@@ -2,6 +2,7 @@
 #include <optional>
 #include <thread>
 
+#include "runtime/cpu/sanitizer.hpp"
 #include "runtime/module_state.hpp"
 #include "support/error.hpp"
 
@@ -18,7 +19,28 @@ struct detail::PendingState {
   std::optional<Module> module;
 };
 
+struct detail::ObjectState {
+  Device device;
+  Relocatable code;
+};
+
 namespace {
+
+/// In a program that runs under AddressSanitizer, CPU kernels are checked like the rest of it.
+Strings sanitizer_options(const Target& target) {
+  if (!target.is_cpu() || !cpu::has_address_sanitizer()) return {};
+  return {"-fsanitize=address", "-gline-tables-only"};
+}
+
+Program build(const Request& request, const std::stop_token& stop = {}) {
+  const Strings options = sanitizer_options(request.target);
+  try {
+    return build_program(request, stop, default_compiler(), options);
+  } catch (const Error& error) {
+    if (options.empty() || error.kind() != ErrorKind::toolchain) throw;
+    return build_program(request, stop);  // With no compiler, a bundle may have it unchecked.
+  }
+}
 
 Request make_request(std::string_view source, const Strings& names, const CompileOptions& options) {
   Request request{.source = std::string(source),
@@ -39,20 +61,48 @@ Module load(Backend& backend, Program program) {
 
 Module compile(std::string_view source, const std::vector<std::string>& names,
                const CompileOptions& options) {
-  return load(options.device.backend(), build_program(make_request(source, names, options)));
+  return load(options.device.backend(), build(make_request(source, names, options)));
+}
+
+Object compile_object(std::string_view source, const std::vector<std::string>& names,
+                      const CompileOptions& options) {
+  Request request = make_request(source, names, options);
+  request.options = sanitizer_options(request.target);
+  append(request.options, options.options);
+  return Object(std::make_shared<detail::ObjectState>(
+      detail::ObjectState{options.device, build_relocatable(request)}));
+}
+
+Device Object::device() const { return m_state->device; }
+const std::string& Object::log() const { return m_state->code.artifact->log; }
+
+Module link(const std::vector<Object>& objects, const std::vector<std::string>& options) {
+  if (objects.empty()) fail(ErrorKind::invalid_argument, "there are no objects to link");
+  const Device device = objects[0].device();
+  std::vector<const Relocatable*> parts;
+  for (const Object& object : objects) {
+    if (object.device().properties().target != device.properties().target) {
+      fail(ErrorKind::invalid_argument, "objects for {} and for {} cannot be linked",
+           device.properties().target, object.device().properties().target);
+    }
+    parts.push_back(&object.m_state->code);
+  }
+  Strings all_options = sanitizer_options(device.properties().target);
+  append(all_options, options);
+  return load(device.backend(), link_program(parts, all_options));
 }
 
 PendingModule compile_async(std::string_view source, const std::vector<std::string>& names,
                             const CompileOptions& options) {
   const auto state = std::make_shared<detail::PendingState>(options.device.backend());
-  std::packaged_task<Program()> build(
+  std::packaged_task<Program()> task(
       [request = make_request(source, names, options), stop = state->stop.get_token()] {
-        return build_program(request, stop);
+        return build(request, stop);
       });
-  state->program = build.get_future();
+  state->program = task.get_future();
   try {
     // Detached, so that neither dropping the handle nor exit() waits for a compiler.
-    std::thread(std::move(build)).detach();
+    std::thread(std::move(task)).detach();
   } catch (const std::system_error& error) {
     fail(ErrorKind::system, "cannot start a thread for the compile: {}", error.what());
   }

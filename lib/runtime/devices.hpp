@@ -1,4 +1,7 @@
-// Finds the devices. A vendor's driver is loaded only when a call needs it.
+// Finds the devices, each of which has one Backend for the life of the process.
+//
+// A vendor's driver takes long to start, so it is loaded only when a call needs it. A GPU that is
+// present but unusable is an error, never a silent move to the CPU.
 #pragma once
 
 #include <string_view>

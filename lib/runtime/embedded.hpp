@@ -4,6 +4,9 @@
 //   magic     "hipjit-kernels\0" and a 16-bit version, 1
 //   checksum  SHA-256 of the rest
 //   the rest  for each entry, its target, checksum, and exports; as in serialize.hpp
+//
+// Module::code() is one ELF file, followed by the same description and that description's size in
+// 64 bits. Loaders and other tools ignore what follows an ELF file.
 #pragma once
 
 #include "runtime/program.hpp"
@@ -17,6 +20,9 @@ struct BuiltProgram {
 };
 
 std::string pack_programs(const std::vector<BuiltProgram>& programs);
+
+/// What Module::code() gives for a program that is loaded on `target`.
+std::string with_description(const Program& program, const std::string& target);
 
 /// The best program for a device. Throws if the bytes are damaged, or no program runs there.
 Program unpack_program(std::string_view bytes, const std::string& target);

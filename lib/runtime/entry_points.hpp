@@ -1,3 +1,6 @@
+// What a launch calls. On the CPU that is not the kernel, so a request must name it too.
+//
+// The text is part of the keys of users' bundles, which miss if it changes.
 #pragma once
 
 #include <string>

@@ -1,3 +1,5 @@
+#include <memory_resource>
+
 #include "runtime/arguments.hpp"
 #include "runtime/module_state.hpp"
 #include "support/error.hpp"
@@ -30,6 +32,10 @@ void check_shape(const KernelState& kernel, const LaunchShape& shape) {
     refuse(kernel, "a block has {} threads, and this kernel takes 1 to {}", threads,
            kernel.resources.max_threads_per_block);
   }
+  if (kernel.resources.static_shared_bytes > device.static_shared_memory_per_block) {
+    refuse(kernel, "its fixed-size __shared__ variables take {} bytes, and {} allows {}",
+           kernel.resources.static_shared_bytes, device.id, device.static_shared_memory_per_block);
+  }
   const std::size_t room = device.shared_memory_per_block - kernel.resources.static_shared_bytes;
   if (shape.shared_bytes > room) {
     refuse(kernel, "it asks for {} bytes of dynamic shared memory, and {} has {} for it",
@@ -44,16 +50,20 @@ bool can_reach(const Backend& device, const Backend* owner) {
 
 }  // namespace
 
-void Kernel::check_and_launch(const LaunchShape& shape, const Stream* stream,
-                              const detail::LaunchArgument* given, std::size_t count,
-                              const void** values, std::uint64_t* converted) const {
+void Kernel::launch_described(const LaunchShape& shape, const Stream* stream,
+                              const detail::LaunchArgument* arguments, std::size_t count,
+                              detail::LaunchKind kind) const {
   const KernelState& kernel = *m_state;
   const std::vector<detail::TypeCode>& parameters = kernel.description.types;
   if (count != parameters.size()) {
     refuse(kernel, "it takes {} arguments, not {}", parameters.size(), count);
   }
+  std::array<std::byte, 1024> buffer;  // Up to 64 arguments allocate nothing.
+  std::pmr::monotonic_buffer_resource memory(buffer.data(), buffer.size());
+  std::pmr::vector<const void*> values(count, &memory);
+  std::pmr::vector<std::uint64_t> converted(count, &memory);
   for (std::size_t index = 0; index < count; ++index) {
-    const auto [value, type, owner] = given[index];
+    const auto [value, type, owner, layout] = arguments[index];
     const detail::TypeCode wanted = parameters[index];
     values[index] = convert_argument(value, type, wanted, converted[index]);
     if (values[index] == nullptr && is_matter_of_range(type, wanted)) {
@@ -62,6 +72,10 @@ void Kernel::check_and_launch(const LaunchShape& shape, const Stream* stream,
     if (values[index] == nullptr) {
       refuse(kernel, "argument {} has type {}, and the kernel takes {}", index + 1,
              describe_type(type), describe_type(wanted));
+    }
+    if (layout != nullptr && involves_struct(wanted)) {
+      const std::string& difference = kernel.struct_checks.difference(index, *layout);
+      if (!difference.empty()) refuse(kernel, "in argument {}, {}", index + 1, difference);
     }
     if (!can_reach(kernel.backend, owner)) {
       refuse(kernel, "argument {} points into {}, and the kernel is on {}", index + 1,
@@ -74,8 +88,18 @@ void Kernel::check_and_launch(const LaunchShape& shape, const Stream* stream,
   }
   check_shape(kernel, shape);
   if (shape.grid.count() == 0) return;
+  const bool is_cooperative = kind == detail::LaunchKind::cooperative;
+  if (is_cooperative) {
+    const unsigned most = max_cooperative_blocks(shape.block.count(), shape.shared_bytes);
+    if (shape.grid.count() > most) {
+      refuse(kernel, "a cooperative launch has {} blocks, and {} holds {} such blocks at once",
+             shape.grid.count(), device().id(), most);
+    }
+  }
   try {
-    kernel.function->launch(shape, stream != nullptr ? stream->native() : nullptr, values);
+    const auto launch = is_cooperative ? &Function::launch_cooperative : &Function::launch;
+    (*kernel.function.*launch)(shape, stream != nullptr ? stream->native() : nullptr,
+                               values.data());
   } catch (const Error& error) {
     fail(error.kind(), "kernel '{}': {}", name(), error.what());
   }
@@ -87,6 +111,27 @@ KernelResources Kernel::resources() const { return m_state->resources; }
 
 unsigned Kernel::occupancy(unsigned threads, std::size_t shared_bytes) const {
   return m_state->function->occupancy(threads, shared_bytes);
+}
+
+unsigned Kernel::max_cooperative_blocks(unsigned threads, std::size_t shared_bytes) const {
+  return occupancy(threads, shared_bytes) * device().properties().multiprocessors;
+}
+
+unsigned Kernel::suggested_block_size(std::size_t shared_bytes,
+                                      std::size_t shared_bytes_per_thread) const {
+  const DeviceProperties& limits = device().properties();
+  const bool may_fit =
+      std::max(shared_bytes, shared_bytes_per_thread) <= limits.shared_memory_per_block;
+  unsigned best = 0, most_running = 0;
+  // After the kernel's own limit, each multiple of the wave size below it.
+  for (unsigned threads = resources().max_threads_per_block; may_fit && threads > 0;
+       threads = (threads - 1) / limits.wave_size * limits.wave_size) {
+    const unsigned running =
+        threads * occupancy(threads, shared_bytes + threads * shared_bytes_per_thread);
+    if (running > most_running) std::tie(best, most_running) = std::pair(threads, running);
+  }
+  if (best == 0) refuse(*m_state, "not even one wave has room for so much shared memory");
+  return best;
 }
 
 }  // namespace hipjit

@@ -1,6 +1,7 @@
 #include <elf.h>
 
 #include "runtime/arguments.hpp"
+#include "runtime/embedded.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/names.hpp"
 #include "support/error.hpp"
@@ -50,10 +51,10 @@ Kernel Module::kernel(std::string_view name) const {
   const std::lock_guard lock(m_state->kernels_mutex);
   auto kernel = m_state->kernels.find(found);
   if (kernel == m_state->kernels.end()) {
-    std::unique_ptr<Function> function = m_state->loaded->function(found->entry);
-    const KernelResources resources = function->resources();
-    detail::KernelState state{m_state->backend, *found, std::move(function), resources};
-    kernel = m_state->kernels.emplace(found, std::move(state)).first;
+    kernel =
+        m_state->kernels
+            .try_emplace(found, m_state->backend, *found, m_state->loaded->function(found->entry))
+            .first;
   }
   return Kernel({m_state, &kernel->second});
 }
@@ -88,7 +89,13 @@ std::pair<void*, std::size_t> Module::find_variable(std::string_view name, detai
 
 Device Module::device() const { return Device(m_state->backend); }
 const std::string& Module::log() const { return m_state->program.artifact->log; }
-std::string_view Module::code() const { return m_state->program.artifact->code; }
 bool Module::was_cached() const { return m_state->program.was_cached; }
+
+std::string_view Module::code() const {
+  std::call_once(m_state->is_described, [this] {
+    m_state->described_code = with_description(m_state->program, device().properties().target);
+  });
+  return m_state->described_code;
+}
 
 }  // namespace hipjit

@@ -1,4 +1,5 @@
-// What the handles of <hipjit/module.hpp> refer to.
+// What the handles of <hipjit/module.hpp> refer to. A Kernel or Variable shares the ownership of
+// its whole module, which is unloaded with the last handle.
 #pragma once
 
 #include <hipjit/module.hpp>
@@ -8,14 +9,19 @@
 
 #include "runtime/backend.hpp"
 #include "runtime/program.hpp"
+#include "runtime/struct_checks.hpp"
 
 namespace hipjit::detail {
 
 struct KernelState {
+  KernelState(Backend& device, const Export& kernel, std::unique_ptr<Function> loaded)
+      : backend(device), description(kernel), function(std::move(loaded)), struct_checks(kernel) {}
+
   Backend& backend;
   const Export& description;
   std::unique_ptr<Function> function;
-  KernelResources resources;
+  KernelResources resources = function->resources();
+  mutable StructChecks struct_checks;
 };
 
 struct ModuleState {
@@ -25,6 +31,9 @@ struct ModuleState {
   Program program;
   std::unique_ptr<LoadedModule> loaded;
   std::map<std::string, const Export*> exports;  ///< By lookup key, and by symbol.
+
+  std::once_flag is_described;
+  std::string described_code;  ///< What Module::code() gives, made when first asked for.
 
   std::mutex kernels_mutex;
   std::map<const Export*, KernelState> kernels;  ///< Those asked for so far.

@@ -10,6 +10,7 @@
 #include "code_object/kernel_symbols.hpp"
 #include "support/demangle.hpp"
 #include "support/format.hpp"
+#include "syntax/lexer.hpp"
 
 namespace hipjit {
 namespace {
@@ -17,55 +18,6 @@ namespace {
 std::string readable(const std::string& symbol) {
   return replace_all(demangled(symbol), "(anonymous namespace)::", "");
 }
-
-bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
-
-/// Words and punctuation, without comments, literals and directives.
-class Tokens {
- public:
-  explicit Tokens(std::string_view source) : m_rest(source) {}
-
-  bool is_conditional() const { return m_conditions != 0; }
-
-  /// Empty at the end.
-  std::string_view next() {
-    while (!m_rest.empty()) {
-      const char first = m_rest[0];
-      if (m_rest.starts_with("/*")) {
-        take(std::min(m_rest.find("*/", 2), m_rest.size()) + 2);
-      } else if (first == '#' || m_rest.starts_with("//")) {
-        const std::string_view directive = first == '#' ? trim(m_rest.substr(1, 40)) : "";
-        m_conditions += int{directive.starts_with("if")} - int{directive.starts_with("endif")};
-        skip_through('\n');
-      } else if (first == '"' || first == '\'') {
-        skip_through(first);
-      } else if (is_word_character(first)) {
-        return take(std::ranges::find_if_not(m_rest, is_word_character) - m_rest.begin());
-      } else if (const std::string_view mark = take(1); std::isspace(first) == 0) {
-        return mark;
-      }
-    }
-    return {};
-  }
-
- private:
-  std::string_view take(std::size_t size) {
-    const std::string_view taken = m_rest.substr(0, size);
-    m_rest.remove_prefix(taken.size());
-    return taken;
-  }
-
-  void skip_through(char end) {
-    std::size_t at = 1;
-    while (at < m_rest.size() && m_rest[at] != end && m_rest[at] != '\n') {
-      at += m_rest[at] != '\\' ? 1 : m_rest.substr(at, 3) == "\\\r\n" ? 3 : 2;
-    }
-    take(at + 1);
-  }
-
-  std::string_view m_rest;
-  int m_conditions = 0;
-};
 
 using Declaration = std::vector<std::string_view>;
 
@@ -115,7 +67,6 @@ std::string source_name(std::string_view symbol) {
 }
 
 Strings kernel_symbols(const ElfFile& code, Platform platform) {
-  constexpr std::string_view k_cpu_entry_point = "_ZN6hipjit3cpu5Entry";
   Strings symbols;
   for (const ElfFile::Symbol& symbol : code.symbols()) {
     if (symbol.section == SHN_UNDEF || symbol.section >= code.sections().size()) continue;
@@ -127,7 +78,7 @@ Strings kernel_symbols(const ElfFile& code, Platform platform) {
                (platform == Platform::nvidia
                     ? (symbol.other & k_nvidia_kernel_flag) != 0
                     : code.sections()[symbol.section].name == k_cpu_kernel_section &&
-                          !symbol.name.starts_with(k_cpu_entry_point))) {
+                          !symbol.name.starts_with(k_cpu_entry_prefix))) {
       symbols.emplace_back(symbol.name);
     }
   }
@@ -138,10 +89,15 @@ Strings guess_kernels(std::string_view source) {
   Strings kernels;
   Strings scopes;  // For each open brace, what it adds to a qualified name.
   Declaration declaration;
-  Tokens tokens(source);
-  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+  int open_conditions = 0;
+  for (const Token& token : tokenize(source)) {
+    if (token.kind == TokenKind::directive) {
+      const std::string name = parse_directive(token).name;
+      open_conditions += int{name.starts_with("if")} - int{name == "endif"};
+      continue;
+    }
     if (token == "{") {
-      if (is_plain_kernel(declaration) && !tokens.is_conditional() && !has(scopes, "::")) {
+      if (is_plain_kernel(declaration) && open_conditions == 0 && !has(scopes, "::")) {
         kernels.push_back(join(scopes, "") + std::string(function_name(declaration)));
       }
       std::string& scope = scopes.emplace_back();
@@ -152,7 +108,7 @@ Strings guess_kernels(std::string_view source) {
     } else if (token == "}") {
       if (!scopes.empty()) scopes.pop_back();
     } else if (token != ";") {
-      declaration.push_back(token);
+      declaration.push_back(token.text);
       continue;
     }
     declaration.clear();

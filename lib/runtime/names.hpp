@@ -1,4 +1,4 @@
-// The names of a program's kernels and variables.
+// The names of a program's kernels and variables: as users write them, and as symbols.
 #pragma once
 
 #include <string>

@@ -1,5 +1,8 @@
-// Source -> code whose kernels can be launched with checks. No code object says whether a parameter
-// is an int or a float, so generated source asks the compiler, in the same way on every platform.
+// Source -> code whose kernels can be launched with checks.
+//
+// No code object says whether a parameter is an int or a float, so source is appended that asks the
+// compiler, in the same way on every platform. That text is part of the keys of users' bundles,
+// which miss if it changes.
 #pragma once
 
 #include <hipjit/portable/parameter.hpp>
@@ -16,8 +19,9 @@ namespace hipjit {
 struct Export {
   std::string name;
   std::string symbol;
-  std::string entry;                    ///< For LoadedModule::function(); empty for a variable.
-  std::vector<detail::TypeCode> types;  ///< A kernel's parameters, or a variable's address.
+  std::string entry;                        ///< For LoadedModule::function(); empty for a variable.
+  std::vector<detail::TypeCode> types;      ///< A kernel's parameters, or a variable's address.
+  std::shared_ptr<const Request> source{};  ///< What defines it; null if it was compiled elsewhere.
 };
 
 struct Program {
@@ -29,8 +33,24 @@ struct Program {
 };
 
 /// Exports what the request names, and every other kernel that has a name of its own.
-/// Throws if the source does not compile.
+/// Throws if the source does not compile. `first_options` stay out of recordings.
 Program build_program(const Request& request, const std::stop_token& stop = {},
-                      const Compiler& compiler = default_compiler());
+                      const Compiler& compiler = default_compiler(),
+                      const Strings& first_options = {});
+
+/// A source that is compiled but not linked.
+struct Relocatable {
+  Request source;
+  Strings names;                 ///< What it will export.
+  std::string signature_prefix;  ///< Its own, so that several can be linked.
+  std::shared_ptr<const Artifact> artifact;
+  bool was_cached = true;
+};
+
+/// Exports what the request names, and the kernels that its source plainly defines.
+Relocatable build_relocatable(const Request& request);
+
+/// There must be at least one part, and all must be for one target.
+Program link_program(const std::vector<const Relocatable*>& parts, const Strings& options);
 
 }  // namespace hipjit

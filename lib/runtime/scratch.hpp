@@ -1,4 +1,7 @@
-// Temporary memory for the work of one call, reused in stream order.
+// Temporary memory for the work of one call.
+//
+// Allocating from a GPU's driver waits for the device, so blocks are kept. A block is only reused
+// on the stream that last had it, whose order then keeps two calls' work apart without any waiting.
 #pragma once
 
 #include <cstddef>

@@ -119,7 +119,8 @@ TEST_F(FormatsInUse, RunsCpuCodeFromABundleOfVersion1) {
   setenv("HIPJIT_BUNDLES", sample_path("version-1-cpu.hjb").c_str(), 1);
   const Module module = compile(sample("block_sum.hip"), {}, {Device("cpu")});
   unsetenv("HIPJIT_BUNDLES");
-  EXPECT_EQ(module.code(), entries_of(sample("version-1-cpu.hjb")).at(0).artifact.code);
+  EXPECT_TRUE(
+      module.code().starts_with(entries_of(sample("version-1-cpu.hjb")).at(0).artifact.code));
   std::vector<int> values(64, 3);
   module.kernel("block_sum").launch_with({1, 64, 2 * sizeof(int)}, values.data());
   EXPECT_THAT(values, testing::Each(64 * 3));

@@ -8,14 +8,33 @@ hipjit_embed(conformance_files.cpp FUNCTION conformance_files FILES ${conformanc
 
 hipjit_add_test_program(
   runtime_tests
-  SOURCES cases_test.cpp conformance_test.cpp conformance_files.cpp cpu_test.cpp launch_test.cpp
-          memory_test.cpp module_test.cpp nvidia_test.cpp
-  DEPENDS runtime_test_support)
+  SOURCES cases_test.cpp conformance_test.cpp conformance_files.cpp cpu_model_test.cpp cpu_test.cpp
+          launch_test.cpp limits_test.cpp link_test.cpp memory_test.cpp module_test.cpp
+          negation_test.cpp nvidia_test.cpp structs_test.cpp
+  DEPENDS runtime_test_support hipjit_algorithms hipjit_engines)
 set_source_files_properties(cases_test.cpp PROPERTIES COMPILE_DEFINITIONS
                             "HIPJIT_CASES=\"${PROJECT_SOURCE_DIR}/tests/compile/cases\"")
 hipjit_add_test(runtime COMMAND runtime_tests --gtest_filter=-Nvidia.*)
 hipjit_add_test(runtime_nvidia COMMAND runtime_tests --gtest_filter=Nvidia.*)
 hipjit_add_test(runtime_hip6 COMMAND runtime_tests --gtest_filter=Cpu.*:*/cpu:*/gfx90a TOOLCHAIN hip6)
+
+add_executable(runtime_launcher debugging/launcher.cpp)
+target_link_libraries(runtime_launcher PRIVATE hipjit)
+add_executable(runtime_sanitized_launcher debugging/launcher.cpp)
+target_link_libraries(runtime_sanitized_launcher PRIVATE hipjit)
+target_compile_options(runtime_launcher PRIVATE -O0)
+target_compile_options(runtime_sanitized_launcher PRIVATE -O0)
+set(debugging_tools gdb)
+if(NOT HIPJIT_SANITIZE MATCHES thread)
+  target_link_options(runtime_sanitized_launcher PRIVATE -fsanitize=address)
+  list(APPEND debugging_tools sanitizer)
+endif()
+foreach(tool IN LISTS debugging_tools)
+  hipjit_add_test(runtime_${tool}
+                  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/debugging/debugging.sh" ${tool}
+                          $<TARGET_FILE:runtime_launcher> $<TARGET_FILE:runtime_sanitized_launcher>
+                  ENVIRONMENT HIPJIT_DEVICE=cpu)
+endforeach()
 
 hipjit_add_test(runtime_devices_command COMMAND hipjit_cli devices
                 ENVIRONMENT HIPJIT_DEVICE=cpu:wave64)

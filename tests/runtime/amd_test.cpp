@@ -135,6 +135,22 @@ TEST_F(Amd, ScratchUnderCaptureBelongsToTheGraph) {
   EXPECT_EQ(state().graph_allocations, 1);
 }
 
+TEST_F(Amd, TheApplicationsLastErrorStays) {
+  ASSERT_EQ(hipFree(&state()), hipErrorInvalidValue);
+  EXPECT_FALSE(Stream().is_idle());
+  const device_vector<char> most(60 << 20, no_init);
+  error_of(ErrorKind::out_of_memory, [] { Device().allocate(12 << 20); });
+  EXPECT_EQ(hipGetLastError(), hipErrorInvalidValue);
+}
+
+TEST_F(Amd, AModuleThatWentIntoAGraphStaysLoaded) {
+  for (const bool is_capturing : {false, true}) {
+    state().is_capturing = is_capturing;
+    compile("__global__ void k() {}").kernel("k").launch_on(Stream(), {1, 1});
+    EXPECT_EQ(std::exchange(state().live_handles, 0), is_capturing ? 1 : 0);
+  }
+}
+
 TEST_F(Amd, AFaultIsAnErrorThatNamesIt) {
   const device_vector<int> values(4);
   state().has_faulted = true;

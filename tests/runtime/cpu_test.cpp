@@ -95,9 +95,6 @@ TEST_F(Cpu, MasksSplitAWave) {
 }
 
 TEST_F(Cpu, KernelsWithoutBarriersAreVectorised) {
-#ifndef __x86_64__
-  GTEST_SKIP() << "this test reads x86 assembly";
-#endif
   if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "this processor has no masked stores";
   for (const char* index : {"int", "unsigned", "size_t"}) {
     const Request request{.source = R"(

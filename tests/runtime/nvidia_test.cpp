@@ -81,6 +81,40 @@ TEST_F(Nvidia, ScratchAndLaunchesCanBeCapturedInAGraph) {
   cuda("cuGraphDestroy", graph);
 }
 
+TEST_F(Nvidia, AModuleMayBeDroppedWithItsKernelInFlight) {
+  constexpr const char* k_slow = R"(__device__ int total;
+    __global__ void slow(int* out) {
+      for (int i = 0; i < 100000; ++i) { __nanosleep(1000); atomicAdd(&total, 1); }
+      *out = atomicAdd(&total, 0);
+    })";
+  device_vector<int> out(8);
+  const Stream stream;
+  for (int i = 0; i < 8; ++i)
+    compile(k_slow).kernel("slow").launch_on(stream, {1, 1}, out.data() + i);
+  EXPECT_THAT(out.to_host(), Each(100000));
+}
+
+TEST_F(Nvidia, DroppingModulesHarmsNeitherACaptureNorItsGraph) {
+  make_context_current();
+  std::optional captured = compile(k_source).kernel("add");
+  std::array<std::optional<Kernel>, 2> others{compile(k_source).kernel("add"),
+                                              compile(k_source).kernel("add")};
+  device_vector<int> values(32);
+  const Stream stream;
+  ASSERT_EQ(cuda("cuStreamBeginCapture_v2", stream.native(), 0), 0);
+  captured->launch_on(stream, {1, 32}, values.data(), values.data());
+  captured.reset();
+  others[0].reset();
+  std::jthread([&] { others[1].reset(); }).join();
+  void *graph = nullptr, *runnable = nullptr;
+  ASSERT_EQ(cuda("cuStreamEndCapture", stream.native(), &graph), 0);
+  ASSERT_EQ(cuda("cuGraphInstantiateWithFlags", &runnable, graph, 0ULL), 0);
+  for (int i = 0; i < 2; ++i) ASSERT_EQ(cuda("cuGraphLaunch", runnable, stream.native()), 0);
+  EXPECT_THAT(values.to_host(), Each(3));
+  cuda("cuGraphExecDestroy", runnable);
+  cuda("cuGraphDestroy", graph);
+}
+
 TEST_F(Nvidia, StreamsDoNotShareScratch) {
   const Stream first, second;
   const std::byte* used = Scratch(default_backend(), first.native(), 1000).data();

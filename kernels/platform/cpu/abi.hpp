@@ -1,10 +1,15 @@
 // The contract between a kernel compiled for the CPU and lib/runtime/cpu, which both include it.
+//
+// Users keep compiled kernels in bundles and in their programs, so code that an earlier release
+// compiled must go on running: only add to the end of these structures and enumerations.
 #pragma once
 
 namespace hipjit {
 namespace cpu {
 
 using Word = unsigned long long;
+
+constexpr unsigned k_max_block_threads = 1024;
 
 struct Coordinates {
   unsigned x, y, z;
@@ -47,6 +52,7 @@ struct Work {
   Coordinates first_thread, end_thread;
   void* scheduler;
   StopFunction stop;
+  unsigned* grid_barrier;  ///< The counter of a cooperative launch; otherwise null.
 };
 
 /// The module's variable `hipjit_storage`, which the loader fills in. `find(key)` gives the memory

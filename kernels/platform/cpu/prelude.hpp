@@ -10,12 +10,44 @@
 #define __constant__
 #define __managed__
 // One core runs one block at a time. The loader defines the `extern` ones.
+#if __has_feature(address_sanitizer)
+// AddressSanitizer pads no thread-local variable. This leaves a gap after any that a GPU can hold.
+#define __shared__ thread_local __attribute__((__aligned__(128 << 10)))
+#else
 #define __shared__ thread_local
+#endif
 #define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(...)
+// lib/engines/clang/cpu_rewrite.hpp reads this annotation.
+#define __launch_bounds__(...) \
+  __attribute__((__annotate__("hipjit", __hipjit_max_threads(__VA_ARGS__), &HipjitBounds<>::mark)))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // Empty, since the standard library writes `__attribute__((__noinline__))`.
 #define __noinline__
+
+namespace hipjit {
+namespace cpu {
+
+/// A `__restrict` pointer or reference, for a function that reaches no barrier, shuffle or vote.
+template <class Pointer>
+using Restrict = Pointer __restrict;
+
+}  // namespace cpu
+}  // namespace hipjit
+
+constexpr unsigned __hipjit_max_threads(unsigned threads, unsigned = 0, unsigned = 0) {
+  return threads;
+}
+
+/// Its function is emitted only for a source that has launch bounds.
+template <class = void>
+struct HipjitBounds {
+  __attribute__((used)) static void mark() {}
+};
+
+// A block's other threads run inside a barrier's call and write through their own copies of a
+// pointer, which would break the promise that these make to the host's compiler.
+#define __restrict__
+#define __restrict
 
 using size_t = __SIZE_TYPE__;
 using ptrdiff_t = __PTRDIFF_TYPE__;
@@ -32,8 +64,8 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 #define NAN (__builtin_nanf(""))
 
 extern "C" {
-int printf(const char* __restrict, ...);
-void* memcpy(void* __restrict, const void* __restrict, size_t) noexcept;
+int printf(const char*, ...);
+void* memcpy(void*, const void*, size_t) noexcept;
 void* memset(void*, int, size_t) noexcept;
 void* malloc(size_t) noexcept;
 void free(void*) noexcept;

@@ -6,7 +6,6 @@
 
 #include <hipjit/kernels/platform/cpu/abi.hpp>
 
-#ifdef __x86_64__
 // Stands in for the C library's, which allocates for each module and thread, slows down with every
 // library loaded, and then overwrites AVX-512 registers that LLVM 15 expects it to keep.
 extern "C" {
@@ -17,13 +16,19 @@ __attribute__((weak, visibility("hidden"))) void* __tls_get_addr(const size_t* m
 }
 // NOLINTEND(misc-definitions-in-headers)
 }
-#endif
 
 namespace hipjit {
 namespace cpu {
 
 // Types of their own, so that the optimiser knows a kernel's stores leave the position alone.
+#ifdef __OPTIMIZE__
 enum class Coordinate : unsigned {};
+#define HIPJIT_INLINE_CALLEES __attribute__((flatten))
+#else
+// A debugger prints numbers better, and finds no __shared__ variable of an inlined kernel.
+using Coordinate = unsigned;
+#define HIPJIT_INLINE_CALLEES
+#endif
 enum class HasStopped : bool {};
 
 struct Position {
@@ -36,7 +41,11 @@ struct ThreadState {
   Work* work;
 };
 
+#ifdef HIPJIT_CPU_RELOCATABLE
+__attribute__((weak)) __thread ThreadState state;  // NOLINT(misc-definitions-in-headers)
+#else
 static __thread ThreadState state;
+#endif
 
 __forceinline__ void assign(Position& to, unsigned x, unsigned y, unsigned z) {
   to.x = Coordinate(x);
@@ -44,7 +53,8 @@ __forceinline__ void assign(Position& to, unsigned x, unsigned y, unsigned z) {
   to.z = Coordinate(z);
 }
 
-__forceinline__ unsigned thread_rank() {
+// Debug information from here would end up in functions that have none, which crashes Clang 15.
+__forceinline__ __attribute__((nodebug)) unsigned thread_rank() {
   const unsigned row =
       unsigned(state.thread.z) * unsigned(state.block_size.y) + unsigned(state.thread.y);
   return row * unsigned(state.block_size.x) + unsigned(state.thread.x);
@@ -118,10 +128,9 @@ struct Entry<void (*)(Parameters...), kernel> {
   }
 
   /// Ends early, with true, after a thread that has stopped: the rest then run on fibers.
-  __forceinline__ __attribute__((flatten)) static bool run_threads(Coordinates first,
-                                                                   Coordinates end,
-                                                                   Parameters&... arguments) {
-    __builtin_assume(first.x < end.x && end.x <= 1024);
+  __forceinline__ HIPJIT_INLINE_CALLEES static bool run_threads(Coordinates first, Coordinates end,
+                                                                Parameters&... arguments) {
+    __builtin_assume(first.x < end.x && end.x <= k_max_block_threads);
     __builtin_assume(first.y < end.y && first.z < end.z);
     state.has_stopped = HasStopped(false);
     for (unsigned z = first.z; z < end.z; ++z) {
@@ -138,6 +147,8 @@ struct Entry<void (*)(Parameters...), kernel> {
     return false;
   }
 };
+
+#undef HIPJIT_INLINE_CALLEES
 
 #if __cplusplus >= 201703L
 template <class... Parameters, void (*kernel)(Parameters...) noexcept>

@@ -1,6 +1,7 @@
 // Barriers, shuffles and votes: each stops the thread until the others it needs have arrived.
 #pragma once
 
+#include <hipjit/kernels/platform/cpu/path.hpp>
 #include <hipjit/kernels/platform/cpu/thread.hpp>
 
 #ifdef HIPJIT_CPU_WAVE_SIZE
@@ -11,8 +12,51 @@ static constexpr int warpSize = 32;
 
 __forceinline__ unsigned __lane_id() { return hipjit::cpu::thread_rank() % warpSize; }
 
+// lib/engines/clang/cpu_rewrite.hpp knows these by their names, and inserts calls of the two that
+// keep a thread's path.
+extern "C" {
+
+/// CUDA's full mask of 32 bits means the whole wave at either width.
+__forceinline__ hipjit::cpu::Word hipjit_lanes_of(hipjit::cpu::Word mask) {
+  return mask == 0xffffffff ? ~0ULL : mask;
+}
+
+__forceinline__ __attribute__((nodebug)) hipjit::cpu::Path* hipjit_path() {
+  static __thread hipjit::cpu::Path paths[hipjit::cpu::k_max_block_threads];
+  return &paths[hipjit::cpu::thread_rank()];
+}
+
+/// At the start of a function. Gives the number of steps that lead to it.
+__forceinline__ __attribute__((nodebug)) unsigned hipjit_begin_steps(unsigned is_kernel) {
+  hipjit::cpu::Path& path = *hipjit_path();
+  if (is_kernel != 0) path.length = 0;
+  path.steps[path.length] = 0;
+  return path.length;
+}
+
+/// Before a call, and at the top of a loop, that lies within `loops` loops of its function.
+__forceinline__ __attribute__((nodebug)) void hipjit_take_step(unsigned depth, unsigned loops,
+                                                               unsigned position) {
+  constexpr unsigned k_max_path_steps = hipjit::cpu::k_max_path_steps;
+  constexpr unsigned k_iteration_bits = hipjit::cpu::k_iteration_bits;
+  hipjit::cpu::Path& path = *hipjit_path();
+  const unsigned index = depth + loops < k_max_path_steps ? depth + loops : k_max_path_steps - 1;
+  hipjit::cpu::Word& step = path.steps[index];
+  const bool repeats = step >> k_iteration_bits == position && index == depth + loops;
+  step = repeats ? step + 1 : 1ULL * position << k_iteration_bits;
+  path.steps[path.length = index + 1] = 0;
+}
+}
+
 namespace hipjit {
 namespace cpu {
+
+/// The mask that stands for whichever lanes are active. A source that uses it gets paths.
+__forceinline__ Word active_lanes() {
+  __attribute__((used)) static constexpr auto begin = &hipjit_begin_steps;
+  __attribute__((used)) static constexpr auto step = &hipjit_take_step;
+  return 0;
+}
 
 /// As a default argument, the place of the call. Threads that are together have the same one.
 struct Site {
@@ -22,11 +66,8 @@ struct Site {
   Word value;
 };
 
-/// CUDA's full mask of 32 bits means the whole wave at either width.
-__forceinline__ Word lanes_of(Word mask) { return mask == 0xffffffff ? ~Word(0) : mask; }
-
 __forceinline__ Word vote(Stop kind, Word mask, Word value, Site site) {
-  return stop(kind, site.value, lanes_of(mask), value);
+  return stop(kind, site.value, hipjit_lanes_of(mask), value);
 }
 
 template <class Type>
@@ -36,7 +77,7 @@ __forceinline__ Type shuffle(Word mask, Type value, unsigned source, Site site) 
     const unsigned size = sizeof value - done < sizeof(Word) ? sizeof value - done : sizeof(Word);
     Word word = 0;
     __builtin_memcpy(&word, bytes + done, size);
-    word = stop(Stop::shuffle, site.value, lanes_of(mask), word, source % warpSize);
+    word = stop(Stop::shuffle, site.value, hipjit_lanes_of(mask), word, source % warpSize);
     __builtin_memcpy(bytes + done, &word, size);
   }
   return value;
@@ -69,7 +110,7 @@ __forceinline__ Word word_of(Type value) {
 #define HIPJIT_SITE hipjit::cpu::Site site = {}
 
 __forceinline__ int __syncthreads_count(int predicate, HIPJIT_SITE) {
-  return int(hipjit::cpu::vote(hipjit::cpu::Stop::barrier, 0, predicate != 0, site));
+  return int(hipjit::cpu::stop(hipjit::cpu::Stop::barrier, site.value, 0, predicate != 0));
 }
 __forceinline__ void __syncthreads(HIPJIT_SITE) { __syncthreads_count(0, site); }
 __forceinline__ int __syncthreads_or(int predicate, HIPJIT_SITE) {
@@ -96,10 +137,14 @@ __forceinline__ int __all_sync(unsigned long long mask, int predicate, HIPJIT_SI
   return __ballot_sync(mask, !predicate, site) == 0;
 }
 __forceinline__ unsigned long long __ballot(int predicate, HIPJIT_SITE) {
-  return __ballot_sync(0, predicate, site);
+  return __ballot_sync(hipjit::cpu::active_lanes(), predicate, site);
 }
-__forceinline__ int __any(int predicate, HIPJIT_SITE) { return __any_sync(0, predicate, site); }
-__forceinline__ int __all(int predicate, HIPJIT_SITE) { return __all_sync(0, predicate, site); }
+__forceinline__ int __any(int predicate, HIPJIT_SITE) {
+  return __any_sync(hipjit::cpu::active_lanes(), predicate, site);
+}
+__forceinline__ int __all(int predicate, HIPJIT_SITE) {
+  return __all_sync(hipjit::cpu::active_lanes(), predicate, site);
+}
 __forceinline__ unsigned long long __activemask(HIPJIT_SITE) { return __ballot(1, site); }
 
 template <class Type>
@@ -116,11 +161,11 @@ __forceinline__ unsigned long long __match_all_sync(unsigned long long mask, Typ
 }
 template <class Type>
 __forceinline__ unsigned long long __match_any(Type value, HIPJIT_SITE) {
-  return __match_any_sync(0, value, site);
+  return __match_any_sync(hipjit::cpu::active_lanes(), value, site);
 }
 template <class Type>
 __forceinline__ unsigned long long __match_all(Type value, int* all_equal, HIPJIT_SITE) {
-  return __match_all_sync(0, value, all_equal, site);
+  return __match_all_sync(hipjit::cpu::active_lanes(), value, all_equal, site);
 }
 
 #define HIPJIT_SHUFFLE(name, lane_from)                                                           \
@@ -132,7 +177,7 @@ __forceinline__ unsigned long long __match_all(Type value, int* all_equal, HIPJI
   }                                                                                               \
   template <class Type>                                                                           \
   __forceinline__ Type name(Type value, unsigned operand, int width = warpSize, HIPJIT_SITE) {    \
-    return name##_sync(0, value, operand, width, site);                                           \
+    return name##_sync(hipjit::cpu::active_lanes(), value, operand, width, site);                 \
   }
 HIPJIT_SHUFFLE(__shfl, lane_at)
 HIPJIT_SHUFFLE(__shfl_up, lane_up)

@@ -265,10 +265,12 @@ Request kernel_request(const KernelSpec& kernel, const std::string& target) {
       "hipjit_" +
       replace_all(replace_all(kernel.tree().root().text, "hipjit::kernels::", ""), "::", "_");
   const bool is_indirect = kernel.argument_bytes() > k_most_argument_bytes;
+  // On the CPU, bounds would only cost the compiler a second pass.
+  const std::string bounds =
+      Target(target).is_cpu() ? "" : format("__launch_bounds__({}) ", generator.bounds());
   return request_for(
-      format("{}__global__ void __launch_bounds__({}) {}(const Arguments{}) {{\n{}  {};\n}}\n",
-             generator.preamble(), generator.bounds(), name,
-             is_indirect ? "* stored" : " arguments",
+      format("{}__global__ void {}{}(const Arguments{}) {{\n{}  {};\n}}\n", generator.preamble(),
+             bounds, name, is_indirect ? "* stored" : " arguments",
              is_indirect ? "  const Arguments& arguments = *stored;\n" : "", generator.call()),
       name, target);
 }

@@ -83,12 +83,14 @@ class BitcodeLink {
               flags[i])) {
         append(call.arguments, {flags[i], flags.at(i + 1)});
       } else if (flags[i].starts_with("-O") || flags[i].starts_with("-vectorize") ||
-                 flags[i].starts_with("-mcode-object")) {
+                 flags[i].starts_with("-mcode-object") ||
+                 has({"-fstack-size-section", "-ffunction-sections", "-fsanitize=address"},
+                     flags[i])) {
         call.arguments.push_back(flags[i]);
       }
     }
     append(call.arguments, {"-o", "-", "-x", "ir", k_source_path});
-    ToolResult result = m_context.tools.run_frontend(call, m_context.recorder);
+    ToolResult result = m_context.target.compile(m_context.tools, call, m_context.recorder);
     result.log = replace_all(result.log, k_source_path, name);
     return result;
   }

@@ -39,6 +39,12 @@ class ClangTarget {
   /// differ only in them share one precompiled prelude.
   virtual bool precedes_prelude(const Macro& macro, const PreludeChoice& choice) const = 0;
 
+  /// Runs the frontend on the program, which is k_source_path and ends the call's arguments.
+  virtual ToolResult compile(ClangTools& tools, const FrontendCall& call,
+                             DependencyRecorder& recorder) const {
+    return tools.run_frontend(call, recorder);
+  }
+
   virtual ToolResult link(ClangTools& tools, const Strings& objects) const = 0;
 };
 

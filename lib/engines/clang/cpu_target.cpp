@@ -5,16 +5,45 @@
 
 #include "code_object/elf.hpp"
 #include "engines/clang/clang_target.hpp"
+#include "engines/clang/cpu_rewrite.hpp"
 #include "support/demangle.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
 namespace {
 
+// The linker defines the first kinds, and the application's sanitizer the others.
+bool is_defined_elsewhere(std::string_view symbol) {
+  constexpr std::string_view k_prefixes[] = {
+      "_GLOBAL_OFFSET_TABLE_", "__dso_handle", "__start_asan",
+      "__stop_asan",           "__asan_",      "__ubsan_"};
+  return std::ranges::any_of(k_prefixes, [&](auto prefix) { return symbol.starts_with(prefix); });
+}
+
+/// Compiles by way of the module's text, for rewrite_for_cpu().
+ToolResult compile_with_rewrite(ClangTools& tools, FrontendCall call,
+                                DependencyRecorder& recorder) {
+  std::erase(call.arguments, "-discard-value-names");  // Reading text needs them.
+  FrontendCall parse = call;
+  std::ranges::replace(parse.arguments, "-emit-obj", "-emit-llvm");
+  parse.arguments.insert(parse.arguments.begin(), "-disable-llvm-passes");
+  parse.has_thread_loops = false;
+  ToolResult parsed = tools.run_frontend(parse, recorder);
+  if (!parsed.succeeded) return parsed;
+
+  VirtualFiles files;
+  files.add(k_source_path, rewrite_for_cpu(parsed.outputs.at(0)));
+  call.files = &files;
+  call.arguments.end()[-2] = "ir";  // The arguments end with -x, the language and the file.
+  ToolResult compiled = tools.run_frontend(call, recorder);
+  compiled.log.insert(0, parsed.log);
+  return compiled;
+}
+
 /// The symbols that the objects need from elsewhere. The thread-local ones are `extern __shared__`
 /// arrays, which the runtime defines.
 NameSet imports_of(const Strings& objects) {
-  NameSet imports, defined{"_GLOBAL_OFFSET_TABLE_", "__dso_handle"};
+  NameSet imports, defined;
   for (const std::string& image : objects) {
     const ElfFile object(image);
     for (const ElfFile::Symbol& symbol : object.symbols()) {
@@ -25,7 +54,9 @@ NameSet imports_of(const Strings& objects) {
       }
     }
   }
-  std::erase_if(imports, [&](const std::string& name) { return defined.contains(name); });
+  std::erase_if(imports, [&](const std::string& name) {
+    return defined.contains(name) || is_defined_elsewhere(name);
+  });
   return imports;
 }
 
@@ -61,6 +92,13 @@ class CpuTarget : public ClangTarget {
                          "-ffp-contract=fast",
                          "-D__HIPCC_RTC__",
                          "-DHIPJIT_PLATFORM_CPU"};
+    // These, and the linker's --emit-relocs, are for lib/runtime/cpu/{kernel_needs,stacks}.hpp.
+    append(arguments, {"-fstack-size-section", "-ffunction-sections", "-fstack-clash-protection"});
+    // A sanitizer's report unwinds the stack, and its fake stacks cannot follow fibers.
+    if (std::ranges::any_of(request.options,
+                            [](auto& option) { return option.starts_with("-fsanitize="); }))
+      append(arguments,
+             {"-fasynchronous-unwind-tables", "-fsanitize-address-use-after-return=never"});
     if (request.target == "cpu:wave32" || request.target == "cpu:wave64") {
       // These are for tests, where compiling takes longer than running.
       append(arguments, {"-DHIPJIT_CPU_WAVE_SIZE=" + request.target.text().substr(8), "-O2",
@@ -82,11 +120,21 @@ class CpuTarget : public ClangTarget {
   }
 
   bool precedes_prelude(const Macro& macro, const PreludeChoice& /*choice*/) const override {
-    return macro.name == "NDEBUG";
+    return macro.name == "NDEBUG" || macro.name == "HIPJIT_CPU_RELOCATABLE";
+  }
+
+  ToolResult compile(ClangTools& tools, const FrontendCall& call,
+                     DependencyRecorder& recorder) const override {
+    if (!has(call.arguments, "-emit-obj")) return tools.run_frontend(call, recorder);
+    if (!seems_to_need_rewrite(call.files->files().at(k_source_path))) {
+      ToolResult result = tools.run_frontend(call, recorder);
+      if (!result.succeeded || std::ranges::none_of(result.outputs, needs_rewrite)) return result;
+    }
+    return compile_with_rewrite(tools, call, recorder);
   }
 
   ToolResult link(ClangTools& tools, const Strings& objects) const override {
-    Strings arguments = {"-shared", "-Bsymbolic"};
+    Strings arguments = {"-shared", "-Bsymbolic", "--emit-relocs"};
     std::string errors;
     for (const std::string& symbol : imports_of(objects)) {
       const std::string library = library_with(symbol);

@@ -1,4 +1,3 @@
-// The HIP runtime, from version 5.2 on.
 #include "runtime/amd/hip_driver.hpp"
 
 #include <unistd.h>
@@ -49,15 +48,18 @@ class HipDriver final : public gpu::Driver {
     library.bind(m_api.event_query, "hipEventQuery");
     library.bind(m_api.event_elapsed, "hipEventElapsedTime");
     library.bind(m_api.module_load, "hipModuleLoadData");
-    library.bind(m_api.module_unload, "hipModuleUnload");
+    library.bind(m_unload, "hipModuleUnload");
     library.bind(m_api.module_function, "hipModuleGetFunction");
     library.bind(m_api.module_variable, "hipModuleGetGlobal");
     library.bind(m_api.function_attribute, "hipFuncGetAttribute");
     library.bind(m_api.occupancy, "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor");
     library.bind(m_api.launch, "hipModuleLaunchKernel");
+    if (constexpr const char* k_name = "hipModuleLaunchCooperativeKernel"; library.find(k_name))
+      library.bind(m_api.launch_cooperative, k_name);
     library.bind(m_read_version, "hipRuntimeGetVersion");
     library.bind(m_error_name, "hipGetErrorName");
     library.bind(m_error_text, "hipGetErrorString");
+    library.bind(m_peek_error, "hipPeekAtLastError");
     library.bind(m_take_error, "hipGetLastError");
     library.bind(m_device_count, "hipGetDeviceCount");
     library.bind(m_properties, "hipGetDeviceProperties");
@@ -69,11 +71,8 @@ class HipDriver final : public gpu::Driver {
 
   /// False if there is no GPU.
   bool start() {
-    const Status status = m_device_count(&m_count);
-    if (status == Status::no_device || status == k_invalid_device) {
-      forget_error();
-      return false;
-    }
+    const Status status = quietly([&] { return m_device_count(&m_count); });
+    if (status == Status::no_device || status == k_invalid_device) return false;
     check(status, "start the HIP runtime");
     check(m_read_version(&m_version), "read the HIP runtime's version");
     constexpr int k_hip_6 = 60'000'000;  // It renumbered the memory types.
@@ -87,7 +86,14 @@ class HipDriver final : public gpu::Driver {
     return description == name ? name : format("{} ({})", description, name);
   }
 
-  void forget_error() const override { m_take_error(); }
+  bool has_last_error() const override { return m_peek_error() != Status::success; }
+  void clear_last_error() const override { m_take_error(); }
+
+  Status unload(void* module) const override {
+    m_api.synchronize();
+    return m_unload(module);
+  }
+
   int device_count() const override { return m_count; }
 
   DeviceProperties describe(int device) const override {
@@ -119,10 +125,8 @@ class HipDriver final : public gpu::Driver {
 
   std::optional<int> owner_of(const void* pointer) const override {
     PointerAttributes attributes{};
-    if (m_pointer_attributes(&attributes, pointer) != Status::success) {
-      forget_error();
+    if (quietly([&] { return m_pointer_attributes(&attributes, pointer); }) != Status::success)
       return std::nullopt;
-    }
     if (attributes.memory_type != m_device_memory && attributes.is_managed == 0) return {};
     return std::clamp(attributes.device, 0, m_count - 1);
   }
@@ -145,7 +149,9 @@ class HipDriver final : public gpu::Driver {
   Status (*m_read_version)(int* version);
   const char* (*m_error_name)(Status);
   const char* (*m_error_text)(Status);
+  Status (*m_peek_error)();
   Status (*m_take_error)();
+  Status (*m_unload)(void* module);
   Status (*m_device_count)(int* count);
   Status (*m_properties)(HipProperties*, int device);
   Status (*m_get_device)(int* device);

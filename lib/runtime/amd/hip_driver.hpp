@@ -1,3 +1,4 @@
+// AMD's GPUs, through the HIP runtime of version 5.2 or later: the application's own if it has one.
 #pragma once
 
 #include "runtime/gpu/driver.hpp"

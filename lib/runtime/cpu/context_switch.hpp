@@ -1,4 +1,7 @@
-// Switches between stacks on one thread. A context is the stack pointer under the saved registers.
+// Switches between stacks on one thread, which is how a block's threads wait for each other.
+//
+// A context is the stack pointer under the registers that the x86-64 calling convention preserves.
+// The C library's swapcontext would make a system call for the signal mask at each switch.
 #pragma once
 
 #include "platform/cpu/abi.hpp"

@@ -62,8 +62,8 @@ Allocations& allocations() {
 }
 
 /// Calls `run(offset, size)` on pieces of `bytes`, in parallel if there are enough.
-template <class Run>
-void in_pieces(std::size_t bytes, Run run) {
+template <class Function>
+void in_pieces(std::size_t bytes, Function run) {
   constexpr std::size_t k_piece = 256 << 10;
   if (bytes == 0) return;
   parallel_ranges((bytes + k_piece - 1) / k_piece, [&](std::uint64_t first, std::uint64_t count) {
@@ -83,6 +83,7 @@ std::string processor_name() {
 
 // The limits are those of the GPUs that each width stands in for: sm_90 and gfx90a.
 DeviceProperties describe(const char* id, const std::string& name, unsigned wave_size) {
+  constexpr std::size_t k_cuda_static_limit = 48 << 10;
   const std::size_t shared_memory = Target(id).architecture().shared_memory_per_block;
   return {.kind = DeviceKind::cpu,
           .id = id,
@@ -95,7 +96,7 @@ DeviceProperties describe(const char* id, const std::string& name, unsigned wave
           .max_threads_per_multiprocessor = k_max_block_threads,
           .max_block = {k_max_block_threads, k_max_block_threads, k_max_block_threads},
           .max_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX},
-          .static_shared_memory_per_block = wave_size == 64 ? shared_memory : 48 << 10,
+          .static_shared_memory_per_block = wave_size == 64 ? shared_memory : k_cuda_static_limit,
           .shared_memory_per_block = shared_memory,
           .shared_memory_per_multiprocessor = shared_memory,
           .l2_cache_size = std::size_t(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L << 10)),
@@ -112,7 +113,7 @@ class CpuBackend final : public Backend {
   }
 
   void free(void* pointer, Placement) noexcept override {
-    if (stands_in_for_gpu()) allocations().remove(pointer);
+    if (models_gpu(properties())) allocations().remove(pointer);
     std::free(pointer);
   }
 
@@ -152,7 +153,6 @@ class CpuBackend final : public Backend {
   using Time = std::atomic<Clock::time_point>;
 
   static Time& time_of(NativeEvent event) { return *static_cast<Time*>(event); }
-  bool stands_in_for_gpu() const { return properties().id.size() > std::strlen("cpu"); }
 
   void* try_allocate(std::size_t bytes, Placement) override {
     // Linux would promise more than there is, and kill the process when it is touched.
@@ -161,7 +161,7 @@ class CpuBackend final : public Backend {
     void* memory = nullptr;
     if (posix_memalign(&memory, is_large ? k_huge_page : 256, bytes) != 0) return nullptr;
     if (is_large) madvise(memory, bytes, MADV_HUGEPAGE);
-    if (stands_in_for_gpu()) allocations().add(memory, bytes, this);
+    if (models_gpu(properties())) allocations().add(memory, bytes, this);
     return memory;
   }
 

@@ -1,3 +1,5 @@
+// The CPU devices. They share the host's memory and one thread pool, and do all work before the
+// call that enqueues it returns. They exist on every machine, and are never destroyed.
 #pragma once
 
 #include <span>

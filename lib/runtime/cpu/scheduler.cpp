@@ -1,13 +1,15 @@
 #include "runtime/cpu/scheduler.hpp"
 
-#include <pthread.h>
+#include <fpu_control.h>
 #include <sched.h>
+#include <xmmintrin.h>
 
 #include <algorithm>
 #include <bit>
 #include <span>
 #include <utility>
 
+#include "runtime/cpu/thread_pool.hpp"
 #include "support/error.hpp"
 
 // Frames of these functions are abandoned, which would unbalance a sanitizer's records.
@@ -16,40 +18,64 @@
 namespace hipjit::cpu {
 namespace {
 
-constexpr std::size_t k_fiber_stack_size = 256 << 10;
+// Room beyond a kernel's own frames, for recursion and for the C library. A block that needs no
+// fibers has as much as a thread of the host.
+constexpr std::size_t k_spare_fiber_stack = 248 << 10;
+constexpr std::size_t k_spare_loop_stack = (8 << 20) - (8 << 10);
+
 constexpr unsigned k_spins_between_yields = 32;
 
 Word lowest_bits(unsigned count) { return count >= 64 ? ~Word{0} : (Word{1} << count) - 1; }
 Word line_of(Word site) { return site >> 20; }
 
-pthread_key_t new_key(void (*destroy)(void*)) {
-  pthread_key_t key;
-  errno = pthread_key_create(&key, destroy);
-  if (errno != 0) fail_with_errno("cannot create a thread-specific key");
-  return key;
-}
+/// A GPU does not follow the host's floating-point mode. Nor does a kernel here, on whichever
+/// thread it runs: it rounds to nearest, keeps denormals, and raises no signal.
+class DefaultFloatingPointMode {
+ public:
+  DefaultFloatingPointMode() {
+    _FPU_GETCW(m_x87);
+    if (!is_default()) set(_MM_MASK_MASK, _FPU_DEFAULT);
+  }
+  DefaultFloatingPointMode(const DefaultFloatingPointMode&) = delete;
+  DefaultFloatingPointMode& operator=(const DefaultFloatingPointMode&) = delete;
+  ~DefaultFloatingPointMode() {
+    if (is_default()) return;
+    asm volatile("fnclex");  // An exception that the caller has unmasked would now be raised.
+    set(m_sse, m_x87);
+  }
+
+ private:
+  bool is_default() const {
+    return (m_sse & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK && m_x87 == _FPU_DEFAULT;
+  }
+  static void set(unsigned sse, fpu_control_t x87) {
+    _mm_setcsr(sse);
+    _FPU_SETCW(x87);
+  }
+
+  unsigned m_sse = _mm_getcsr();
+  fpu_control_t m_x87 = 0;
+};
 
 }  // namespace
 
-// Not a thread_local object, which would be gone before static destructors that launch kernels.
 Scheduler& Scheduler::current() {
-  static const pthread_key_t key = new_key([](void* own) { delete static_cast<Scheduler*>(own); });
+  static const pthread_key_t key =
+      new_thread_key([](void* own) { delete static_cast<Scheduler*>(own); });
   auto* own = static_cast<Scheduler*>(pthread_getspecific(key));
   if (own == nullptr) pthread_setspecific(key, own = new Scheduler);
   return *own;
 }
 
-Storage Scheduler::storage() {
-  static const pthread_key_t key = new_key(nullptr);
-  return {pthread_getspecific, key};
-}
-
-void Scheduler::run(const Runnable& kernel, const Work& work, const std::atomic<bool>& abandoned) {
-  if (m_storage.size() * sizeof(Page) < kernel.storage_bytes) {
-    m_storage.resize(kernel.storage_bytes / sizeof(Page) + 1);
-    pthread_setspecific(storage().key, m_storage.data());
-  }
+void Scheduler::run(const Runnable& kernel, const Work& work, std::size_t shared_bytes,
+                    const std::atomic<bool>& abandoned) {
+  const DefaultFloatingPointMode mode;
+  Stacks::reserve(m_loop_stack, 1, kernel.frame_bytes + k_spare_loop_stack);
+  const std::byte* variables = m_storage.begin_kernel(kernel.storage, shared_bytes);
+  const std::optional<std::size_t> paths = kernel.storage.paths_offset;
+  m_paths = paths ? reinterpret_cast<const Path*>(variables + *paths) : nullptr;
   m_entry = kernel.entry;
+  m_frame_bytes = kernel.frame_bytes;
   m_work = work;
   m_work.first_thread = {0, 0, 0};
   m_work.end_thread = work.block_size;
@@ -59,7 +85,13 @@ void Scheduler::run(const Runnable& kernel, const Work& work, const std::atomic<
   m_abandoned = &abandoned;
   m_wave = nullptr;
   hipjit_cpu_stop(this, stop_code(Stop::enter, 0, 0), 0, 0, 0);
-  if (m_error) std::rethrow_exception(std::exchange(m_error, nullptr));
+  m_storage.end_kernel(kernel.storage);
+  if (!m_error) return;
+  if (!kernel.storage.guarded.empty()) {
+    m_loop_stack->forget_frames();
+    if (m_fiber_stacks) m_fiber_stacks->forget_frames();
+  }
+  std::rethrow_exception(std::exchange(m_error, nullptr));
 }
 
 HIPJIT_NEVER_RETURNS void Scheduler::run_blocks(Word self) {
@@ -96,10 +128,7 @@ std::string Scheduler::describe(unsigned rank) const {
 // The threads before `rank` have finished, and those after it have not started.
 void Scheduler::begin_fibers(unsigned rank) {
   const unsigned threads = m_work.block_size.x * m_work.block_size.y * m_work.block_size.z;
-  if (threads > 1 && (!m_fiber_stacks || m_fiber_stacks->count() < threads)) {
-    m_fiber_stacks.reset();
-    m_fiber_stacks = std::make_unique<Stacks>(std::bit_ceil(threads), k_fiber_stack_size);
-  }
+  if (threads > 1) Stacks::reserve(m_fiber_stacks, threads, m_frame_bytes + k_spare_fiber_stack);
   m_wave_count = (threads + m_wave_size - 1) / m_wave_size;
   for (unsigned index = 0; index < m_wave_count; ++index) {
     const unsigned first = index * m_wave_size;
@@ -109,6 +138,7 @@ void Scheduler::begin_fibers(unsigned rank) {
     m_waves[index] = {.live = lanes_before(threads) & ~lanes_before(rank),
                       .ready = lanes_before(threads) & ~lanes_before(rank + 1),
                       .lanes = &m_lanes[first],
+                      .paths = m_paths != nullptr ? m_paths + first : nullptr,
                       .size = m_wave_size};
   }
   for (unsigned later = rank; later < threads; ++later) m_lanes[later].context = nullptr;
@@ -197,7 +227,7 @@ inline Resumption Scheduler::schedule(Word code, Word lanes, Word value, unsigne
   const unsigned rank = code >> 8 & 0xfff;
   if (kind == Stop::enter) {
     m_caller = context;
-    return {starting_context(m_loop_stack.top(0), run_blocks), reinterpret_cast<Word>(this)};
+    return {starting_context(m_loop_stack->top(0), run_blocks), reinterpret_cast<Word>(this)};
   }
   if (kind == Stop::leave) return {m_caller, 0};
   if (kind == Stop::trap) return fail_at_trap(*reinterpret_cast<const Trap*>(value), rank);

@@ -1,4 +1,9 @@
-// Runs blocks on the calling thread, and their threads as fibers once one of them stops.
+// Runs blocks on the calling thread.
+//
+// A block starts as a plain loop over its threads. When one of them stops, at a barrier say, the
+// later ones become fibers, and each stop then resumes whichever thread can go on. A block that can
+// never finish is an error, not a hang. Each host thread has its own scheduler, so nothing is
+// locked.
 #pragma once
 
 #include <array>
@@ -7,21 +12,20 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "runtime/cpu/block_storage.hpp"
 #include "runtime/cpu/context_switch.hpp"
 #include "runtime/cpu/stacks.hpp"
 #include "runtime/cpu/wave.hpp"
 
 namespace hipjit::cpu {
 
-constexpr unsigned k_max_block_threads = 1024;
-
 /// What running a kernel takes, besides its launch.
 struct Runnable {
   EntryPoint entry;
   unsigned wave_size;
-  std::size_t storage_bytes;  ///< Of its module's thread-local variables: its shared memory.
+  std::size_t frame_bytes;  ///< The most that its own calls put on a thread's stack.
+  const StorageLayout& storage;
 };
 
 class Scheduler {
@@ -29,12 +33,10 @@ class Scheduler {
   /// The calling thread's.
   static Scheduler& current();
 
-  /// How a module finds the shared memory of the block that runs on its thread.
-  static Storage storage();
-
   /// Throws if a block traps or can never finish. Gives up on a waiting block once `abandoned` is
   /// set, since what it waits for may never come.
-  void run(const Runnable& kernel, const Work& work, const std::atomic<bool>& abandoned);
+  void run(const Runnable& kernel, const Work& work, std::size_t shared_bytes,
+           const std::atomic<bool>& abandoned);
 
   Resumption schedule(Word code, Word lanes, Word value, unsigned source, void* context);
 
@@ -42,8 +44,6 @@ class Scheduler {
   Resumption leave_with(std::exception_ptr error);
 
  private:
-  struct alignas(4096) Page {};
-
   static void run_blocks(Word self);
   static void run_thread(Word self);
 
@@ -60,6 +60,8 @@ class Scheduler {
   Coordinates position_of(unsigned rank) const;
 
   EntryPoint m_entry = nullptr;
+  std::size_t m_frame_bytes = 0;
+  const Path* m_paths = nullptr;
   Work m_work{};
   const std::atomic<bool>* m_abandoned = nullptr;
   std::exception_ptr m_error;
@@ -75,8 +77,8 @@ class Scheduler {
   std::array<Wave, k_max_block_threads / 32> m_waves;
   std::array<Lane, k_max_block_threads> m_lanes;
 
-  std::vector<Page> m_storage;
-  Stacks m_loop_stack{1, std::size_t{8} << 20};
+  BlockStorage m_storage;
+  std::unique_ptr<Stacks> m_loop_stack;
   std::unique_ptr<Stacks> m_fiber_stacks;
 };
 

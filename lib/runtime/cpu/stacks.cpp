@@ -3,8 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <bit>
 
+#include "runtime/cpu/sanitizer.hpp"
 #include "support/error.hpp"
 
 namespace hipjit::cpu {
@@ -30,6 +33,19 @@ Stacks::Stacks(unsigned count, std::size_t size) : m_count(count), m_size(size +
     mprotect(m_memory + index * m_size, getpagesize(), PROT_NONE);
   }
 }
+
+void Stacks::reserve(std::unique_ptr<Stacks>& stacks, unsigned count, std::size_t size) {
+  if (stacks) {
+    const std::size_t old_size = stacks->m_size - k_stagger_range;
+    if (stacks->m_count >= count && old_size >= size) return;
+    count = std::max(count, stacks->m_count);
+    size = std::max(size, old_size);
+  }
+  stacks.reset();
+  stacks = std::make_unique<Stacks>(std::bit_ceil(count), std::bit_ceil(size));
+}
+
+void Stacks::forget_frames() const { unpoison(m_memory, m_count * m_size); }
 
 Stacks::~Stacks() {
   munmap(m_memory, m_count * m_size);

@@ -7,14 +7,16 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
 
+#include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/os/cores.hpp"
-#include "support/os/environment.hpp"
 #include "support/per_process.hpp"
+#include "toolchain/settings.hpp"
 
 namespace hipjit::cpu {
 namespace {
@@ -23,7 +25,8 @@ namespace {
 constexpr std::chrono::microseconds k_spin_time{100};
 // Taking over another thread's items moves their data too, which a short wait often spares.
 constexpr std::chrono::microseconds k_patience{2};
-constexpr std::uint64_t k_least_pieces_per_share = 16;
+// Bounds how often a thread takes a piece, which costs an atomic operation.
+constexpr std::uint64_t k_least_pieces_per_range = 16;
 
 /// False if the time ends first.
 template <class Condition>
@@ -59,20 +62,20 @@ class ThreadPool {
   // 3. When no item is left to take, the caller closes the job and waits for those helping.
   // So the caller never waits for a thread that is slow to wake.
   void run(std::uint64_t count, RangeFunction function, void* context) {
-    const std::lock_guard turn(m_turn);
-    if (m_shares.empty()) start_threads();
+    const std::lock_guard lock(m_one_job);
+    if (m_ranges.empty()) start_threads();
     const auto start_of = [&](unsigned index) {
       return count / m_size * index + std::min<std::uint64_t>(index, count % m_size);
     };
     for (unsigned index = 0; index < m_size; ++index) {
-      m_shares[index].next.store(start_of(index), std::memory_order_relaxed);
-      m_shares[index].start = start_of(index);
-      m_shares[index].end = start_of(index + 1);
+      m_ranges[index].next.store(start_of(index), std::memory_order_relaxed);
+      m_ranges[index].start = start_of(index);
+      m_ranges[index].end = start_of(index + 1);
     }
     m_callers_core.store(sched_getcpu(), std::memory_order_relaxed);
     m_function = function;
     m_context = context;
-    m_least_piece = std::max<std::uint64_t>(1, count / m_size / k_least_pieces_per_share);
+    m_least_piece = std::max<std::uint64_t>(1, count / m_size / k_least_pieces_per_range);
     ++m_epoch;
     m_epoch.notify_all();
     work(0);
@@ -81,14 +84,14 @@ class ThreadPool {
   }
 
  private:
-  struct alignas(64) Share {
+  struct alignas(64) Range {
     std::atomic<std::uint64_t> next;
     std::uint64_t start;
     std::uint64_t end;
   };
 
   void start_threads() {
-    m_shares = std::vector<Share>(pool_size());
+    m_ranges = std::vector<Range>(pool_size());
     m_cores = process_cores();
     // The application's signals go to its own threads.
     sigset_t blocked, previous;
@@ -96,7 +99,7 @@ class ThreadPool {
     for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
     try {
-      for (; m_size < m_shares.size(); ++m_size) {
+      for (; m_size < m_ranges.size(); ++m_size) {
         std::thread(&ThreadPool::serve, this, m_size).detach();
       }
     } catch (const std::system_error& error) {
@@ -108,15 +111,15 @@ class ThreadPool {
   void work(unsigned own) {
     bool is_patient = true;
     for (unsigned step = 0; step < m_size; ++step) {
-      Share& share = m_shares[(own + step) % m_size];
-      const auto untaken = [&] { return share.next.load(std::memory_order_relaxed); };
-      if (step > 0 && is_patient && untaken() != share.start)
-        is_patient = spin_until([&] { return untaken() >= share.end; }, k_patience);
-      for (std::uint64_t next; (next = untaken()) < share.end;) {
+      Range& range = m_ranges[(own + step) % m_size];
+      const auto untaken = [&] { return range.next.load(std::memory_order_relaxed); };
+      if (step > 0 && is_patient && untaken() != range.start)
+        is_patient = spin_until([&] { return untaken() >= range.end; }, k_patience);
+      for (std::uint64_t next; (next = untaken()) < range.end;) {
         // Pieces shrink towards the end: few to hand out, and none left to hold the others up.
-        const std::uint64_t piece = std::max(m_least_piece, (share.end - next) / 2);
-        const std::uint64_t first = share.next.fetch_add(piece, std::memory_order_relaxed);
-        if (first < share.end) m_function(m_context, first, std::min(piece, share.end - first));
+        const std::uint64_t piece = std::max(m_least_piece, (range.end - next) / 2);
+        const std::uint64_t first = range.next.fetch_add(piece, std::memory_order_relaxed);
+        if (first < range.end) m_function(m_context, first, std::min(piece, range.end - first));
       }
     }
   }
@@ -129,7 +132,7 @@ class ThreadPool {
       seen = m_epoch;
       move_off_core(m_callers_core.load(std::memory_order_relaxed));
       if (seen % 2 == 0) continue;
-      __builtin_prefetch(&m_shares[own], 1);
+      __builtin_prefetch(&m_ranges[own], 1);
       ++m_helping;
       if (m_epoch == seen) work(own);
       if (--m_helping == 0) m_helping.notify_one();
@@ -137,10 +140,10 @@ class ThreadPool {
   }
 
   // Grouped by who writes them, since each cache line that changes hands delays the job.
-  std::vector<Share> m_shares;
+  std::vector<Range> m_ranges;
   Cores m_cores;
   unsigned m_size = 1;
-  alignas(64) std::mutex m_turn;
+  alignas(64) std::mutex m_one_job;
   alignas(64) std::atomic<std::uint32_t> m_epoch = 0;
   std::atomic<int> m_callers_core = -1;
   RangeFunction m_function = nullptr;
@@ -153,12 +156,36 @@ class ThreadPool {
 
 unsigned pool_size() {
   static const auto size = static_cast<unsigned>(std::min<std::uint64_t>(
-      environment_quantity("HIPJIT_CPU_THREADS").value_or(usable_cores()), CPU_SETSIZE));
+      Settings::capture().quantity("HIPJIT_CPU_THREADS").value_or(usable_cores()), CPU_SETSIZE));
   return size;
 }
 
 void parallel_ranges(std::uint64_t count, RangeFunction run, void* context) {
   per_process<ThreadPool>().run(count, run, context);
+}
+
+void on_own_threads(std::uint64_t count, const std::function<void(std::uint64_t)>& run) {
+  std::vector<std::jthread> threads;
+  std::promise<bool> starting;
+  const std::shared_future<bool> have_all_started = starting.get_future();
+  try {
+    for (std::uint64_t item = 0; item < count; ++item) {
+      threads.emplace_back([&run, have_all_started, item] {
+        if (have_all_started.get()) run(item);
+      });
+    }
+  } catch (const std::system_error& error) {
+    starting.set_value(false);
+    fail(ErrorKind::system, "cannot start {} threads: {}", count, error.what());
+  }
+  starting.set_value(true);
+}
+
+pthread_key_t new_thread_key(void (*destroy)(void*)) {
+  pthread_key_t key;
+  errno = pthread_key_create(&key, destroy);
+  if (errno != 0) fail_with_errno("cannot create a thread-specific key");
+  return key;
 }
 
 }  // namespace hipjit::cpu

@@ -1,5 +1,6 @@
 #include "runtime/cpu/wave.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <tuple>
 
@@ -39,10 +40,10 @@ bool Wave::reads_only_partners(Word group) const {
          }) == 0;
 }
 
-// Hardware finishes a branch before the lanes that skipped it go on. Without the control flow, the
-// best evidence of being inside the branch is to need no other lane, and then to be earlier in the
+// Hardware finishes a branch before the lanes that skipped it go on. Without paths, the best
+// evidence of being inside the branch is to need no other lane, and then to be earlier in the
 // source.
-Word Wave::innermost_group(Word candidates) const {
+Word Wave::earliest_by_site(Word candidates) const {
   Word best = 0;
   std::tuple<bool, Word> best_rank;
   while (candidates != 0) {
@@ -54,6 +55,20 @@ Word Wave::innermost_group(Word candidates) const {
     candidates &= ~group;
   }
   return best;
+}
+
+Word Wave::earliest_by_path(Word candidates) const {
+  Word group = 0;
+  const Path* least = &paths[std::countr_zero(candidates)];
+  for_each_lane(candidates, [&](int index) {
+    const Path& path = paths[index];
+    const auto order = std::lexicographical_compare_three_way(
+        path.steps, path.steps + path.length, least->steps, least->steps + least->length);
+    if (std::is_lt(order)) std::tie(least, group) = std::pair(&path, 0);
+    if (std::is_lteq(order)) group |= Word{1} << index;
+  });
+  // Paths that were too long to keep can be equal for different exchanges.
+  return group & partners_by_site(lanes[std::countr_zero(group)]);
 }
 
 void Wave::complete(Word group) {
@@ -103,7 +118,11 @@ bool Wave::exchange() {
     }
   }
   // A lane that spins is in a branch of its own, which it must be allowed to finish.
-  if (group == 0 && yielded == 0) group = innermost_group(unmasked != 0 ? unmasked : lenient);
+  if (group == 0 && yielded == 0 && (unmasked | lenient) != 0) {
+    const Word first = unmasked != 0 ? unmasked : lenient;
+    group = paths == nullptr ? earliest_by_site(first)
+                             : earliest_by_path(size == 64 ? unmasked | lenient : first);
+  }
   if (group != 0) complete(group);
   return group != 0;
 }

@@ -1,9 +1,12 @@
-// The lanes of one wave, and the exchanges between those that have stopped.
+// The lanes of one wave, and the shuffles and votes between those that have stopped.
+//
+// An exchange with a mask completes when all the lanes that it names have arrived. One without
+// involves the lanes that a GPU would have active together, which their paths tell.
 #pragma once
 
 #include <array>
 
-#include "platform/cpu/abi.hpp"
+#include "platform/cpu/path.hpp"
 
 namespace hipjit::cpu {
 
@@ -21,6 +24,7 @@ struct Lane {
 struct Wave {
   Word live, ready, exchanging, yielded, at_barrier;
   Lane* lanes;
+  const Path* paths;  ///< Null unless the module has an exchange without a mask.
   unsigned size;
 
   /// Completes an exchange and makes its lanes ready; false if none can complete. No lane may be
@@ -31,7 +35,8 @@ struct Wave {
   Word partners_by_mask(const Lane& lane) const;
   Word partners_by_site(const Lane& lane) const;
   bool reads_only_partners(Word group) const;
-  Word innermost_group(Word candidates) const;
+  Word earliest_by_site(Word candidates) const;
+  Word earliest_by_path(Word candidates) const;
   void complete(Word group);
 };
 

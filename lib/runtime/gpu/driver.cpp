@@ -7,10 +7,8 @@
 namespace hipjit::gpu {
 
 void Driver::fail_with(Status status, const char* action) const {
-  const std::string cause = explain(status);
-  forget_error();
   fail(status == Status::out_of_memory ? ErrorKind::out_of_memory : ErrorKind::device,
-       "cannot {}: {}", action, cause);
+       "cannot {}: {}", action, explain(status));
 }
 
 std::uint64_t Driver::queue_id(NativeStream stream) const {

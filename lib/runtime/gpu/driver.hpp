@@ -53,11 +53,14 @@ struct Api {
   Status (*event_elapsed)(float* milliseconds, NativeEvent start, NativeEvent end);
 
   Status (*module_load)(void** module, const void* image);
-  Status (*module_unload)(void* module);
   Status (*module_function)(void** function, void* module, const char* symbol);
   Status (*module_variable)(void** address, std::size_t* bytes, void* module, const char* symbol);
   Status (*function_attribute)(int* value, FunctionAttribute, void* function);
   Status (*occupancy)(int* blocks, void* function, int threads, std::size_t shared_bytes);
+  /// Null in a HIP that lacks it, such as 5.2.
+  Status (*launch_cooperative)(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                               unsigned block_x, unsigned block_y, unsigned block_z,
+                               unsigned shared_bytes, NativeStream, const void* const* arguments);
   Status (*launch)(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    NativeStream, const void* const* arguments, void** extra);
@@ -81,8 +84,20 @@ class Driver {
 
   virtual std::string explain(Status status) const = 0;
 
-  /// Keeps a failure that hipjit has dealt with from showing in the application's own checks.
-  virtual void forget_error() const {}
+  /// Gives what `call` returns. HIP also keeps a thread's last failure, for the application's own
+  /// checks. They must not find one of hipjit's there, and must still find one of their own.
+  template <class Call>
+  Status quietly(Call call) const {
+    const bool had_error = has_last_error();
+    const Status status = call();
+    if (status != Status::success && !had_error) clear_last_error();
+    return status;
+  }
+  virtual bool has_last_error() const { return false; }
+  virtual void clear_last_error() const {}
+
+  /// Lets the module's kernels that are in flight finish.
+  virtual Status unload(void* module) const = 0;
 
   virtual int device_count() const = 0;
   virtual DeviceProperties describe(int device) const = 0;

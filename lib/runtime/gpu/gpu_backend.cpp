@@ -1,5 +1,9 @@
 #include "runtime/gpu/gpu_backend.hpp"
 
+#include <atomic>
+#include <future>
+
+#include "support/bookkeeping.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -15,34 +19,47 @@ class Gpu {
   bool can_launch_early() const { return m_driver.can_launch_early(m_device); }
   DeviceScope scope() const { return {m_driver, m_device}; }
 
-  template <class Pointer, class... Arguments>
-  void call(const char* action, Pointer Api::* function, Arguments... arguments) const {
-    const DeviceScope current = scope();
-    m_driver.check((m_driver.api().*function)(arguments...), action);
+  /// `function` is a member of Api, or one of the driver itself.
+  template <class Member, class Owner, class... Arguments>
+  Status try_call(Member Owner::* function, const Arguments&... arguments) const {
+    const DeviceScope current(m_driver, m_device);
+    return m_driver.quietly([&] {
+      if constexpr (std::is_same_v<Owner, Api>) {
+        return (m_driver.api().*function)(arguments...);
+      } else {
+        return (m_driver.*function)(arguments...);
+      }
+    });
+  }
+
+  template <class... Call>
+  void call(const char* action, const Call&... call) const {
+    m_driver.check(try_call(call...), action);
   }
 
   /// False if the call gives `expected`, which is then no error.
-  template <class Pointer, class... Arguments>
-  bool call_unless(Status expected, const char* action, Pointer Api::* function,
-                   Arguments... arguments) const {
-    const DeviceScope current = scope();
-    const Status status = (m_driver.api().*function)(arguments...);
-    if (status == expected) {
-      m_driver.forget_error();
-      return false;
-    }
-    m_driver.check(status, action);
-    return true;
+  template <class... Call>
+  bool call_unless(Status expected, const char* action, const Call&... call) const {
+    const Status status = try_call(call...);
+    if (status != expected) m_driver.check(status, action);
+    return status != expected;
   }
 
   /// For clean-up, which fails after a fault and during exit with nothing left to be done.
-  template <class Pointer, class... Arguments>
-  void clean_up(Pointer Api::* function, Arguments... arguments) const noexcept {
+  template <class... Call>
+  void clean_up(const Call&... function_and_arguments) const noexcept {
     try {
-      call("clean up", function, arguments...);
+      call("clean up", function_and_arguments...);
     } catch (const Error& error) {
       log::debug("{}", error.what());
     }
+  }
+
+  /// Whether the stream's work is going into a graph.
+  bool is_capturing(NativeStream stream) const {
+    int capturing = 0;
+    if (stream != nullptr) call("query a stream", &Api::stream_is_capturing, stream, &capturing);
+    return capturing != 0;
   }
 
  private:
@@ -52,18 +69,19 @@ class Gpu {
 
 class GpuFunction final : public Function {
  public:
-  GpuFunction(Gpu gpu, void* handle, std::size_t shared_limit) : m_gpu(gpu), m_handle(handle) {
+  GpuFunction(Gpu gpu, void* handle, std::size_t shared_limit, std::atomic<bool>& is_in_graph)
+      : m_gpu(gpu), m_handle(handle), m_shared_limit(shared_limit), m_is_in_graph(is_in_graph) {
     m_resources = {
         attribute(FunctionAttribute::max_threads), attribute(FunctionAttribute::registers),
         attribute(FunctionAttribute::shared_bytes), attribute(FunctionAttribute::local_bytes)};
-    const DeviceScope current = gpu.scope();
-    const int dynamic_limit = int(shared_limit - m_resources.static_shared_bytes);
-    gpu.driver().check(gpu.driver().allow_shared_memory(handle, dynamic_limit),
-                       "allow a kernel its shared memory");
+    m_shared_limit -= m_resources.static_shared_bytes;
+    gpu.call("allow a kernel its shared memory", &Driver::allow_shared_memory, handle,
+             int(m_shared_limit));
   }
 
   void launch(const LaunchShape& shape, NativeStream stream,
               const void* const* arguments) const override {
+    note_capture(stream);
     const auto& [grid, block, shared_bytes] = shape;
     m_gpu.call("launch a kernel", &Api::launch, m_handle, grid.x, grid.y, grid.z, block.x, block.y,
                block.z, unsigned(shared_bytes), stream, arguments, nullptr);
@@ -72,12 +90,24 @@ class GpuFunction final : public Function {
   void launch_early(const LaunchShape& shape, NativeStream stream,
                     const void* const* arguments) const override {
     if (!m_can_launch_early) return launch(shape, stream, arguments);
-    const DeviceScope current = m_gpu.scope();
-    m_gpu.driver().check(m_gpu.driver().launch_early(m_handle, shape, stream, arguments),
-                         "launch a kernel");
+    note_capture(stream);
+    m_gpu.call("launch a kernel", &Driver::launch_early, m_handle, shape, stream, arguments);
+  }
+
+  void launch_cooperative(const LaunchShape& shape, NativeStream stream,
+                          const void* const* arguments) const override {
+    if (m_gpu.driver().api().launch_cooperative == nullptr)
+      fail(ErrorKind::device, "this HIP runtime is too old for a cooperative launch");
+    note_capture(stream);
+    const auto& [grid, block, shared_bytes] = shape;
+    m_gpu.call("launch a kernel", &Api::launch_cooperative, m_handle, grid.x, grid.y, grid.z,
+               block.x, block.y, block.z, unsigned(shared_bytes), stream, arguments);
   }
 
   unsigned occupancy(unsigned threads, std::size_t shared_bytes) const override {
+    if (threads == 0 || threads > m_resources.max_threads_per_block ||
+        shared_bytes > m_shared_limit)
+      return 0;
     int blocks = 0;
     m_gpu.call("find a kernel's occupancy", &Api::occupancy, &blocks, m_handle, int(threads),
                shared_bytes);
@@ -87,6 +117,10 @@ class GpuFunction final : public Function {
   KernelResources resources() const override { return m_resources; }
 
  private:
+  void note_capture(NativeStream stream) const {
+    if (!m_is_in_graph && m_gpu.is_capturing(stream)) m_is_in_graph = true;
+  }
+
   unsigned attribute(FunctionAttribute which) const {
     int value = 0;
     m_gpu.call("read a kernel's attributes", &Api::function_attribute, &value, which, m_handle);
@@ -95,6 +129,8 @@ class GpuFunction final : public Function {
 
   Gpu m_gpu;
   void* m_handle;
+  std::size_t m_shared_limit;  ///< Of the dynamic kind.
+  std::atomic<bool>& m_is_in_graph;
   bool m_can_launch_early = m_gpu.can_launch_early();
   KernelResources m_resources;
 };
@@ -106,8 +142,13 @@ class GpuModule final : public LoadedModule {
     gpu.call("load a module", &Api::module_load, &m_handle, m_code.data());
   }
   ~GpuModule() override {
-    m_gpu.clean_up(&Api::synchronize);
-    m_gpu.clean_up(&Api::module_unload, m_handle);
+    if (!m_is_in_graph) {
+      m_gpu.clean_up(&Driver::unload, m_handle);
+      return;
+    }
+    const std::lock_guard lock(bookkeeping_mutex());
+    static auto& code_of_graphs = *new std::vector<std::string>;
+    code_of_graphs.push_back(std::move(m_code));
   }
 
   std::unique_ptr<Function> function(const std::string& symbol) const override {
@@ -116,7 +157,7 @@ class GpuModule final : public LoadedModule {
                            m_handle, symbol.c_str())) {
       fail(ErrorKind::invalid_argument, "the module has no kernel {}", symbol);
     }
-    return std::make_unique<GpuFunction>(m_gpu, handle, m_shared_limit);
+    return std::make_unique<GpuFunction>(m_gpu, handle, m_shared_limit, m_is_in_graph);
   }
 
   std::span<std::byte> variable(const std::string& symbol) const override {
@@ -134,6 +175,7 @@ class GpuModule final : public LoadedModule {
   std::string m_code;  ///< HIP goes on reading it.
   std::size_t m_shared_limit;
   void* m_handle = nullptr;
+  mutable std::atomic<bool> m_is_in_graph = false;
 };
 
 class GpuBackend final : public Backend {
@@ -152,9 +194,7 @@ class GpuBackend final : public Backend {
   }
 
   void copy(void* to, const void* from, std::size_t bytes, NativeStream stream) override {
-    if (bytes == 0) return;
-    const DeviceScope current = m_gpu.scope();
-    m_gpu.driver().check(m_gpu.driver().copy(to, from, bytes, stream), "copy memory");
+    if (bytes != 0) m_gpu.call("copy memory", &Driver::copy, to, from, bytes, stream);
   }
   void memset(void* to, unsigned char value, std::size_t bytes, NativeStream stream) override {
     if (bytes != 0) m_gpu.call("set memory", &Api::memset, to, value, bytes, stream);
@@ -179,13 +219,7 @@ class GpuBackend final : public Backend {
   void wait(NativeStream stream, NativeEvent event) override {
     m_gpu.call("make a stream wait", &Api::stream_wait, stream, event, 0U);
   }
-  bool is_capturing(NativeStream stream) override {
-    int capturing = 0;
-    if (stream != nullptr) {
-      m_gpu.call("query a stream", &Api::stream_is_capturing, stream, &capturing);
-    }
-    return capturing != 0;
-  }
+  bool is_capturing(NativeStream stream) override { return m_gpu.is_capturing(stream); }
 
   NativeEvent create_event() override {
     NativeEvent event = nullptr;
@@ -214,7 +248,14 @@ class GpuBackend final : public Backend {
  private:
   static constexpr const char* k_finish = "finish the GPU's work";
 
+  // Running out of memory would replace an error that the application has yet to read. Each thread
+  // has its own.
   void* try_allocate(std::size_t bytes, Placement placement) override {
+    if (!m_gpu.driver().has_last_error()) return allocate_here(bytes, placement);
+    return std::async(std::launch::async, [&] { return allocate_here(bytes, placement); }).get();
+  }
+
+  void* allocate_here(std::size_t bytes, Placement placement) const {
     constexpr const char* k_action = "allocate memory";
     void* memory = nullptr;
     if (bytes > properties().total_memory) return nullptr;

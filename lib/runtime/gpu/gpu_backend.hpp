@@ -1,3 +1,4 @@
+// The Backend of a GPU of either vendor, which makes its device current around each driver call.
 #pragma once
 
 #include "runtime/gpu/driver.hpp"

@@ -1,4 +1,3 @@
-// The CUDA driver. Work runs in each GPU's primary context, which the CUDA runtime uses too.
 #include "runtime/nvidia/cuda_driver.hpp"
 
 #include <atomic>
@@ -45,6 +44,7 @@ struct LaunchConfig {
 };
 
 constexpr unsigned k_device_memory = 2;  // Managed memory too.
+constexpr int k_relaxed_capture_mode = 2;
 constexpr unsigned k_portable_and_mapped = 1 | 2;
 
 class CudaDriver final : public gpu::Driver {
@@ -71,12 +71,14 @@ class CudaDriver final : public gpu::Driver {
     library.bind(m_api.event_query, "cuEventQuery");
     library.bind(m_api.event_elapsed, "cuEventElapsedTime");
     library.bind(m_api.module_load, "cuModuleLoadData");
-    library.bind(m_api.module_unload, "cuModuleUnload");
+    library.bind(m_unload, "cuModuleUnload");
     library.bind(m_api.module_function, "cuModuleGetFunction");
     library.bind(m_api.module_variable, "cuModuleGetGlobal_v2");
     library.bind(m_api.function_attribute, "cuFuncGetAttribute");
     library.bind(m_api.occupancy, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
     library.bind(m_api.launch, "cuLaunchKernel");
+    library.bind(m_api.launch_cooperative, "cuLaunchCooperativeKernel");
+    library.bind(m_swap_capture_mode, "cuThreadExchangeStreamCaptureMode");
     library.bind(m_launch_with, "cuLaunchKernelEx");
     library.bind(m_init, "cuInit");
     library.bind(m_read_version, "cuDriverGetVersion");
@@ -188,6 +190,16 @@ class CudaDriver final : public gpu::Driver {
     return m_copy(to, from, bytes, stream);
   }
 
+  // The driver waits for the module's kernels by itself. Waiting for the whole device instead would
+  // break any capture that is under way, in whichever thread.
+  Status unload(void* module) const override {
+    int mode = k_relaxed_capture_mode;
+    m_swap_capture_mode(&mode);
+    const Status status = m_unload(module);
+    m_swap_capture_mode(&mode);
+    return status;
+  }
+
   Status allow_shared_memory(void* function, int bytes) const override {
     return m_set_function_attribute(function, gpu::FunctionAttribute::max_dynamic_shared_bytes,
                                     bytes);
@@ -225,6 +237,8 @@ class CudaDriver final : public gpu::Driver {
  private:
   Status (*m_launch_with)(const LaunchConfig*, void* function, const void* const* arguments,
                           void** extra);
+  Status (*m_unload)(void* module);
+  Status (*m_swap_capture_mode)(int* mode);
   Status (*m_init)(unsigned flags);
   Status (*m_read_version)(int* version);
   Status (*m_error_name)(Status, const char** name);

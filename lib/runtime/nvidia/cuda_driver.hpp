@@ -1,3 +1,5 @@
+// NVIDIA's GPUs, through the driver of CUDA 12 or later. Work runs in each GPU's primary context,
+// which the CUDA runtime uses too, so the application's pointers and streams are valid there.
 #pragma once
 
 #include "runtime/gpu/driver.hpp"

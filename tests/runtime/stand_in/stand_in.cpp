@@ -41,6 +41,7 @@ std::map<const char*, Allocation, std::greater<>> allocations;
 thread_local int current_device = 0;
 thread_local hipError_t last_error = hipSuccess;
 
+// As from HIP 7 on, only a failure changes the last error.
 hipError_t failed(hipError_t error) { return last_error = error; }
 
 hipError_t on_current_device(hipStream_t stream) {
@@ -84,6 +85,7 @@ const char* hipGetErrorName(hipError_t error) {
   return error == hipErrorIllegalAddress ? "hipErrorIllegalAddress" : "hipErrorUnknown";
 }
 const char* hipGetErrorString(hipError_t error) { return hipGetErrorName(error); }
+hipError_t hipPeekAtLastError() { return last_error; }
 hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
 
 hipError_t hipGetDeviceCount(int* count) {
@@ -174,7 +176,7 @@ hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned) {
 }
 hipError_t hipStreamDestroy(hipStream_t stream) { return destroy(stream); }
 hipError_t hipStreamSynchronize(hipStream_t stream) { return on_current_device(stream); }
-hipError_t hipStreamQuery(hipStream_t) { return failed(hipErrorNotReady); }
+hipError_t hipStreamQuery(hipStream_t) { return hipErrorNotReady; }
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t, unsigned) {
   return on_current_device(stream);
 }

@@ -1,4 +1,4 @@
-// The groups that need no cooperative launch: a block, and its tiles.
+// A block, its tiles, and the grid of a cooperative launch.
 #pragma once
 
 namespace cooperative_groups {
@@ -55,7 +55,57 @@ class thread_block_tile {
   __device__ static unsigned long long lanes() { return ~0ULL >> (64 - width) << first_lane(); }
 };
 
+class grid_group {
+ public:
+  /// Whether the launch is cooperative, as sync() needs it to be.
+  __device__ static bool is_valid() { return counter() != nullptr; }
+
+  // The additions of all blocks come to 2^31, so the last one flips the top bit and leaves the
+  // others at zero, where CUDA's driver expects them.
+  __device__ static void sync() {
+    assert(is_valid() && "this_grid().sync() needs a cooperative launch");
+    if (!is_valid()) abort();
+    __syncthreads();
+    if (thread_block::thread_rank() == 0) {
+      constexpr unsigned k_top_bit = 0x80000000;
+      __threadfence();
+      const unsigned before =
+          atomicAdd(counter(), block_rank() == 0 ? k_top_bit - (unsigned(num_blocks()) - 1) : 1U);
+      while (((before ^ atomicAdd(counter(), 0U)) & k_top_bit) == 0) __nanosleep(0);
+      __threadfence();
+    }
+    __syncthreads();
+  }
+
+  __device__ static unsigned long long num_blocks() {
+    return 1ULL * gridDim.x * gridDim.y * gridDim.z;
+  }
+  __device__ static unsigned long long block_rank() {
+    return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+  }
+  __device__ static unsigned long long size() { return num_blocks() * thread_block::size(); }
+  __device__ static unsigned long long num_threads() { return size(); }
+  __device__ static unsigned long long thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
+  __device__ static dim3 group_dim() { return {gridDim.x, gridDim.y, gridDim.z}; }
+
+ private:
+  __device__ static unsigned* counter() {
+#ifdef HIPJIT_PLATFORM_CPU
+    return hipjit::cpu::state.work->grid_barrier;
+#else
+    // The driver passes the address of two words, of which the second is the counter.
+    unsigned high, low;
+    asm("mov.u32 %0, %%envreg1; mov.u32 %1, %%envreg2;" : "=r"(high), "=r"(low));
+    auto* words = reinterpret_cast<unsigned*>(static_cast<unsigned long long>(high) << 32 | low);
+    return words != nullptr ? words + 1 : nullptr;
+#endif
+  }
+};
+
 __device__ inline thread_block this_thread_block() { return {}; }
+__device__ inline grid_group this_grid() { return {}; }
 
 template <unsigned width, class Parent>
 __device__ thread_block_tile<width, Parent> tiled_partition(const Parent&) {
