@@ -53,7 +53,7 @@ void Levels::choose_fanout(const Problem& problem, const Shapes& shapes, int max
   // proportions here were set by timing on an H100.
   const int resident = shapes.resident(leaf);
   const int wanted_leaves =
-      std::min(shapes.sizes().has_prefix ? resident * 2 / 3 : resident, fanout.widest());
+      std::clamp(shapes.sizes().has_prefix ? resident * 2 / 3 : resident, 1, fanout.widest());
   fanout.leaf_size = static_cast<int>(std::clamp<std::int64_t>(
       divide_up(items, wanted_leaves), capacity * 3 / 8, std::max(full, capacity * 3 / 8)));
   oversampling = shapes.tuning().oversampling;
