@@ -39,6 +39,8 @@ class BitcodeLink {
     Strings arguments = {"-shared", "--plugin-opt=emit-llvm", "--start-lib"};
     append(arguments, values_after(m_context.flags.arguments, "-mlink-builtin-bitcode"));
     arguments.emplace_back("--end-lib");
+    // Newer versions would optimise first, but rewrite_for_cpu() needs the source's own structure.
+    if (m_context.job.request.target.is_cpu()) arguments.emplace_back("--lto-O0");
     ToolResult merged = m_context.tools.run_linker(m_modules, arguments);
     if (!merged.succeeded) return merged;
     ToolResult object = translate(merged.outputs[0], "linked", {"-emit-obj"});
