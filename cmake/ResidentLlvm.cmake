@@ -1,5 +1,8 @@
-# Finds the LLVM builds that resident workers are made for. LLVM's own CMake packages will not do:
-# their targets are global, so only one version could be loaded.
+# Builds a resident library (lib/engines/clang/resident/llvm) on each LLVM that can be found.
+#
+# LLVM has no stable interface, so the library may not compile on a version or a fork that we have
+# not seen, or may fail its trial against that LLVM's clang. Unless HIPJIT_WERROR is on, that is no
+# error: an empty file takes its place, and the command engine serves that toolchain.
 
 set(HIPJIT_RESIDENT_LLVM "" CACHE STRING
     "Prefixes of further LLVM installations to build resident workers for, or OFF for none at all")
@@ -32,54 +35,50 @@ function(hipjit_resident_llvm_roots result)
   set(${result} ${roots} PARENT_SCOPE)
 endfunction()
 
-# Makes an interface target for the LLVM at `root`. `target` is left empty if it lacks a part or has
-# been imported already.
-function(hipjit_import_llvm root target digest)
-  set(${target} "" PARENT_SCOPE)
-  foreach(part IN ITEMS bin/clang bin/llvm-config include/llvm/IR/Module.h
-                        include/clang/Frontend/CompilerInstance.h include/lld/Common/Driver.h)
+# Appends "<digest of clang>=<library>" to the list `embedded`, if `root` has development files.
+function(hipjit_add_resident_library root folder sources embedded)
+  foreach(part IN ITEMS bin/clang include/clang/Frontend/CompilerInstance.h include/lld/Common/Driver.h)
     if(NOT EXISTS "${root}/${part}")
       message(STATUS "hipjit: no resident worker for ${root}, which lacks ${part}")
       return()
     endif()
   endforeach()
-  file(SHA256 "${root}/bin/clang" clang_digest)
+  file(SHA256 "${root}/bin/clang" digest)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${root}/bin/clang")
-  foreach(query IN ITEMS version has-rtti shared-mode libs system-libs)
-    execute_process(COMMAND "${root}/bin/llvm-config" --${query} OUTPUT_VARIABLE ${query}
-                    OUTPUT_STRIP_TRAILING_WHITESPACE)
-  endforeach()
-  string(REGEX MATCH "^[0-9]+" major "${version}")
-  string(SUBSTRING "${clang_digest}" 0 6 short_digest)
-  set(name llvm${major}_${short_digest})
+  string(SUBSTRING "${digest}" 0 8 name)
+  set(name resident_${name})
   if(TARGET ${name})
     return()
   endif()
-  if(major LESS 15 OR major GREATER 20)
-    message(STATUS "hipjit: no resident worker for LLVM ${version}; it builds on 15 to 20")
-    return()
-  endif()
+  message(STATUS "hipjit: resident worker for ${root}")
 
-  file(GLOB lld "${root}/lib/liblldELF.*" "${root}/lib/liblldCommon.*")
-  if(shared-mode STREQUAL "shared" AND EXISTS "${root}/lib/libclang-cpp.so")
-    set(clang "${root}/lib/libclang-cpp.so")
-  else()
-    file(GLOB clang "${root}/lib/libclang[A-Z]*.a")
-  endif()
-  if(NOT lld OR NOT clang)
-    message(STATUS "hipjit: no resident worker for ${root}, which lacks Clang's or LLD's libraries")
-    return()
-  endif()
-  separate_arguments(libraries UNIX_COMMAND "${libs} ${system-libs}")
+  set(built "${CMAKE_CURRENT_BINARY_DIR}/${name}-untried.so")
+  set(tried "${CMAKE_CURRENT_BINARY_DIR}/${name}.so")
+  set(attempt "${CMAKE_COMMAND}" "-DIS_REQUIRED=${HIPJIT_WERROR}" "-DROOT=${root}")
+  set(script -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AttemptResident.cmake" --)
+  add_custom_command(
+    OUTPUT "${built}"
+    COMMAND ${attempt} "-DOUTPUT=${built}" ${script} env "LDFLAGS=${CMAKE_SHARED_LINKER_FLAGS}"
+            sh "${folder}/build.sh" "${root}" "${built}" ${CMAKE_CXX_COMPILER_LAUNCHER}
+            "${CMAKE_CXX_COMPILER}" -Wall -Wextra -Wno-missing-field-initializers
+    DEPENDS ${sources} "${root}/bin/clang"
+    COMMENT "Building the resident library on ${root}"
+    VERBATIM)
+  add_custom_command(
+    OUTPUT "${tried}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${built}" "${tried}"
+    COMMAND ${attempt} "-DOUTPUT=${tried}" ${script} $<TARGET_FILE:hipjit-worker> --try "${tried}"
+            "${root}/bin/clang"
+    DEPENDS "${built}" hipjit-worker
+    COMMENT "Trying the resident library on ${root}"
+    VERBATIM)
+  add_custom_target(${name} DEPENDS "${tried}")
+  set_property(GLOBAL APPEND PROPERTY HIPJIT_RESIDENT_LIBRARIES ${name})
+  set(${embedded} ${${embedded}} "${digest}=${tried}" PARENT_SCOPE)
 
-  add_library(${name} INTERFACE)
-  target_include_directories(${name} SYSTEM INTERFACE "${root}/include")
-  target_link_directories(${name} INTERFACE "${root}/lib")
-  target_link_libraries(${name} INTERFACE -Wl,--start-group ${lld} ${clang} ${libraries} -Wl,--end-group z zstd)
-  if(NOT has-rtti STREQUAL "YES")
-    target_compile_options(${name} INTERFACE -fno-rtti)
+  # Never built: it shows editors and clang-tidy how these sources compile.
+  if(NOT TARGET resident_sources)
+    add_library(resident_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+    target_include_directories(resident_sources SYSTEM PRIVATE "${root}/include")
   endif()
-  message(STATUS "hipjit: resident worker for LLVM ${version} at ${root}")
-  set(${target} ${name} PARENT_SCOPE)
-  set(${digest} ${clang_digest} PARENT_SCOPE)
 endfunction()

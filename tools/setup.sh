@@ -88,6 +88,6 @@ if [[ ${1:-} == --all ]]; then
   install_hip6 "$toolchains/hip-6.3"
   tools/setup/hip7.sh "$toolchains/hip-7.2"
   options=(-DHIPJIT_TEST_HIP6_PATH="$toolchains/hip-6.3" -DHIPJIT_TEST_HIP7_PATH="$toolchains/hip-7.2"
-    -DHIPJIT_RESIDENT_LLVM=/usr/lib/llvm-19)
+    "-DHIPJIT_RESIDENT_LLVM=/usr/lib/llvm-19;/usr/lib/llvm-22")
 fi
 cmake --preset default "${options[@]}" "$@"

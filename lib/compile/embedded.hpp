@@ -6,7 +6,8 @@
 
 namespace hipjit {
 
-/// The worker programs: "generic", and a resident one under the digest of each clang executable.
+/// The program "worker", a resident library under the digest of each clang executable that hipjit
+/// was built beside, and such a library's sources under "resident/".
 const EmbeddedFiles& embedded_workers();
 
 /// kernels/ and include/hipjit/portable/, named as device code includes them.

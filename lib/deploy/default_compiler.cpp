@@ -63,7 +63,7 @@ class ToolchainLookup : public ArtifactSource {
 class ToolchainGuard : public ArtifactSource {
   Compilation answer(Query& query, const Sources& later) override {
     Job& job = query.job;
-    add_environment(job);
+    add_environment(job, query.settings);
     Compilation compilation = later.ask(query);
     const auto now = toolchain_if_any(job.request.target.platform(), query.settings);
     if (!now || now->fingerprint != job.toolchain.fingerprint) compilation.is_cacheable = false;
@@ -108,7 +108,7 @@ void complete_job(Job& job, const Settings& settings) {
   job.cache = CacheSettings::from(settings);
   job.toolchain =
       toolchain_for(job.request.target, settings, job.cache, sharing_through_server(settings));
-  job.engine = choose_engine(job.toolchain);
+  job.engine = choose_engine(job.toolchain, settings);
   job.takes_shortcuts = settings.is_on("HIPJIT_SHORTCUTS", true);
   job.working_directory = settings.working_directory();
   job.limits.seconds = settings.quantity("HIPJIT_TIME_LIMIT").value_or(job.limits.seconds);

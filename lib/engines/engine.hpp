@@ -31,9 +31,6 @@ class Engine {
   virtual void tidy_up() {}
 };
 
-/// Defined by each worker program, for the engines that it holds. `handshake` must outlive it.
-std::unique_ptr<Engine> make_engine(const Job& job, const Handshake& handshake);
-
 /// Runs a job to its reply: errors become its log, which is bounded and given advice.
 Reply run_job(Engine& engine, const Job& job);
 

@@ -2,21 +2,14 @@
 
 #include <filesystem>
 
-#include "compile/embedded.hpp"
 #include "support/cancellation.hpp"
 #include "support/log.hpp"
 #include "support/os/cores.hpp"
-#include "support/os/environment.hpp"
 #include "support/serialize.hpp"
+#include "worker/programs.hpp"
 
 namespace hipjit {
 namespace {
-
-const EmbeddedFile* find_worker(std::string_view name) {
-  const auto programs = embedded_workers().files;
-  const auto found = std::ranges::find(programs, name, &EmbeddedFile::name);
-  return found == programs.end() ? nullptr : &*found;
-}
 
 // Back-end options are global to a process and some survive a reset, so a worker sees only one set.
 std::string kind_of(const Job& job) {
@@ -30,7 +23,7 @@ std::string kind_of(const Job& job) {
                 job.environment, job.engine == EngineKind::resident ? "" : job.library_path);
 }
 
-std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
+std::unique_ptr<WorkerProcess> start_worker(const Job& job, const Settings& settings) {
   // The request carries what these variables ask for, and a preloaded drop-in must stay outside.
   Strings variables = {"LD_PRELOAD",
                        "HIPJIT_LOG",
@@ -43,7 +36,13 @@ std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
                        "CCC_OVERRIDE_OPTIONS",
                        "GPU_ENABLE_WGP_MODE"};
   // Compilers allocate many small objects, and spend a tenth of their time on it by default.
-  variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.tcache_count=1000:glibc.malloc.hugetlb=1");
+  // Every compile needs about the same heap, and giving it back in between costs page faults.
+  variables.push_back(format(
+      "GLIBC_TUNABLES=glibc.malloc.tcache_count=1000:glibc.malloc.hugetlb=1:"
+      "glibc.malloc.trim_threshold={}:glibc.malloc.mmap_threshold={}:glibc.malloc.top_pad={}",
+      64 << 20, 16 << 20, 4 << 20));
+  // comgr's own cache would only repeat ours, and preprocesses each source once more for its key.
+  variables.emplace_back("AMD_COMGR_CACHE=0");
   // The toolchain's own libraries, and no others of the same name that the host may use.
   const bool resident = job.engine == EngineKind::resident;
   Strings library_path = split(job.library_path, ":");
@@ -57,30 +56,32 @@ std::unique_ptr<WorkerProcess> start_worker(const Job& job) {
   append(variables, job.environment);
   log::debug("starting a worker");
   return std::make_unique<WorkerProcess>(
-      *find_worker(resident ? job.toolchain.clang_digest : "generic"), variables);
+      resident ? open_resident_library(job.toolchain, settings) : memory_file("none"), variables);
 }
 
 }  // namespace
 
-unsigned worker_limit() {
+unsigned worker_limit(const Settings& settings) {
+  // A worker holds about 100 MiB, and a node may run a process for each of its GPUs.
   constexpr unsigned k_default_most = 8;
   constexpr std::uint64_t k_most = 1024;
-  const auto jobs = environment_quantity("HIPJIT_JOBS");
+  const auto jobs = settings.quantity("HIPJIT_JOBS");
   return jobs ? std::min(*jobs, k_most) : std::min(usable_cores(), k_default_most);
 }
 
-EngineKind choose_engine(const Toolchain& toolchain) {
-  const auto wanted = environment("HIPJIT_ENGINE");
+EngineKind choose_engine(const Toolchain& toolchain, const Settings& settings) {
+  const auto wanted = settings.get("HIPJIT_ENGINE");
   if (wanted && *wanted != "command") {
     fail(ErrorKind::invalid_argument, "HIPJIT_ENGINE is '{}', but its only value is command",
          *wanted);
   }
   if (toolchain.clang.empty()) return EngineKind::vendor;
-  const bool matches = toolchain.wrapper.empty() && find_worker(toolchain.clang_digest) != nullptr;
-  return matches && !wanted ? EngineKind::resident : EngineKind::command;
+  const bool matches =
+      !wanted && toolchain.wrapper.empty() && has_resident_library(toolchain, settings);
+  return matches ? EngineKind::resident : EngineKind::command;
 }
 
-void add_environment(Job& job) {
+void add_environment(Job& job, const Settings& settings) {
   constexpr std::string_view k_read_by_clang = "SOURCE_DATE_EPOCH TZ";
   constexpr std::string_view k_read_by_tools =
       "PATH TMPDIR COMPILER_PATH LLVM_PATH HIP_PATH ROCM_PATH DEVICE_LIB_PATH HIP_DEVICE_LIB_PATH "
@@ -88,28 +89,27 @@ void add_environment(Job& job) {
   job.environment = split(k_read_by_clang, " ");
   if (job.engine != EngineKind::resident) append(job.environment, split(k_read_by_tools, " "));
   for (std::string& name : job.environment) {
-    if (const auto value = environment(name.c_str())) name += "=" + *value;
+    if (const auto value = settings.get(name)) name += "=" + *value;
   }
-  job.library_path = environment("LD_LIBRARY_PATH").value_or("");
+  job.library_path = settings.get("LD_LIBRARY_PATH").value_or("");
 }
 
-/// One of the pool's places, with an idle worker if there is one of the right kind.
+/// The right to run one job, with an idle worker if there is one of the right kind.
 class WorkerPool::Lease {
  public:
-  Lease(WorkerPool& pool, std::string kind, const std::stop_token& stop)
+  Lease(WorkerPool& pool, std::string kind, unsigned limit, const std::stop_token& stop)
       : slot{std::move(kind)}, m_pool(pool) {
-    const unsigned limit = worker_limit();
     std::unique_lock lock(pool.m_mutex);
     pool.m_freed.wait(lock, stop, [&] { return pool.m_busy < limit; });
     throw_if_cancelled(stop);
     ++pool.m_busy;
-    spare_places = limit - pool.m_busy;
+    spare_workers = limit - pool.m_busy;
     if (const auto idle = std::ranges::find(pool.m_idle, slot.kind, &Slot::kind);
         idle != pool.m_idle.end()) {
       slot.worker = std::move(idle->worker);
       pool.m_idle.erase(idle);
     }
-    while (pool.m_idle.size() > spare_places) pool.m_idle.pop_back();
+    while (pool.m_idle.size() > spare_workers) pool.m_idle.pop_back();
   }
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
@@ -122,21 +122,30 @@ class WorkerPool::Lease {
   }
 
   Slot slot;
-  unsigned spare_places = 0;
+  unsigned spare_workers = 0;
 
  private:
   WorkerPool& m_pool;
 };
 
 Reply WorkerPool::run(Job job, const std::stop_token& stop) {
-  Lease lease(*this, kind_of(job), stop);
-  job.threads = 1 + lease.spare_places;
+  // The job may be another process's, which has a resident library that this one cannot see.
+  const Settings settings = Settings::capture();
+  if (job.engine == EngineKind::resident && !has_resident_library(job.toolchain, settings)) {
+    job.engine = EngineKind::command;
+    Reply reply = run(std::move(job), stop);
+    reply.cacheable = false;
+    return reply;
+  }
+
+  Lease lease(*this, kind_of(job), worker_limit(settings), stop);
+  job.threads = 1 + lease.spare_workers;
   const std::string message = encode(job);
 
   // A worker that ends without a word was idle too long or was killed; the job is not at fault.
   constexpr int k_attempts = 4;
   for (int attempt = 0; attempt < k_attempts; ++attempt) {
-    auto worker = lease.slot.worker ? std::move(lease.slot.worker) : start_worker(job);
+    auto worker = lease.slot.worker ? std::move(lease.slot.worker) : start_worker(job, settings);
     Received answer = worker->exchange(message, stop);
     throw_if_cancelled(stop);
     if (answer.is_message) {

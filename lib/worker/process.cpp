@@ -1,6 +1,5 @@
 #include "worker/process.hpp"
 
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,6 +7,7 @@
 #include "compile/embedded.hpp"
 #include "support/os/process.hpp"
 #include "support/serialize.hpp"
+#include "worker/programs.hpp"
 #include "worker/protocol.hpp"
 
 namespace hipjit {
@@ -17,15 +17,6 @@ std::pair<dev_t, ino_t> identity_of(int descriptor) {
   struct stat status{};
   fstat(descriptor, &status);
   return {status.st_dev, status.st_ino};
-}
-
-// Copying the program out made its pages count towards the application's memory.
-void release_pages(std::string_view constant_data) {
-  const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
-  const auto begin = (reinterpret_cast<uintptr_t>(constant_data.data()) + page - 1) / page * page;
-  const auto end = reinterpret_cast<uintptr_t>(constant_data.data() + constant_data.size());
-  if (end > begin)
-    madvise(reinterpret_cast<void*>(begin), (end - begin) / page * page, MADV_DONTNEED);
 }
 
 std::string handshake() {
@@ -38,9 +29,8 @@ std::string handshake() {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const EmbeddedFile& program, const Strings& environment) {
-  const Descriptor image = duplicate_high(memory_file("hipjit-worker", program.contents).get());
-  release_pages(program.contents);
+WorkerProcess::WorkerProcess(const Descriptor& resident_library, const Strings& environment) {
+  const Descriptor image = open_worker_program();
 
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -53,8 +43,10 @@ WorkerProcess::WorkerProcess(const EmbeddedFile& program, const Strings& environ
     m_socket = duplicate_high(ours.get());
     m_socket_identity = identity_of(m_socket.get());
     // The program forks at once, and this first process exits.
-    wait_for(
-        spawn({{image.path(), "hipjit-worker"}, environment, {{theirs.get(), STDERR_FILENO}}}));
+    wait_for(spawn({{image.path(), "hipjit-worker"},
+                    environment,
+                    {{theirs.get(), STDERR_FILENO},
+                     {resident_library.get(), k_resident_library_descriptor}}}));
   }
   send_message(m_socket.get(), handshake());
 }

@@ -1,21 +1,21 @@
+// The library's end of one worker. Compilers crash, leak and bring their own LLVM, so they never
+// run in the application. A worker is not the application's child either, so that its wait() and
+// SIGCHLD handling never meet one. The worker ends when this end closes.
 #pragma once
 
 #include <sys/types.h>
 
 #include <stop_token>
 
-#include "support/embedded.hpp"
 #include "support/os/file.hpp"
 #include "support/text.hpp"
 #include "worker/channel.hpp"
 
 namespace hipjit {
 
-/// The library's end of a worker. The worker is not our child, so the host's wait() and SIGCHLD
-/// handling never meet it; it ends when this end closes.
 class WorkerProcess {
  public:
-  WorkerProcess(const EmbeddedFile& program, const Strings& environment);
+  WorkerProcess(const Descriptor& resident_library, const Strings& environment);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();

@@ -6,6 +6,9 @@
 
 namespace hipjit {
 
+/// Where a worker finds its resident library. For the other engines the file is empty.
+constexpr int k_resident_library_descriptor = 4;
+
 struct FileView {
   std::string_view name;
   std::string_view text;

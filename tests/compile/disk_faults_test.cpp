@@ -82,7 +82,7 @@ TEST_F(Faults, ALimitOnFileSizeDoesNotEndTheApplication) {
 TEST_F(Faults, AShortageIsNotRememberedAsAnErrorInThePrelude) {
   const ScopedVariable engine("HIPJIT_ENGINE", "command");
   const rlim_t most =
-      std::ranges::find(embedded_workers().files, "generic", &EmbeddedFile::name)->contents.size();
+      std::ranges::find(embedded_workers().files, "worker", &EmbeddedFile::name)->contents.size();
   const Request request = storing("1", "#include <complex>");
   EXPECT_TRUE(succeeds_in_child([&] {
     const rlimit small{most, most};

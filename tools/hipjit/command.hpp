@@ -34,6 +34,7 @@ void print_json(const nlohmann::ordered_json& report);
 std::string human_size(std::uint64_t bytes);
 
 // Each returns the exit status, or throws.
+int run_build_worker(const Arguments& arguments);
 int run_bundle(const Arguments& arguments);
 int run_cache(const Arguments& arguments);
 int run_compile(const Arguments& arguments);

@@ -25,6 +25,8 @@ constexpr Subcommand k_subcommands[] = {
     {"devices", "List the devices that kernels can run on", run_devices},
     {"doctor", "Say which toolchain and engine are used, and how to mend what is missing",
      run_doctor},
+    {"build-worker", "Build the resident engine on this toolchain's LLVM, for the fastest compiles",
+     run_build_worker},
 };
 
 constexpr int k_usage_error = 2;
@@ -33,7 +35,7 @@ std::string usage() {
   std::string page =
       "hipjit compiles, caches and runs HIP kernels.\n\nUsage: hipjit <command> [options]\n\n";
   for (const Subcommand& command : k_subcommands)
-    page += format("  {:<12}{}\n", command.name, command.summary);
+    page += format("  {:<14}{}\n", command.name, command.summary);
   return page +
          "\nhipjit <command> --help gives a command's options and examples.\nhipjit --version "
          "gives the version.\n";

@@ -1,4 +1,7 @@
-// The tools that the resident and the command engine have, each in its own way.
+// Clang's driver and front end, and LLD. The resident engine has them as libraries and the command
+// engine as executables; everything above this interface is the same for both. The tools work on
+// files in memory, record every other file that the front end reads or seeks, and stay warm from
+// one job to the next without one job's result depending on another's.
 #pragma once
 
 #include <unistd.h>
@@ -21,18 +24,15 @@ struct FrontendCall {
   Strings arguments;  ///< Those after -cc1. The output goes to "-".
   const VirtualFiles* files = nullptr;
 
-  /// An AMD object is wanted with no unusual flags, so the tools may produce it their own way.
-  bool is_plain = false;
   /// HIP 5.2's hipRTC optimises once before it links the device libraries, and once after.
   bool optimises_twice = false;
   /// Parsing again costs less than opening the whole device libraries.
   bool is_small = false;
   /// The loops over a CPU block's threads are vectorised, and the tools may improve on them.
   bool has_thread_loops = false;
-  /// Clang emits definitions in another order when they come from a precompiled header. If the
-  /// call is plain, the resident tools then sort them, so that the bytes are the same either way.
+  /// Clang emits definitions in another order when they come from a precompiled header. Tools
+  /// that can_fix_order() then sort them, so that the bytes are the same either way.
   bool needs_fixed_order = false;
-  unsigned threads = 1;
 };
 
 struct ToolResult {
@@ -48,7 +48,7 @@ class ClangTools {
   virtual ~ClangTools() = default;
 
   /// Comes before a job's other calls, which `job` must outlive.
-  virtual void begin_job(const Job& /*job*/) {}
+  virtual void begin_job(const Job& job) = 0;
 
   /// Whether `needs_fixed_order` is honoured when these arguments compile to an object.
   virtual bool can_fix_order(const Strings& /*arguments*/) const { return false; }
@@ -72,14 +72,13 @@ inline ToolResult collect_result(bool succeeded) {
   return {succeeded, {take_contents(STDOUT_FILENO)}, take_contents(STDERR_FILENO)};
 }
 
-/// Names a linker's inputs by their place, since their paths differ from run to run.
-inline ToolResult with_numbered_inputs(ToolResult result, const Strings& paths) {
-  for (size_t i = paths.size(); i > 0; --i)
-    result.log = replace_all(result.log, paths[i - 1], "input " + std::to_string(i));
-  return result;
-}
+/// `build` is the Handshake's.
+std::unique_ptr<ClangTools> make_command_tools(const Toolchain& toolchain,
+                                               const std::string& build);
 
-std::unique_ptr<ClangTools> make_command_tools(const Toolchain& toolchain);
-std::unique_ptr<ClangTools> make_resident_tools();
+/// `library` is the path of a resident library for the toolchain.
+std::unique_ptr<ClangTools> make_resident_tools(const std::string& library,
+                                                const Toolchain& toolchain,
+                                                const std::string& build);
 
 }  // namespace hipjit

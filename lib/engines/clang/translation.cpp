@@ -324,7 +324,6 @@ ToolResult Translation::compile(OutputKind output) {
   call.is_small =
       m_prelude && m_source.size() < k_small_source_bytes &&
       (m_leading_includes.empty() || (m_includes && m_includes->pch.size() < k_small_pch_bytes));
-  call.threads = job.threads;
   return m_context.target.compile(m_context.tools, call, m_context.recorder);
 }
 

@@ -1,4 +1,7 @@
-// A compile worker. The library starts it with a socket as its standard error.
+// A compile worker. The library starts it with a socket as its standard error, and with the
+// resident library, if it is to use one, as k_resident_library_descriptor.
+//
+// `hipjit-worker --try LIBRARY CLANG` makes the trial of resident/trial.hpp instead, and exits.
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
@@ -10,7 +13,10 @@
 #include <csignal>
 #include <deque>
 
-#include "engines/engine.hpp"
+#include "engines/clang/clang_engine.hpp"
+#include "engines/clang/resident/trial.hpp"
+#include "engines/tracing/file_trace.hpp"
+#include "engines/vendor/vendor_rtc.hpp"
 #include "support/os/file.hpp"
 #include "support/serialize.hpp"
 #include "worker/channel.hpp"
@@ -20,14 +26,29 @@ namespace hipjit {
 namespace {
 
 constexpr int k_socket = 3;
+// Long enough to span an application's start-up, when most compiles happen.
 constexpr int k_idle_ms = 30'000;
 constexpr size_t k_stack_bytes = size_t{512} << 20;  // Clang recurses once for each nested term.
+// About three times what a worker holds after thousands of small compiles.
 constexpr std::uint64_t k_retire_above_bytes = std::uint64_t{280} << 20;
+
+/// `handshake` must outlive the engine.
+std::unique_ptr<Engine> make_engine(const Job& job, const Handshake& handshake) {
+  if (job.engine == EngineKind::resident) {
+    const std::string library = format("/proc/self/fd/{}", k_resident_library_descriptor);
+    return make_clang_engine(make_resident_tools(library, job.toolchain, handshake.build), job,
+                             handshake);
+  }
+  if (job.engine == EngineKind::command)
+    return make_clang_engine(make_command_tools(job.toolchain, handshake.build), job, handshake);
+  const bool is_nvidia = job.toolchain.location.vendor == Vendor::nvidia;
+  return (is_nvidia ? make_nvrtc_engine : make_hiprtc_engine)(job.toolchain, handshake);
+}
 
 void take_over_descriptors() {
   dup2(STDERR_FILENO, k_socket);
-  closefrom(k_socket + 1);
-  fcntl(k_socket, F_SETFD, FD_CLOEXEC);
+  closefrom(k_resident_library_descriptor + 1);
+  for (const int kept : {k_socket, k_resident_library_descriptor}) fcntl(kept, F_SETFD, FD_CLOEXEC);
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     dup2(duplicate_high(memory_file("stream").get()).get(), stream);
   }
@@ -99,10 +120,6 @@ int run() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   adjust_resource_limits();
-  // Every compile needs about the same heap; giving it back in between costs page faults.
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TOP_PAD, 4 << 20);
 
   const Received first = receive_message(STDERR_FILENO);
   if (!first.is_message) return 1;
@@ -113,14 +130,29 @@ int run() {
   for (FileView& header : handshake.builtin_headers) header.text = texts.emplace_back(header.text);
   take_over_descriptors();
   start_serving(handshake);
+  const Untraced untraced;
   keep_watch(k_socket, handshake.application);
+}
+
+int run_trial(const std::string& library, const std::string& clang) {
+  setpgid(0, 0);  // A worker that crashes ends its whole group.
+  take_over_descriptors();
+  try {
+    try_resident_library(library, clang);
+    return 0;
+  } catch (const std::exception& error) {
+    write_all(k_socket, format("{}\n", error.what()));
+    return 1;
+  }
 }
 
 }  // namespace
 }  // namespace hipjit
 
-int main() {
+int main(int count, char** arguments) {
   try {
+    if (count == 4 && std::string_view(arguments[1]) == "--try")
+      return hipjit::run_trial(arguments[2], arguments[3]);
     return hipjit::run();
   } catch (const std::exception& error) {
     const std::string words =

@@ -11,6 +11,7 @@
 #include "support/error.hpp"
 #include "support/os/environment.hpp"
 #include "worker/pool.hpp"
+#include "worker/programs.hpp"
 
 namespace hipjit::cli {
 namespace {
@@ -38,13 +39,9 @@ void describe_engine(const Toolchain& toolchain, Report& report) {
     say("command", format("'{}' is a wrapper script", toolchain.wrapper),
         "for the resident engine, point HIP_PATH and HIP_CLANG_PATH at the real compiler");
   } else {
-    const std::string root = std::filesystem::path(toolchain.clang).parent_path().parent_path();
     say("command", "hipjit has no worker that was built on this LLVM",
-        format("for the resident engine (LLVM 15 to 20), install its development files (Debian: "
-               "llvm-{0}-dev libclang-{0}-dev libclang-cpp{0}-dev "
-               "liblld-{0}-dev; ROCm: rocm-llvm-dev) and rebuild hipjit with "
-               "-DHIPJIT_RESIDENT_LLVM={1}",
-               toolchain.clang_major, root));
+        format("for faster compiles, run `hipjit build-worker`; it needs {}",
+               development_packages(toolchain)));
   }
 }
 

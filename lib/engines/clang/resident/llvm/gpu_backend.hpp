@@ -1,48 +1,51 @@
-// Clang's optimisation and code generation for AMD GPUs, run on target machines that outlive a
-// compile: building one costs as much as a small kernel.
+// Clang's optimisation and code generation for AMD GPUs (its BackendUtil.cpp), for the flags that
+// backend_flags.hpp admits. The target machines outlive a compile, since building one costs as much
+// as a small kernel; each is kept only for the settings that it was built with. Code is generated
+// in parallel and cached, for the parts that module_parts.hpp finds.
 #pragma once
 
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
-#include <map>
-#include <span>
+#include "library.hpp"
 
-#include "engines/clang/resident/module_parts.hpp"
+namespace hipjit::resident {
 
-namespace hipjit {
-
-/// What Clang would take from its options.
+/// What Clang would take from its flags.
 struct BackendSettings {
-  std::string processor;
-  std::string features;
-  std::uint8_t level = 3;
+  struct {
+    std::string triple;
+    std::string processor;
+    std::string features;
+    Strings options;  ///< Those after -mllvm. The caller puts them into effect.
+  } target;
+  unsigned level = 3;
   bool unroll_loops = true;
   bool vectorize_loops = true;
   bool vectorize_straight_line = true;
+  bool interchange_loops = false;
   bool fuse_freely = false;
   bool unsafe_math = false;
-  bool finite_math = false;
+  bool no_infinities = false;
+  bool no_nans = false;
   bool approximate_functions = false;
 
-  auto operator<=>(const BackendSettings&) const = default;
+  /// Differs whenever the settings do.
+  std::string text() const;
 };
 
-/// Has a context note, rather than print, the back end's warnings and errors; Clang words them
-/// better.
-/// Loop pragmas that could not be obeyed are too common for that, and go to `missed_pragmas` if
-/// given.
-void hold_diagnostics(llvm::LLVMContext& context, Strings* missed_pragmas = nullptr);
+/// Has a context note the back end's diagnostics for generate_code(), and not print them.
+void hold_diagnostics(llvm::LLVMContext& context);
 
 class GpuBackend {
  public:
   GpuBackend();
   ~GpuBackend();
 
-  void optimise(llvm::Module& module, const BackendSettings& settings);
+  void optimise(llvm::Module& module, const BackendSettings& settings, const Call& call);
 
-  /// The objects to link; none if the back end has warnings or errors, which it does not print.
-  Strings generate_code(llvm::Module& module, const BackendSettings& settings, unsigned threads);
+  /// The result has the diagnostics that the module's context already held too.
+  Generated generate_code(llvm::Module& module, const BackendSettings& settings, const Call& call);
 
   /// Call before destroying a module that code was generated for.
   void release_module();
@@ -50,20 +53,21 @@ class GpuBackend {
   /// Builds ahead the passes that the next module with these settings will need.
   void prepare(const BackendSettings& settings);
 
+  void forget_machines();
+
  private:
   class Emitter;
+  using Machines = std::vector<std::unique_ptr<llvm::TargetMachine>>;
 
-  static void emit_parts(const std::string& bitcode, const std::vector<ModulePart>& parts,
-                         std::span<std::unique_ptr<llvm::TargetMachine>> machines,
-                         Strings& objects);
+  /// At least one for each of `threads`, since a machine is not thread-safe.
+  Machines& machines_for(const BackendSettings& settings, size_t threads);
 
-  /// One for each of `threads`, since a machine is not thread-safe.
-  std::span<std::unique_ptr<llvm::TargetMachine>> machines_for(const BackendSettings& settings,
-                                                               size_t threads);
+  static Generated generate_part(const std::string& bitcode, llvm::TargetMachine& machine,
+                                 const BackendSettings& settings, CodeCache* cache);
 
-  std::map<BackendSettings, std::vector<std::unique_ptr<llvm::TargetMachine>>> m_machines;
+  std::map<std::string, Machines> m_machines;
   std::unique_ptr<Emitter> m_ready;
   std::unique_ptr<Emitter> m_spent;
 };
 
-}  // namespace hipjit
+}  // namespace hipjit::resident

@@ -1,13 +1,15 @@
-#include "engines/clang/resident/kernel_attributes.hpp"
+#include "kernel_attributes.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/InstrTypes.h>
 
-#include "engines/clang/resident/modules.hpp"
+#include "modules.hpp"
+#include "versions.hpp"
 
-namespace hipjit {
+namespace hipjit::resident {
+#if HIPJIT_PROPAGATES_ATTRIBUTES
 namespace {
 
 constexpr const char* k_bounds[] = {"amdgpu-waves-per-eu", "amdgpu-flat-work-group-size"};
@@ -54,8 +56,12 @@ void hand_down_attributes_by_calls(llvm::PassInstrumentationCallbacks& callbacks
   callbacks.registerShouldRunOptionalPassCallback([&](llvm::StringRef pass, const llvm::Any& unit) {
     if (pass != "AMDGPUPropagateAttributesEarlyPass") return true;
     const auto& function = *llvm::any_cast<const llvm::Function*>(unit);
-    return is_kernel(function) && !hand_down(function, machine);
+    return is_kernel(function) && !function.hasOptNone() && !hand_down(function, machine);
   });
 }
+#else
+void hand_down_attributes_by_calls(llvm::PassInstrumentationCallbacks& /*callbacks*/,
+                                   const llvm::TargetMachine& /*machine*/) {}
+#endif
 
-}  // namespace hipjit
+}  // namespace hipjit::resident

@@ -1,121 +1,170 @@
-#include "engines/clang/resident/module_parts.hpp"
+#include "module_parts.hpp"
 
-#include <llvm/BinaryFormat/MsgPackDocument.h>
+#include <llvm/ADT/IntEqClasses.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
-#include "code_object/elf.hpp"
-#include "code_object/kernel_symbols.hpp"
-#include "engines/clang/resident/modules.hpp"
-#include "support/error.hpp"
+#include <bit>
 
-namespace hipjit {
+#include "modules.hpp"
+
+namespace hipjit::resident {
 namespace {
 
-constexpr size_t k_least_instructions_per_part = 120;
-constexpr size_t k_most_parts = 16;
+// A part costs about as much as generating 30 instructions, and more in a large module, which it
+// has to open. So parts are of some size, and there are a few dozen at most.
+constexpr size_t k_least_instructions_per_part = 128;
+constexpr size_t k_parts_aimed_at = 16;
 
-bool is_used_outside_kernels(const llvm::Value& value) {
-  return llvm::any_of(value.users(), [](const llvm::User* user) {
-    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user))
-      return !is_kernel(*instruction->getFunction());
-    return llvm::isa<llvm::GlobalValue>(user) || is_used_outside_kernels(*user);
-  });
+// Shared memory is left out: it has no place in an object, and each kernel lays out its own.
+template <class Module>
+auto definitions_of(Module& module) {
+  std::vector<decltype(&*module.global_objects().begin())> definitions;
+  for (auto& object : module.global_objects()) {
+    if (!object.isDeclaration() && !is_shared_memory(object)) definitions.push_back(&object);
+  }
+  return definitions;
 }
 
-// Each part gets its own copy of the helper functions and of the local variables.
-bool can_split(const llvm::Module& module) {
-  const auto is_copyable_function = [](const llvm::Function& function) {
-    return function.isDeclaration() ||
-           (is_kernel(function) ? !function.hasLocalLinkage()
-                                : function.hasLocalLinkage() && !function.hasAddressTaken());
-  };
-  const auto is_copyable_variable = [](const llvm::GlobalVariable& variable) {
-    if (is_shared_memory(variable)) return !is_used_outside_kernels(variable);
-    if (variable.hasAppendingLinkage())
-      return std::string_view(variable.getName()).ends_with(".used");
-    return !variable.hasLocalLinkage() || variable.hasSection() ||
-           (variable.isConstant() && variable.hasGlobalUnnamedAddr());
-  };
-  return module.getModuleInlineAsm().empty() && module.alias_empty() &&
-         llvm::all_of(module, is_copyable_function) &&
-         llvm::all_of(module.globals(), is_copyable_variable);
-}
+using Users = llvm::SmallPtrSet<const llvm::GlobalValue*, 8>;
 
-void erase_unused_variables(llvm::Module& module, bool keep_external) {
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals())) {
-      variable.removeDeadConstantUsers();
-      const bool is_kept =
-          keep_external && !variable.hasLocalLinkage() && !is_shared_memory(variable);
-      if (is_kept || !variable.use_empty()) continue;
-      variable.eraseFromParent();
-      changed = true;
+/// Adds the functions and variables whose definitions mention `value`.
+void find_users(const llvm::Value& value, Users& users) {
+  for (const llvm::User* user : value.users()) {
+    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user)) {
+      users.insert(instruction->getFunction());
+    } else if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(user)) {
+      users.insert(global);
+    } else {
+      find_users(*user, users);
     }
   }
+}
+
+Users users_of(const llvm::Value& value) {
+  Users users;
+  find_users(value, users);
+  return users;
+}
+
+bool is_kernel_definition(const llvm::GlobalValue* value) {
+  const auto* function = llvm::dyn_cast<llvm::Function>(value);
+  return function != nullptr && is_kernel(*function);
+}
+
+bool can_split(const llvm::Module& module) {
+  const auto is_ordinary = [](const llvm::GlobalVariable& variable) {
+    // Shared memory that other functions use is laid out for the whole module at once.
+    if (is_shared_memory(variable)) return llvm::all_of(users_of(variable), is_kernel_definition);
+    // Lists of constructors and destructors become kernels.
+    return !variable.hasAppendingLinkage() ||
+           std::string_view(variable.getName()).ends_with(".used");
+  };
+  return module.alias_empty() && module.ifunc_empty() && !has_assembler_directives(module) &&
+         llvm::all_of(module.globals(), is_ordinary);
+}
+
+/// Whether a declaration tells the code generator all that the definition would.
+bool can_refer_across_parts(const llvm::GlobalObject& object) {
+  if (object.isDiscardableIfUnused()) return false;
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&object);
+  if (variable == nullptr) return is_kernel_definition(&object);
+  return variable->getAlign() && !(variable->isConstant() && variable->hasDefinitiveInitializer());
+}
+
+/// A kernel gets the registers that its callees need; for a recursive or indirect call, those of
+/// the neediest function in the module. Inline assembly can name any label or kept symbol. So all
+/// of these go into one part.
+bool is_interdependent(const llvm::GlobalObject& object) {
+  const auto* function = llvm::dyn_cast<llvm::Function>(&object);
+  if (function == nullptr) return object.hasAppendingLinkage();
+  return !is_kernel(*function) ||
+         llvm::any_of(llvm::instructions(*function), [](const llvm::Instruction& instruction) {
+           const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+           if (call == nullptr || llvm::isa<llvm::IntrinsicInst>(call)) return false;
+           return !call->isInlineAsm() || !assembly_of(instruction).empty();
+         });
+}
+
+/// Classes of the definitions that must stay together.
+llvm::IntEqClasses group(const std::vector<const llvm::GlobalObject*>& definitions) {
+  llvm::DenseMap<const llvm::GlobalValue*, unsigned> index_of;
+  for (const llvm::GlobalObject* object : definitions) index_of.insert({object, index_of.size()});
+  llvm::IntEqClasses groups(definitions.size());
+  llvm::DenseMap<const llvm::Comdat*, unsigned> first_of_comdat;
+  std::optional<unsigned> first_interdependent;
+  for (unsigned index = 0; index < definitions.size(); ++index) {
+    const llvm::GlobalObject& object = *definitions[index];
+    if (object.hasComdat())
+      groups.join(index, first_of_comdat.insert({object.getComdat(), index}).first->second);
+    if (is_interdependent(object)) {
+      first_interdependent = first_interdependent.value_or(index);
+      groups.join(index, *first_interdependent);
+    }
+    if (can_refer_across_parts(object)) continue;
+    for (const llvm::GlobalValue* user : users_of(object))
+      groups.join(index, index_of.lookup(user));
+  }
+  groups.compress();
+  return groups;
+}
+
+void turn_into_declaration(llvm::GlobalObject& object) {
+  if (auto* function = llvm::dyn_cast<llvm::Function>(&object)) {
+    function->deleteBody();
+  } else {
+    llvm::cast<llvm::GlobalVariable>(object).setInitializer(nullptr);
+    object.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  }
+  object.setComdat(nullptr);
 }
 
 }  // namespace
 
 std::vector<ModulePart> plan_parts(const llvm::Module& module) {
-  if (!can_split(module)) return {};
-  size_t total = 0;
-  for (const llvm::Function& function : module) total += function.getInstructionCount();
-  const size_t least = std::max(k_least_instructions_per_part, total / k_most_parts);
-
-  std::vector<ModulePart> parts;
-  for (const llvm::Function& function : module) {
-    if (!is_kernel(function) || function.isDeclaration()) continue;
-    if (parts.empty() || parts.back().instructions >= least) parts.emplace_back();
-    parts.back().kernels.emplace_back(function.getName());
-    parts.back().instructions += function.getInstructionCount();
+  const size_t total = count_instructions(module);
+  if (total <= k_least_instructions_per_part || !can_split(module)) return {};
+  const auto definitions = definitions_of(module);
+  const llvm::IntEqClasses groups = group(definitions);
+  std::vector<size_t> sizes(groups.getNumClasses());
+  for (unsigned index = 0; index < definitions.size(); ++index) {
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(definitions[index]))
+      sizes[groups[index]] += function->getInstructionCount();
   }
+
+  // Rounded, so that an edit to one kernel seldom moves the other parts' bounds.
+  const size_t least =
+      std::max(k_least_instructions_per_part, std::bit_floor(total / k_parts_aimed_at));
+  std::vector<ModulePart> parts;
+  std::vector<size_t> part_of(sizes.size());  // Groups of variables alone go into the first.
+  for (size_t group = 0; group < sizes.size(); ++group) {
+    if (sizes[group] == 0) continue;
+    if (parts.empty() || parts.back().instructions >= least)
+      parts.push_back({std::vector<bool>(definitions.size())});
+    parts.back().instructions += sizes[group];
+    part_of[group] = parts.size() - 1;
+  }
+  for (unsigned index = 0; index < definitions.size(); ++index)
+    parts[part_of[groups[index]]].holds[index] = true;
   return parts;
 }
 
-std::unique_ptr<llvm::Module> load_part(const std::string& bitcode, const ModulePart& part,
-                                        bool is_first, llvm::LLVMContext& context) {
-  auto module = llvm::cantFail(llvm::getLazyBitcodeModule({bitcode, "part"}, context));
-  for (llvm::Function& function : *module) {
-    if (!is_kernel(function) || has(part.kernels, function.getName())) continue;
-    function.deleteBody();
-    function.setComdat(nullptr);
+std::string extract_part(const std::string& bitcode, const ModulePart& part) {
+  llvm::LLVMContext context;
+  const auto module = llvm::cantFail(llvm::getLazyBitcodeModule({bitcode, "part"}, context));
+  const auto definitions = definitions_of(*module);
+  for (size_t index = 0; index < definitions.size(); ++index) {
+    if (!part.holds[index]) turn_into_declaration(*definitions[index]);
   }
   llvm::cantFail(module->materializeAll());
-  for (llvm::GlobalVariable& variable : module->globals()) {
-    if (is_first || variable.hasLocalLinkage() || is_shared_memory(variable)) continue;
-    variable.setInitializer(nullptr);
-    variable.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    variable.setComdat(nullptr);
+  for (llvm::GlobalObject& object : llvm::make_early_inc_range(module->global_objects())) {
+    object.removeDeadConstantUsers();
+    if (object.use_empty() && (object.isDeclaration() || is_shared_memory(object)))
+      object.eraseFromParent();
   }
-  erase_unreachable_functions(*module);
-  erase_unused_variables(*module, is_first);
-  return module;
+  return to_bitcode(*module, UseLists::keep);
 }
 
-void merge_metadata(Strings& objects) {
-  namespace msgpack = llvm::msgpack;
-  const auto append_kernels = [](msgpack::DocNode* into, msgpack::DocNode /*from*/,
-                                 msgpack::DocNode key) {
-    const bool is_kernel_list = key.isString() && key.getString() == "amdhsa.kernels";
-    return is_kernel_list ? static_cast<int>(into->getArray().size()) : 0;
-  };
-  msgpack::Document merged;
-  for (const std::string& object : objects) {
-    const auto note = ElfFile(object).find_note(k_amd_note_owner, k_amd_metadata_note);
-    if (!note || !merged.readFromBlob(*note, /*Multi=*/false, append_kernels)) {
-      fail(ErrorKind::toolchain, "cannot merge the kernels' metadata");
-    }
-  }
-  std::string metadata;
-  merged.writeToBlob(metadata);
-  for (std::string& object : objects) {
-    replace_section(object, ".note",
-                    &object == objects.data()
-                        ? make_note(k_amd_note_owner, k_amd_metadata_note, metadata)
-                        : "");
-  }
-}
-
-}  // namespace hipjit
+}  // namespace hipjit::resident

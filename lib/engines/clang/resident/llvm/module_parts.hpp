@@ -1,28 +1,26 @@
-// Splits an optimised module by kernel, so that threads can generate its code. The parts depend on
-// the module alone, never on the number of threads, and each kernel gets the instructions that it
-// would in the whole: all that crosses between kernels, such as inlining, has been done by then.
+// Splits an optimised module, so that threads can generate its code and a cache can keep each part.
+//
+// The parts depend on the module alone, never on the number of threads. Every function and variable
+// is defined in exactly one, and each kernel gets the instructions that it would in the whole:
+// inlining is over by then, and whatever the code generator lets influence each other stays
+// together. A module with anything that this does not understand is not split.
 #pragma once
 
 #include <llvm/IR/Module.h>
 
-#include "support/text.hpp"
+#include "library.hpp"
 
-namespace hipjit {
+namespace hipjit::resident {
 
 struct ModulePart {
-  Strings kernels;
+  std::vector<bool> holds;  ///< For each definition of the module, in their order.
   size_t instructions = 0;
 };
 
-/// The kernels in their order, grouped. Fewer than two parts if splitting is unsafe or does not
-/// pay.
+/// Fewer than two parts if splitting is unsafe or does not pay.
 std::vector<ModulePart> plan_parts(const llvm::Module& module);
 
-/// Loads only one part of the module. The first part defines the variables.
-std::unique_ptr<llvm::Module> load_part(const std::string& bitcode, const ModulePart& part,
-                                        bool is_first, llvm::LLVMContext& context);
+/// One part of the module in `bitcode`, as bitcode that says nothing of the other parts' code.
+std::string extract_part(const std::string& bitcode, const ModulePart& part);
 
-/// Moves all kernels' metadata into the first object's note, as an unsplit compile has it.
-void merge_metadata(Strings& objects);
-
-}  // namespace hipjit
+}  // namespace hipjit::resident

@@ -1,11 +1,15 @@
-#include "engines/clang/resident/modules.hpp"
+#include "modules.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <map>
 
-namespace hipjit {
+#include "versions.hpp"
+
+namespace hipjit::resident {
 
 std::string to_bitcode(const llvm::Module& module, UseLists use_lists) {
   llvm::SmallString<0> bitcode;
@@ -19,15 +23,17 @@ void erase_unreachable_functions(llvm::Module& module) {
   for (bool changed = true; std::exchange(changed, false);) {
     for (llvm::Function& function : llvm::make_early_inc_range(llvm::reverse(module))) {
       function.removeDeadConstantUsers();
-      if (!function.use_empty() || (is_kernel(function) && !function.isDeclaration())) continue;
+      // Internalising spares the sanitizers' names, and every member of a group that it keeps.
+      const bool is_kept =
+          !function.isDeclaration() &&
+          (is_kernel(function) || std::string_view(function.getName()).starts_with("__asan_") ||
+           std::string_view(function.getName()).starts_with("__sanitizer_") ||
+           (function.hasComdat() && function.getComdat()->getUsers().size() > 1));
+      if (is_kept || !function.use_empty()) continue;
       function.eraseFromParent();
       changed = true;
     }
   }
-}
-
-bool has_undefined_symbols(const llvm::Module& module) {
-  return llvm::any_of(module.global_values(), is_undefined);
 }
 
 void sort_definitions(llvm::Module& module) {
@@ -38,7 +44,7 @@ void sort_definitions(llvm::Module& module) {
   for (llvm::GlobalVariable& variable : module.globals()) {
     // Literals are numbered as they are met, so their contents stand for their names.
     const auto* literal =
-        variable.hasPrivateLinkage()
+        variable.hasPrivateLinkage() && variable.hasInitializer()
             ? llvm::dyn_cast<llvm::ConstantDataSequential>(variable.getInitializer())
             : nullptr;
     variables.emplace(literal != nullptr ? literal->getRawDataValues() : variable.getName(),
@@ -46,18 +52,29 @@ void sort_definitions(llvm::Module& module) {
   }
   for (const auto& [key, variable] : variables) {
     variable->removeFromParent();
-#if LLVM_VERSION_MAJOR >= 17
-    module.insertGlobalVariable(variable);
-#else
-    module.getGlobalList().push_back(variable);
-#endif
+    append_variable(module, variable);
   }
 }
 
-bool is_undefined(const llvm::GlobalValue& value) {
-  const auto* function = llvm::dyn_cast<llvm::Function>(&value);
-  return value.isDeclaration() && !value.use_empty() && !is_shared_memory(value) &&
-         !value.hasExternalWeakLinkage() && (function == nullptr || !function->isIntrinsic());
+size_t count_instructions(const llvm::Module& module) {
+  size_t count = 0;
+  for (const llvm::Function& function : module) count += function.getInstructionCount();
+  return count;
 }
 
-}  // namespace hipjit
+llvm::StringRef assembly_of(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (call == nullptr || !call->isInlineAsm()) return {};
+  return llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
+}
+
+bool has_assembler_directives(const llvm::Module& module) {
+  return !module.getModuleInlineAsm().empty() ||
+         llvm::any_of(module, [](const llvm::Function& function) {
+           return llvm::any_of(llvm::instructions(function), [](const auto& instruction) {
+             return assembly_of(instruction).contains('.');
+           });
+         });
+}
+
+}  // namespace hipjit::resident

@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace hipjit {
+namespace hipjit::resident {
 
 inline bool is_kernel(const llvm::Function& function) {
   return function.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL;
@@ -18,16 +18,19 @@ inline bool is_shared_memory(const llvm::GlobalValue& value) {
 enum class UseLists : std::uint8_t { keep, reorder };
 std::string to_bitcode(const llvm::Module& module, UseLists use_lists);
 
-/// Removes the functions that no kernel or variable reaches, as internalising would.
+/// Removes functions that no kernel or variable reaches, before time is spent on them. The
+/// optimiser removes these too, by internalising, before any of its passes looks across functions.
 void erase_unreachable_functions(llvm::Module& module);
 
 /// Orders the functions and variables by what they are, not by when they were emitted.
 void sort_definitions(llvm::Module& module);
 
-/// Whether a library must supply it.
-bool is_undefined(const llvm::GlobalValue& value);
+size_t count_instructions(const llvm::Module& module);
 
-/// Whether the module uses a function or variable that it does not define.
-bool has_undefined_symbols(const llvm::Module& module);
+/// The text of an inline assembly statement; empty for any other instruction.
+llvm::StringRef assembly_of(const llvm::Instruction& instruction);
 
-}  // namespace hipjit
+/// Whether inline assembly may read files, or change how the rest of the module is assembled.
+bool has_assembler_directives(const llvm::Module& module);
+
+}  // namespace hipjit::resident

@@ -1,14 +1,19 @@
-#include "engines/clang/resident/unmask.hpp"
+#include "unmask.hpp"
 
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/FrontendTool/Utils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace hipjit {
+#include "modules.hpp"
+
+namespace hipjit::resident {
 namespace {
 
+// Far enough for `index < n` and its like; anything deeper is taken to depend on data.
 constexpr int k_deepest_search = 6;
 
 bool may_depend_on_loaded_vector(const llvm::Value* value, int depth = 0) {
@@ -33,9 +38,10 @@ void bypass(llvm::IntrinsicInst& access) {
   llvm::IRBuilder<> builder(&access);
   llvm::Instruction* when_full = nullptr;
   llvm::Instruction* otherwise = nullptr;
+  // A lane of a mask may be poison, which a branch may not.
   llvm::SplitBlockAndInsertIfThenElse(
-      builder.CreateAndReduce(mask_of(access)), &access, &when_full, &otherwise,
-      llvm::MDBuilder(access.getContext()).createBranchWeights(1000, 1));
+      builder.CreateAndReduce(builder.CreateFreeze(mask_of(access))), &access, &when_full,
+      &otherwise, llvm::MDBuilder(access.getContext()).createBranchWeights(1000, 1));
   llvm::Instruction* masked = access.clone();
   builder.SetInsertPoint(otherwise);
   builder.Insert(masked);
@@ -54,8 +60,6 @@ void bypass(llvm::IntrinsicInst& access) {
   access.eraseFromParent();
 }
 
-}  // namespace
-
 void bypass_full_masks(llvm::Module& module) {
   std::vector<llvm::IntrinsicInst*> accesses;
   for (llvm::Function& function : module) {
@@ -70,4 +74,26 @@ void bypass_full_masks(llvm::Module& module) {
   for (llvm::IntrinsicInst* access : accesses) bypass(*access);
 }
 
-}  // namespace hipjit
+}  // namespace
+
+// Clang optimises, and a second instance of it generates code from the improved module.
+bool compile_unmasked(const Strings& arguments, const FileSystem& files) {
+  const auto optimiser = make_compiler(arguments, files);
+  if (!optimiser) return false;
+  set_backend_options(optimiser->getFrontendOpts().LLVMArgs);
+  llvm::LLVMContext context;
+  clang::EmitLLVMOnlyAction optimise(&context);
+  if (!optimiser->ExecuteAction(optimise)) return false;
+  const std::unique_ptr<llvm::Module> module = optimise.takeModule();
+  bypass_full_masks(*module);
+  const std::string bitcode = to_bitcode(*module, UseLists::keep);
+
+  const auto generator = make_compiler(arguments, files);
+  generator->getCodeGenOpts().DisableLLVMPasses = true;
+  generator->getCodeGenOpts().LinkBitcodeFiles.clear();
+  generator->getFrontendOpts().Inputs = {clang::FrontendInputFile(
+      llvm::MemoryBufferRef(bitcode, "kernels"), clang::Language::LLVM_IR)};
+  return generator->ExecuteAction(*clang::CreateFrontendAction(*generator));
+}
+
+}  // namespace hipjit::resident

@@ -1,12 +1,14 @@
+// A CPU kernel's `if (i < n)` vectorises into masked loads and stores, which some processors run
+// at half speed, although only the last block needs them. This has each use a plain access while
+// its mask is full, which touches the same bytes. Masks that depend on loaded data are left alone:
+// they would mispredict.
 #pragma once
 
-#include <llvm/IR/Module.h>
+#include "frontend.hpp"
 
-namespace hipjit {
+namespace hipjit::resident {
 
-/// A CPU kernel's `if (i < n)` vectorises into masked loads and stores, which some processors run
-/// at half speed, although only the last block needs them. This has each use a plain access while
-/// its mask is full. Masks that depend on loaded data are left alone: they would mispredict.
-void bypass_full_masks(llvm::Module& module);
+/// Does what Clang would with these -cc1 arguments, with that step after its optimiser.
+bool compile_unmasked(const Strings& arguments, const FileSystem& files);
 
-}  // namespace hipjit
+}  // namespace hipjit::resident

@@ -1,4 +1,4 @@
-#include "engines/clang/resident/backend_flags.hpp"
+#include "engines/clang/backend_flags.hpp"
 
 #include "toolchain/driver_output.hpp"
 

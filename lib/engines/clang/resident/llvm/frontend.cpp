@@ -1,0 +1,92 @@
+#include "frontend.hpp"
+
+#include <clang/Driver/Compilation.h>
+#include <clang/Driver/Driver.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/FrontendTool/Utils.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/CommandLine.h>
+
+#include "versions.hpp"
+
+namespace hipjit::resident {
+namespace {
+
+class PrecompileAction : public clang::GeneratePCHAction {
+ public:
+  Strings identifiers;
+
+ protected:
+  void EndSourceFileAction() override {
+    for (const auto& identifier : getCompilerInstance().getPreprocessor().getIdentifierTable())
+      identifiers.emplace_back(identifier.getKey());
+  }
+};
+
+}  // namespace
+
+std::vector<const char*> c_strings(const Strings& strings) {
+  std::vector<const char*> pointers;
+  pointers.reserve(strings.size());
+  for (const std::string& text : strings) pointers.push_back(text.c_str());
+  return pointers;
+}
+
+FileSystem make_memory_file_system(const Files& files) {
+  auto system = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const auto& [path, contents] : files) {
+    system->addFile(
+        path, 0,
+        llvm::MemoryBuffer::getMemBuffer(contents, path, /*RequiresNullTerminator=*/false));
+  }
+  return system;
+}
+
+void print_driver_jobs(const Strings& command) {
+  const std::vector<const char*> arguments = c_strings(command);
+  const OwnedDiagnosticOptions options = clang::CreateAndPopulateDiagOpts(arguments);
+  clang::TextDiagnosticPrinter printer(llvm::errs(), borrowed(options));
+  printer.setPrefix("clang");
+  clang::DiagnosticsEngine diagnostics(new clang::DiagnosticIDs, borrowed(options), &printer,
+                                       /*ShouldOwnClient=*/false);
+  apply_warning_options(diagnostics, *options);
+  clang::driver::Driver driver(command.at(0), LLVM_DEFAULT_TARGET_TRIPLE, diagnostics);
+  if (const std::unique_ptr<clang::driver::Compilation> plan{driver.BuildCompilation(arguments)})
+    plan->getJobs().Print(llvm::errs(), "\n", /*Quote=*/true);
+}
+
+std::unique_ptr<clang::CompilerInstance> make_compiler(const Strings& arguments,
+                                                       const FileSystem& files) {
+  auto compiler = std::make_unique<clang::CompilerInstance>();
+  const OwnedDiagnosticOptions options(new clang::DiagnosticOptions);
+  clang::TextDiagnosticBuffer pending;
+  clang::DiagnosticsEngine early(new clang::DiagnosticIDs, borrowed(options), &pending,
+                                 /*ShouldOwnClient=*/false);
+  clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), c_strings(arguments), early);
+  attach(*compiler, files, pending);
+  pending.FlushDiagnostics(compiler->getDiagnostics());
+  return compiler->getDiagnostics().hasErrorOccurred() ? nullptr : std::move(compiler);
+}
+
+void set_backend_options(const Strings& options) {
+  llvm::cl::ResetAllOptionOccurrences();
+  if (options.empty()) return;
+  std::vector<const char*> arguments = c_strings(options);
+  arguments.insert(arguments.begin(), "clang (LLVM option parsing)");
+  llvm::cl::ParseCommandLineOptions(static_cast<int>(arguments.size()), arguments.data());
+}
+
+Outcome run_as_executable(clang::CompilerInstance& compiler) {
+  if (compiler.getFrontendOpts().ProgramAction != clang::frontend::GeneratePCH) {
+    set_backend_options({});  // Clang goes on to set its own.
+    return {clang::ExecuteCompilerInvocation(&compiler)};
+  }
+  set_backend_options(compiler.getFrontendOpts().LLVMArgs);
+  PrecompileAction action;
+  const bool succeeded = compiler.ExecuteAction(action);
+  return {succeeded, {}, std::move(action.identifiers)};
+}
+
+}  // namespace hipjit::resident

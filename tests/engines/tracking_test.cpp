@@ -1,0 +1,94 @@
+// A file is tracked for what it is, whatever it is called and however the compiler comes to read
+// it.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "compile/support.hpp"
+#include "support/os/process.hpp"
+
+namespace hipjit::test {
+namespace {
+
+class Tracking : public WithToolchain, public testing::WithParamInterface<const char*> {
+ protected:
+  /// `write` gives a file the value that the request's kernel stores.
+  static void expect_edits_are_seen(const Request& request, const std::function<void(int)>& write) {
+    write(111);
+    const Artifact before = compiled(request);
+    ASSERT_THAT(before, Compiles());
+    EXPECT_NE(compile_request(request).origin, Origin::engine) << "it should still be cached";
+    write(222);
+    const Artifact after = compiled(request);
+    ASSERT_THAT(after, Compiles());
+    EXPECT_FALSE(after.code == before.code);
+  }
+
+  ScratchFolder m_folder;
+  ScopedVariable m_engine{"HIPJIT_ENGINE", GetParam()};
+};
+
+TEST_P(Tracking, HeadersWithMisleadingNames) {
+  const std::string through_proc = format("/proc/{}/root{}", getpid(), m_folder.path());
+  for (const auto& [folder, name] : {std::pair{m_folder.path(), "value.bc"},
+                                     {m_folder.path(), "comgr-1234/value.h"},
+                                     {through_proc, "value.h"}}) {
+    SCOPED_TRACE(name);
+    expect_edits_are_seen(
+        storing("V", format("#include \"{}/{}\"", folder, name)),
+        [&, name = name](int value) { m_folder.write(name, format("#define V {}\n", value)); });
+  }
+}
+
+TEST_P(Tracking, AUsersBitcodeLibrary) {
+  const Request request =
+      storing("value()", "extern \"C\" __device__ int value();",
+              {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", m_folder / "mine.bc", "-w"});
+  expect_edits_are_seen(request, [&](int value) {
+    const std::string text =
+        m_folder.write("mine.ll", format("define i32 @value() {{ ret i32 {} }}\n", value));
+    output_of({{toolchain_for(Platform::amd).clang, "-cc1", "-triple", "amdgcn-amd-amdhsa",
+                "-emit-llvm-bc", text, "-o", m_folder / "mine.bc"}});
+  });
+}
+
+TEST_P(Tracking, WhatTheAssemblerIncludes) {
+  const Request request = storing("value()", format(R"(__device__ int value() {{
+    int result;
+    asm volatile(".include \"{}\"\nv_mov_b32 %0, C" : "=v"(result));
+    return result;
+  }})",
+                                                    m_folder / "value.s"));
+  expect_edits_are_seen(
+      request, [&](int value) { m_folder.write("value.s", format(".set C, {}\n", value)); });
+}
+
+TEST_P(Tracking, ALookupThatFailed) {
+  const Request request =
+      storing("V", format("#if __has_include(\"{}\")\n#define V 2\n#else\n#define V 1\n#endif",
+                          m_folder / "later.bc"));
+  expect_edits_are_seen(request, [&](int value) {
+    if (value == 222) m_folder.write("later.bc", "");
+  });
+}
+
+TEST_P(Tracking, WhatTheKernelMakesUpIsNeverCached) {
+  const Request request = storing("1", "#include \"/proc/sys/kernel/pid_max\"");
+  for (int round = 0; round < 2; ++round) {
+    const Compilation compilation = compile_request(request);
+    EXPECT_THAT(*compilation.artifact, Compiles());
+    EXPECT_EQ(compilation.origin, Origin::engine);
+  }
+}
+
+TEST_P(Tracking, APipeIsRefusedAndNotWaitedFor) {
+  ASSERT_EQ(mkfifo((m_folder / "pipe.h").c_str(), 0600), 0);
+  EXPECT_THAT(compiled(storing("1", format("#include \"{}\"", m_folder / "pipe.h"))),
+              FailsWith("pipe.h"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, Tracking, testing::Values("", "command"));
+
+}  // namespace
+}  // namespace hipjit::test
