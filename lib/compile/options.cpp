@@ -49,6 +49,11 @@ class OptionCursor {
     return value_of({"--pre-include", "-include", "--include"});
   }
 
+  std::optional<std::string> target() {
+    return value_of(
+        {"--offload-arch", "--gpu-architecture", "--amdgpu-target", "--cuda-gpu-arch", "-arch"});
+  }
+
   /// Whether the next string is an argument for another tool rather than an option of ours.
   bool forwards_next() const {
     return current() == "-mllvm" || (current().starts_with("-X") && !contains(current(), "="));
@@ -281,8 +286,7 @@ Strings extract_targets(Strings& options) {
   Strings targets;
   Strings rest;
   for (OptionCursor cursor(options); cursor.next();) {
-    const auto target = cursor.value_of(
-        {"--offload-arch", "--gpu-architecture", "--amdgpu-target", "--cuda-gpu-arch", "-arch"});
+    const auto target = cursor.target();
     if (target) {
       if (!has(targets, *target)) targets.push_back(*target);
       continue;
@@ -335,9 +339,9 @@ bool names_relative_path(const Strings& options) {
       if (is_relative(folder->path)) return true;
     } else if (const auto file = cursor.forced_include()) {
       if (is_relative(*file)) return true;
-    } else if (!cursor.value_of({"--define-macro"}, "-D") &&
-               !cursor.value_of({"--undefine-macro"}, "-U") &&
-               may_name_relative_path(cursor.current())) {
+    } else if (!cursor.value_of({"--define-macro", "--std", "--maxrregcount"}, "-D") &&
+               !cursor.value_of({"--undefine-macro", "-std", "-maxrregcount"}, "-U") &&
+               !cursor.target() && may_name_relative_path(cursor.current())) {
       return true;
     }
   }

@@ -16,6 +16,8 @@ const std::string k_amd_extras = k_platform_folder + "amd/extras/";
 // Lists of phrases are separated by '|'.
 constexpr std::string_view k_missing_name =
     "undeclared identifier|unknown type name|no type named|no member named|is undefined";
+constexpr std::string_view k_not_constant =
+    "constant expression|integer constant|variable length|variable-length|variably";
 constexpr std::string_view k_clash =
     "redefinition|redeclar|conflict|cannot be overloaded|cannot overload|language linkage|"
     "follows non-|follows static|follows constexpr|does not match previous|exception specification|"
@@ -154,10 +156,7 @@ void yield_to_source(const Case& c) {
 
 // From HIP 7 on, warpSize is an object that converts to int at run time.
 void make_warp_size_constant(const Case& c) {
-  const bool is_needed = std::ranges::any_of(c.error.notes, [](const Diagnostic& note) {
-    return contains(note.message, "'operator int'") || note.at_caret.starts_with("warpSize");
-  });
-  if (!is_needed || contains(c.context.hiprtc_header, "constexpr int warpSize")) return;
+  if (contains(c.context.hiprtc_header, "constexpr int warpSize")) return;
   c.choice.replaced_names.emplace("warpSize");
   c.choice.extras.insert(k_amd_extras + "warp_size.hpp");
 }
@@ -222,7 +221,13 @@ constexpr Rule k_rules[] = {
     {Stage::names, all, k_clash, yield_to_source},
     {Stage::names, amd, "", add_amd_extra},
     {Stage::names, cpu | nvidia, "", add_platform_extra},
-    {Stage::names, amd, "constant|variable length|variably", make_warp_size_constant},
+    {Stage::names, amd, k_not_constant,
+     [](const Case& c) {
+       const auto names_it = [](const Diagnostic& part) {
+         return contains(part.at_caret, "warpSize");
+       };
+       if (involves(c.error, names_it)) make_warp_size_constant(c);
+     }},
     {Stage::names, amd, "The mask must be a 64-bit integer", accept_narrow_masks},
     {Stage::names, clang, "macro redefined",
      [](const Case& c) { c.choice.redefines_macros |= involves(c.error, is_in_prelude); }},
@@ -253,6 +258,7 @@ constexpr Rule k_rules[] = {
     {Stage::hipcc, amd, "", use_installed_headers},
 
     {Stage::guess, all, "", hide_macro},
+    {Stage::guess, amd, k_not_constant, make_warp_size_constant},
     {Stage::guess, amd, "",
      [](const Case& c) { c.choice.macros_last |= c.context.has_macros_in_prelude; }},
 };

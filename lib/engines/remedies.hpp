@@ -3,7 +3,7 @@
 // suit the source. This is the one table of such rules and the one loop that applies them.
 //
 // A rule fires only on an error, so it cannot change a source that compiles. The rules match the
-// compilers' wording; tests/compile/logs holds a sample of each, to renew when a compiler changes.
+// compilers' wording; their unit tests read stored logs.
 #pragma once
 
 #include <functional>

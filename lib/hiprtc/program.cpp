@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <cstring>
 #include <set>
 
@@ -43,6 +44,8 @@ struct Program {
       request.options = std::move(options);
       request.name_expressions.assign(expressions.begin(), expressions.end());
       artifact = default_compiler().compile(request, {}, {}, settings).artifact;
+      // Under hipRTC, LLVM runs in the application and prints there.
+      if (asks_backend_to_print(request.options)) std::fputs(artifact->log.c_str(), stderr);
       if (!warning.empty()) {
         auto warned = std::make_shared<Artifact>(*artifact);
         warned->log.insert(0, warning);

@@ -1,5 +1,5 @@
-add_library(compile_test_support STATIC support.cpp)
-target_link_libraries(compile_test_support PUBLIC hipjit_test_support hipjit_deploy)
+add_library(compile_test_support STATIC same_code.cpp support.cpp)
+target_link_libraries(compile_test_support PUBLIC hipjit_test_support hipjit_deploy nlohmann_json::nlohmann_json)
 target_compile_options(compile_test_support PRIVATE -O0)
 target_compile_definitions(
   compile_test_support
@@ -34,18 +34,21 @@ endforeach()
 hipjit_add_test_program(
   compile_tests
   SOURCES caching_test.cpp cases_test.cpp differential_test.cpp disk_faults_test.cpp faults_test.cpp
-          hiprtc_test.cpp programs_test.cpp sources_test.cpp stores_test.cpp toolchain_test.cpp
+          hiprtc_test.cpp meaning_test.cpp programs_test.cpp sources_test.cpp stores_test.cpp toolchain_test.cpp
           workers_test.cpp
   DEPENDS compile_test_support hiprtc nlohmann_json::nlohmann_json)
 add_dependencies(compile_tests hipjit_cli ${clients})
 
-set(per_engine "All/Case.*:Differential.*:Hiprtc*:Sources.*:Preambles.*:For/Caching.*/gfx90a")
+set(per_engine "All/Case.*:Differential.*:Hiprtc*:Of/Meaning.*:Sources.*:Preambles.*:For/Caching.*/gfx90a")
 hipjit_add_test(compile COMMAND compile_tests "--gtest_filter=${per_engine}")
 hipjit_add_test(compile_hip6 COMMAND compile_tests "--gtest_filter=${per_engine}:Discovery.ANewer*" TOOLCHAIN hip6)
 hipjit_add_test(
   compile_command
-  COMMAND compile_tests "--gtest_filter=${per_engine}:Workers.*-Sources.HeaderLibraries:*rocprim*"
+  COMMAND compile_tests "--gtest_filter=${per_engine}:Workers.*-Sources.HeaderLibraries:*rocprim*:*/CudaHeaders"
   ENVIRONMENT HIPJIT_ENGINE=command)
 hipjit_add_test(compile_vendor COMMAND compile_tests "--gtest_filter=For/Caching.*/gfx90a"
                 TOOLCHAIN hip6 ENVIRONMENT HIP_CLANG_PATH=)
 hipjit_add_test(compile_services COMMAND compile_tests "--gtest_filter=-${per_engine}")
+
+add_subdirectory(generator)
+add_subdirectory(units)

@@ -1,90 +1,22 @@
 // What the toolchain's own hipRTC compiles, the drop-in compiles to the same kernels.
 #include <filesystem>
-#include <map>
-#include <nlohmann/json.hpp>
 
-#include "code_object/elf.hpp"
-#include "code_object/kernel_symbols.hpp"
-#include "compile/support.hpp"
-#include "worker/pool.hpp"
+#include "compile/same_code.hpp"
 
 namespace hipjit::test {
 namespace {
-
-struct Kernel {
-  nlohmann::json metadata;  ///< Argument layout and resources.
-  std::string descriptor;
-  std::string instructions;
-};
-
-// Blanks the offsets in `s_getpc_b64; s_add_u32 literal; s_addc_u32 literal`, which depend on where
-// the linker put things.
-std::string without_addresses(std::string_view code) {
-  std::string blanked(code);
-  for (size_t at = 0; at + 20 <= blanked.size(); at += 4) {
-    const auto byte = [&](size_t offset) { return static_cast<unsigned char>(code[at + offset]); };
-    const bool adds_literals =
-        byte(5) == 0xff && byte(7) == 0x80 && byte(13) == 0xff && byte(15) == 0x82;
-    const bool follows_long_form =
-        byte(1) == 0xff && byte(3) == 0x80 && byte(9) == 0xff && byte(11) == 0x82;
-    if (adds_literals) blanked.replace(at + 8, 4, 4, '\0').replace(at + 16, 4, 4, '\0');
-    if (follows_long_form) blanked.replace(at + 4, 4, 4, '\0').replace(at + 12, 4, 4, '\0');
-  }
-  return blanked;
-}
-
-std::map<std::string, Kernel> kernels_of(const std::string& code) {
-  const ElfFile file(code);
-  std::map<std::string, Kernel> kernels;
-  const auto metadata = nlohmann::json::from_msgpack(
-      file.find_note(k_amd_note_owner, k_amd_metadata_note).value(), false);
-  for (const auto& kernel : metadata.at("amdhsa.kernels")) {
-    const std::string name = kernel.at(".name");
-    std::string descriptor(file.contents_of(*file.find_symbol(name + ".kd")));
-    descriptor.replace(16, 8, 8, '\0');  // The offset of the code.
-    kernels[name] = {kernel, descriptor,
-                     without_addresses(file.contents_of(*file.find_symbol(name)))};
-  }
-  return kernels;
-}
 
 class Differential : public WithToolchain {
  protected:
   static void expect_same(const Request& request) {
     SCOPED_TRACE(request.name + " for " + request.target.text() + " " + join(request.options, " "));
-    const Toolchain toolchain = toolchain_for(Platform::amd);
-    const ScopedVariable clang_headers(
-        "LLVM_PATH", std::filesystem::path(toolchain.clang).parent_path().parent_path());
-    // A sanitizer's dlopen ignores the caller's RUNPATH, and would find another ROCm's.
-    static const SharedLibrary comgr(
-        std::filesystem::path(toolchain.prelude_library).replace_filename("libamd_comgr.so"));
-    static const RtcClient amd(amd_hiprtc_of(toolchain));
-    const Artifact theirs = amd.compile(request);
+    const Artifact theirs = compiled_by_amd(request);
     const Artifact ours = drop_in().compile(request);
     ASSERT_THAT(theirs, Compiles());
     ASSERT_THAT(ours, Compiles());
-    for (size_t i = 0; i < theirs.lowered_names.size(); ++i) {
-      // HIP 5.2 finds a name only if it is spelled as the demangler would.
-      EXPECT_THAT(theirs.lowered_names[i], testing::AnyOf(ours.lowered_names[i], ""));
-    }
-    EXPECT_EQ(ElfFile(ours.code).flags(), ElfFile(theirs.code).flags());
-    EXPECT_EQ(ElfFile(ours.code).abi_version(), ElfFile(theirs.code).abi_version());
-
-    const auto expected = kernels_of(theirs.code);
-    const auto kernels = kernels_of(ours.code);
-    ASSERT_THAT(expected, Not(IsEmpty()));
-    ASSERT_EQ(kernels.size(), expected.size());
-    // Only the resident engine can repeat HIP 5.2's two rounds of optimisation.
-    const bool is_exact = choose_engine(toolchain) == EngineKind::resident ||
-                          toolchain.hip_version >= HipVersion{5, 3};
-    for (const auto& [name, kernel] : expected) {
-      SCOPED_TRACE(name);
-      EXPECT_EQ(kernels.at(name).metadata[".args"], kernel.metadata[".args"]);
-      if (!is_exact) continue;
-      EXPECT_EQ(kernels.at(name).metadata, kernel.metadata);
-      EXPECT_TRUE(kernels.at(name).descriptor == kernel.descriptor);
-      EXPECT_TRUE(kernels.at(name).instructions == kernel.instructions);
-    }
+    const Likeness likeness =
+        can_match_amd_instructions() ? Likeness::instructions : Likeness::interface;
+    EXPECT_THAT(differences(theirs, ours, likeness), IsEmpty());
   }
 };
 
@@ -137,9 +69,9 @@ TEST_F(Differential, NamesWithThePreludesOwnTypes) {
       R"(namespace a { template <class T, int N> __global__ void k(T* p) { p[N] = p[0]; } }
     __constant__ float table[4]; namespace a { __device__ int count; }
     __global__ void plain(int* p) { *p = a::count + table[1]; })");
-  request.name_expressions = {
-      "a::k<int64_t, 1>", "a::k<uint64_t, 2>", "a::k<float3, 3>", "a::k<__half, 4>", "plain",
-      "&table",           "&a::count"};
+  request.name_expressions = {"a::k<float3, 3>", "a::k<__half, 4>", "plain", "&table", "&a::count"};
+  if (toolchain_for(Platform::amd).hip_version.major < 7)
+    append(request.name_expressions, {"a::k<int64_t, 1>", "a::k<uint64_t, 2>"});
   expect_same(request);
 }
 

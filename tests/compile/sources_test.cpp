@@ -58,7 +58,9 @@ TEST_F(Sources, StandardMathIsTheDeviceLibrarys) {
 
 TEST_F(Sources, NamesThatHipccPredefinesNeedNoInclude) {
   const Artifact artifact = compiled(kernel("", R"(
-    static_assert(std::is_same<int64_t, long long>::value, "still hipRTC's prelude");
+    #ifdef __HIPJIT_STANDARD_LIBRARY
+    #error this is no longer the prelude of hipRTC
+    #endif
     assert(f != NULL);
     new (f) float(uint8_t(uintptr_t(f)) + M_PI + FLT_MAX + INT_MIN + hipThreadIdx_x);
     __syncwarp();
@@ -101,17 +103,19 @@ TEST_F(Sources, HeaderLibraries) {
   EXPECT_THAT(compiled(kernel("#include <Eigen/Core>",
                               "*f = Eigen::Map<Eigen::Vector3f>(f).norm();", options)),
               Compiles());
+  EXPECT_THAT(compiled(kernel(
+                  "#include <rocprim/rocprim.hpp>",
+                  "using Sum = rocprim::block_reduce<float, 64>; Sum().reduce(f[threadIdx.x], *f);",
+                  options)),
+              Compiles());
+  // The installed rocRAND reads a member of the vector types that HIP 7 has removed.
+  if (toolchain_for(Platform::amd).hip_version.major >= 7) return;
   EXPECT_THAT(
       compiled(kernel(
           "#include <rocrand/rocrand_kernel.h>",
           "rocrand_state_philox4x32_10 s; rocrand_init(1, 2, 0, &s); *f = rocrand_normal(&s);",
           options)),
       Compiles());
-  EXPECT_THAT(compiled(kernel(
-                  "#include <rocprim/rocprim.hpp>",
-                  "using Sum = rocprim::block_reduce<float, 64>; Sum().reduce(f[threadIdx.x], *f);",
-                  options)),
-              Compiles());
 }
 
 TEST_F(Sources, HostCodeMayUseTheInstalledInterface) {
@@ -143,6 +147,57 @@ TEST_F(Sources, NvrtcOptionsTakeEffect) {
               Compiles());
   EXPECT_THAT(compiled(kernel("", fused, {"--restrict", "-Xptxas", "-v"})).log,
               AllOf(HasSubstr("'--restrict' has no effect"), HasSubstr("'-Xptxas -v'")));
+}
+
+TEST_F(Sources, NvrtcSwitchesOverrideFastMath) {
+  EXPECT_THAT(
+      assembly(kernel("", "f[0] = f[1] * f[2] + f[3];", {"--fmad=false", "--use_fast_math"})),
+      Not(testing::ContainsRegex("v_fma|v_mac|v_mad_f")));
+  EXPECT_THAT(assembly(kernel("", "f[0] = f[1] / f[2];", {"--use_fast_math", "--prec-div=true"})),
+              HasSubstr("v_div_fixup"));
+}
+
+TEST_F(Sources, ACastChoosesAnOverloadedKernel) {
+  Request request = new_request("__global__ void k(int*) {}\n__global__ void k(float*) {}");
+  request.name_expressions = {"(void (*)(int*))k", "static_cast<void (*)(float*)>(&k)"};
+  EXPECT_THAT(compiled(request).lowered_names, ElementsAre("_Z1kPi", "_Z1kPf"));
+}
+
+TEST_F(Sources, LinkedUnitsAgreeOnWideIntegers) {
+  Request link{.target = "gfx90a"};
+  for (Request unit : {storing("twice(2)", "#include <stdint.h>\n__device__ int twice(uint64_t);"),
+                       new_request("__device__ int twice(uint64_t x) { return 2 * x; }")}) {
+    unit.output = OutputKind::bitcode;
+    link.link_inputs.push_back({"unit", compiled(unit).code});
+  }
+  EXPECT_THAT(compiled(link), Compiles());
+}
+
+TEST_F(Sources, WithoutTheBuiltinHeaderASourceIncludesHipsOwn) {
+  if (toolchain_for(Platform::amd).include_folder.empty())
+    GTEST_SKIP() << "this toolchain has no headers";
+  EXPECT_THAT(compiled(kernel("#include <hip/hip_runtime.h>", "f[threadIdx.x] = sinf(*f);",
+                              {"--hiprtc-no-builtin-header"})),
+              Compiles());
+}
+
+TEST_F(Sources, NewToolchainsKeepTheirDefaults) {
+  if (toolchain_for(Platform::amd).hip_version.major < 7) GTEST_SKIP() << "this HIP is before 7";
+  Request request = kernel("", "typeof(*f) copy = f[1]; *f = copy;", {"-Werror"});
+  for (const char* target : {"gfx90a", "gfx11-generic"}) {
+    request.target = target;
+    const Artifact artifact = compiled(request);
+    EXPECT_THAT(artifact, Compiles());
+    EXPECT_EQ(artifact.log, "");
+  }
+}
+
+TEST_F(Sources, WhatLlvmIsAskedToPrintGoesToStandardError) {
+  testing::internal::CaptureStderr();
+  const Artifact artifact =
+      drop_in().compile(kernel("", "*f = 1;", {"-mllvm", "-print-after=constmerge"}));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("IR Dump After"));
+  EXPECT_THAT(artifact, Compiles());
 }
 
 TEST_F(Sources, TheRegisterLimitTakesEffect) {

@@ -154,7 +154,12 @@ void Translation::precompile_prelude() {
                               &tools = m_context.tools](DependencyRecorder& recorder) {
     VirtualFiles files;
     add_prelude_files(files, macros, text);
-    ToolResult result = tools.run_frontend({arguments, &files}, recorder);
+    DependencyRecorder accesses;
+    ToolResult result = tools.run_frontend({arguments, &files}, accesses);
+    // hipRTC's header reads no file, and so does not depend on the folders that Clang looked at.
+    const bool has_read =
+        std::ranges::count(accesses.list(), Dependency::Kind::contents, &Dependency::kind) > 0;
+    if (has_read || !is_only_hiprtcs || !result.succeeded) recorder.add(accesses);
     disable_records(result.outputs[0],
                     {PchRecord::deferred_diagnostics, PchRecord::unused_file_scoped});
     if (is_only_hiprtcs) disable_records(result.outputs[0], {PchRecord::eager_definitions});

@@ -1,0 +1,79 @@
+// Holds every way to compile a generated program against the plain path, and that against hipRTC.
+//
+// HIPJIT_TEST_SEEDS=FIRST-LAST chooses the programs, and HIPJIT_TEST_DROP_IN another build to test.
+#include <unistd.h>
+
+#include "compile/generator/programs.hpp"
+#include "compile/same_code.hpp"
+#include "support/os/environment.hpp"
+
+namespace hipjit::test {
+namespace {
+
+/// Compiles with one variable set, and after an edit, so that no finished result is found.
+Artifact compiled_with(Request request, const char* variable = "HIPJIT_SHORTCUTS",
+                       const char* value = "on") {
+  static const RtcClient library(environment("HIPJIT_TEST_DROP_IN").value_or(HIPJIT_DROP_IN));
+  const ScopedVariable setting(variable, value);
+  request.source = new_request(request.source).source;
+  return library.compile(request);
+}
+
+void expect_alike(const char* way, const Artifact& expected, const Artifact& actual,
+                  Likeness likeness) {
+  EXPECT_EQ(actual.succeeded, expected.succeeded) << way << "\n" << expected.log << actual.log;
+  if (!actual.succeeded || !expected.succeeded) return;
+  EXPECT_THAT(differences(expected, actual, likeness), IsEmpty()) << way;
+}
+
+void expect_identical(const char* way, const Artifact& expected, const Artifact& actual) {
+  EXPECT_TRUE(actual.code == expected.code) << "the bytes depend on the cache: " << way;
+  EXPECT_EQ(actual.log, expected.log) << way;
+  EXPECT_EQ(actual.lowered_names, expected.lowered_names) << way;
+}
+
+class Generated : public WithToolchain, public testing::WithParamInterface<unsigned> {};
+
+TEST_P(Generated, MeansTheSameEveryWay) {
+  const ScratchFolder folder;
+  const GeneratedProgram program = generate_program(GetParam(), folder.path());
+  for (const NamedText& file : program.files) folder.write(file.name, file.text);
+  const Request& request = program.request;
+  SCOPED_TRACE(format("features: {}; options: {}", join(program.features, ", "),
+                      join(request.options, " ")));
+  const bool optimises_twice = toolchain_for(Platform::amd).hip_version < HipVersion{5, 3};
+  const Likeness likeness = optimises_twice ? Likeness::interface : Likeness::instructions;
+
+  const Artifact plain = compiled_with(request, "HIPJIT_SHORTCUTS", "off");
+  EXPECT_EQ(plain.succeeded, program.is_valid) << plain.log;
+  if (const Artifact theirs = compiled_by_amd(request); theirs.succeeded || program.suits_hiprtc)
+    expect_alike("hipRTC and the plain path", theirs, plain, likeness);
+
+  // The folder is new, so the includes are: the second compile precompiles them.
+  const Artifact cold = compiled_with(request);
+  expect_alike("cold", plain, cold, likeness);
+  EXPECT_EQ(cold.log, plain.log);
+  expect_identical("precompiling", cold, compiled_with(request));
+  expect_identical("warm, on one core", cold, compiled_with(request, "HIPJIT_JOBS", "1"));
+  expect_alike("command engine", plain, compiled_with(request, "HIPJIT_ENGINE", "command"),
+               likeness);
+
+  if (HasFailure()) std::puts(request.source.c_str());
+
+  // A prelude that no cache holds takes long to precompile, so only some programs get one.
+  constexpr unsigned k_one_in = 12;
+  if (GetParam() % k_one_in != 0) return;
+  Request unseen = request;
+  unseen.options.push_back(format("-DNDEBUG={}{}", getpid(), GetParam()));
+  expect_identical("with a new prelude", cold, compiled_with(unseen));
+}
+
+auto seeds() {
+  const Strings ends = split(environment("HIPJIT_TEST_SEEDS").value_or("1-24"), "-");
+  return testing::Range<unsigned>(std::stoul(ends.at(0)), std::stoul(ends.back()) + 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seed, Generated, seeds(), testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace hipjit::test

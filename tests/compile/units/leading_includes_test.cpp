@@ -1,0 +1,38 @@
+#include "engines/clang/prelude/leading_includes.hpp"
+
+#include <gtest/gtest.h>
+
+namespace hipjit {
+namespace {
+
+TEST(LeadingIncludes, EndAtTheLastIncludeBeforeAnythingElse) {
+  // The '|' marks the end, and is no part of the source.
+  for (std::string source : {"// a\n#define A\n#include <a>|\n#define B\nint b;\n#include <c>",
+                             "/* a\n*/ #include \"a\" /* b\n*/|\nint c;",
+                             "#include <hip/a.h>\r\n#  include \\\r\n<b>|\r\n",
+                             "|#include <hip/a.h>\n", "|#if 1\n#include <a>\n#endif",
+                             "|// a \\\n#include <a>\n", "|#include <a>\r#include <b>\r"}) {
+    const size_t end = source.find('|');
+    EXPECT_EQ(leading_includes_length(source.erase(end, 1)), end) << source;
+  }
+}
+
+TEST(LeadingIncludes, ArePrecompiledIfTheyLeaveNoStateBehind) {
+  for (const char* text :
+       {"// __COUNTER__\n", "#pragma once\n#pragma GCC system_header\n#pragma unroll 4\n",
+        "#pragma clang diagnostic push\n", "#pragma nv_exec_check_disable",
+        "#pragma push_macro(\"A\")\n#pragma pop_macro(\"A\")",
+        "#pragma GCC visibility push(default)\n#pragma GCC visibility pop",
+        "#pragma pack(push)\n#pragma pack(1)\n#pragma pack(pop)",
+        "void f() {\n#pragma clang fp contract(off)\n}", "#define U _Pragma(\"unroll\")"})
+    EXPECT_TRUE(survives_precompiling(text)) << text;
+  for (const char* text :
+       {"int a = __COUNTER__;", "#define A __BASE_FILE__", "#pragma pack(1)", "#pragma weak f",
+        "#pragma push_macro(\"A\")\n#pragma pop_macro(\"B\")", R"x(_Pragma("push_macro(\"A\")"))x",
+        "#pragma GCC visibility push(default)", "#pragma clang fp contract(off)",
+        "#pragma clang force_cuda_host_device begin", "#pragma clang not_yet_invented"})
+    EXPECT_FALSE(survives_precompiling(text)) << text;
+}
+
+}  // namespace
+}  // namespace hipjit
