@@ -24,8 +24,15 @@ function(hipjit_embed_bundle target bundle)
   _hipjit_new_step(${target})
   cmake_path(ABSOLUTE_PATH bundle)
   set(source "${folder}/bundle.${extension}")
-  file(CONFIGURE OUTPUT "${source}" @ONLY
-       CONTENT "#include <hipjit/embed.h>\nHIPJIT_EMBED_BUNDLE(\"@bundle@\");\n")
+  set(text "#include <hipjit/embed.h>\nHIPJIT_EMBED_BUNDLE(\"${bundle}\");\n")
+  # A linker takes from an archive only the files that define something it lacks.
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    string(MAKE_C_IDENTIFIER "${id}_bundle" anchor)
+    string(APPEND text "char ${anchor};\n")
+    target_link_options(${target} INTERFACE "LINKER:-u,${anchor}")
+  endif()
+  file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT "@text@")
   target_sources(${target} PRIVATE "${source}")
   set_source_files_properties(
     "${source}" TARGET_DIRECTORY ${target}

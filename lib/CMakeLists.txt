@@ -28,5 +28,7 @@ endforeach()
 # nodelete: fork handlers and pool threads must outlive a dlclose.
 target_link_options(hipjit PRIVATE LINKER:--no-undefined LINKER:-z,nodelete
                     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_target_properties(hipjit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+# Bundled algorithms match only the release that built them. With the whole version in the SONAME,
+# an upgrade leaves an installed application its own library, and so its bundle.
+set_target_properties(hipjit PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION}
                                         LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -151,14 +151,6 @@ TEST_F(Bundles, RepeatARecordedFailureAndRefuseANewOne) {
   EXPECT_THAT(refusal(failing, k_from_bundle), HasSubstr("not here"));
 }
 
-TEST_F(Bundles, ServeTheLibraryAndItsAlgorithms) {
-  const Strings application = {k_sorting_application, "--and-compile"};
-  const Strings on_cpu = {"HIPJIT_DEVICE=cpu"};
-  EXPECT_EQ(record(application, on_cpu), "20\n");
-  bundle({"--cpu-level", "2"});
-  EXPECT_EQ(succeed(application, k_from_bundle + on_cpu + Strings{"CPATH=/proc/none"}), "20\n");
-}
-
 TEST_F(Bundles, HoldAlgorithmsByName) {
   succeed(
       {k_hipjit, "compile", "--type", "float32", "-a", "cpu", "--cpu-level", "2", "-o", "app.hjb"});

@@ -83,6 +83,7 @@ class BundleSearch {
   std::string explain_miss(const std::string& cause) {
     if (m_locations.empty()) return cause;
     std::string command;
+    std::set<std::string> targets = {m_request.target.text()};
     for_each_bundle([&](const Bundle& bundle, const BundleLocation& location) {
       const BundleInfo& info = bundle.info();
       m_objections.emplace(
@@ -91,13 +92,14 @@ class BundleSearch {
               ? format("its algorithms are those of another build of hipjit (version {})",
                        info.made_by)
               : format("it has other programs, for {}", join(info.targets, ", ")));
+      if (&location == m_locations.data()) targets.insert(info.targets.begin(), info.targets.end());
       if (command.empty() && m_is_algorithm) command = command_to_renew(bundle, location);
       return false;
     });
     std::string lines = format(
         "{}\nRun that command where there is a compiler, and use the bundle that it writes.\n"
         "No bundle holds '{}' for {}",
-        command.empty() ? command_to_record() : command, m_request.name, m_request.target);
+        command.empty() ? command_to_record(targets) : command, m_request.name, m_request.target);
     if (!m_request.options.empty()) lines += ", with the options " + join(m_request.options, " ");
     if (!m_request.name_expressions.empty())
       lines += ", with the names " + join(m_request.name_expressions, "; ");
@@ -171,13 +173,14 @@ class BundleSearch {
   }
 
   /// The program's arguments are left out, since they may hold secrets.
-  std::string command_to_record() const {
+  std::string command_to_record(const std::set<std::string>& targets) const {
     const BundleLocation& first = m_locations[0];
     const std::string recording = shell_word(format("{}.hjr", program_invocation_short_name));
     return format("hipjit run --record {0} -- {1} && hipjit bundle {0} {2}--arch {3} -o {4}",
                   recording, shell_word(program_invocation_name),
                   m_unusable.contains(first.label()) ? "" : shell_word(first.file) + " ",
-                  shell_word(m_request.target.text()), shell_word(first.output()));
+                  shell_word(join({targets.begin(), targets.end()}, ",")),
+                  shell_word(first.output()));
   }
 
   const Query& m_query;

@@ -22,7 +22,9 @@ add_executable(embedding embedding.cpp)
 target_link_libraries(embedding PRIVATE hipjit::hipjit)
 hipjit_add_kernels(embedding ARCHITECTURES cpu gfx90a SOURCES scale.hip NAMES "scale<int>"
                    INCLUDE_DIRECTORIES include DEFINITIONS OFFSET=${OFFSET})
-hipjit_add_kernels(embedding ARCHITECTURES cpu ALGORITHMS reduce TYPES int32
+add_library(algorithms STATIC)
+target_link_libraries(embedding PRIVATE algorithms)
+hipjit_add_kernels(algorithms ARCHITECTURES cpu ALGORITHMS reduce TYPES int32
                    OP "int m = a; return m < b ? b : m;")
 
 add_custom_target(code_objects)
