@@ -17,6 +17,7 @@
 #include <hipjit/numeric.hpp>
 #include <hipjit/operators.hpp>
 #include <hipjit/placeholders.hpp>
+#include <hipjit/precompiler.hpp>
 #include <hipjit/random.hpp>
 #include <hipjit/reduce.hpp>
 #include <hipjit/scan.hpp>
