@@ -1,5 +1,6 @@
 // hipjit compile, and the help of every command.
 #include <filesystem>
+#include <set>
 
 #include "code_object/elf.hpp"
 #include "code_object/offload_bundle.hpp"
@@ -165,6 +166,41 @@ TEST(CompileHelp, EachCommandHasExamplesAndJson) {
     ++commands;
   }
   EXPECT_GE(commands, 9);
+}
+
+/// The options that the text names, such as "--arch".
+std::set<std::string> long_options_in(std::string_view text) {
+  std::set<std::string> options;
+  for (const std::string& word : split(text, " \n`|,")) {
+    if (word.starts_with("--") && word.size() > 2 && std::islower(word[2]) != 0)
+      options.insert(word);
+  }
+  return options;
+}
+
+TEST(CompileHelp, AgreesWithTheReferencePage) {
+  const std::string page = read_file(k_tests_folder + "/../../docs/command-line.md") + "\n## ";
+  size_t commands = 0;
+  for (const std::string& line : split(succeed({k_hipjit, "--help"}), "\n")) {
+    if (!line.starts_with("  ") || line.starts_with("   ")) continue;
+    ++commands;
+    const std::string command = split(line, " ")[0];
+    const size_t start = page.find("\n## hipjit " + command + "\n");
+    ASSERT_NE(start, std::string::npos) << "the page lacks " << command;
+    std::string documented = "--help";
+    for (const std::string& row :
+         split(page.substr(start, page.find("\n## ", start + 1) - start), "\n")) {
+      if (row.starts_with("| `")) documented += " " + row.substr(0, row.find("` |"));
+    }
+    std::string offered;
+    for (const std::string& row : split(succeed({k_hipjit, command, "--help"}), "\n")) {
+      // The column of options, and not their descriptions or the examples.
+      const size_t option = row.find("--");
+      if (option == 6) offered += " " + split(row.substr(option), " ")[0];
+    }
+    EXPECT_EQ(long_options_in(documented), long_options_in(offered)) << command;
+  }
+  EXPECT_EQ(occurrences(page, "\n## hipjit "), commands);
 }
 
 }  // namespace

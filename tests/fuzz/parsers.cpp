@@ -3,8 +3,11 @@
 #include <hipjit/hipjit.h>
 #include <sys/socket.h>
 #include <hipjit/inspect.hpp>
+#include <hipjit/sort.hpp>
 
 #include "algorithms/codegen/user_text.hpp"
+#include "algorithms/recorded/migration/old_kernel.hpp"
+#include "algorithms/recorded/stored_call.hpp"
 #include "cache/entry.hpp"
 #include "code_object/offload_bundle.hpp"
 #include "deploy/bundles/bundle.hpp"
@@ -148,8 +151,8 @@ const Parser k_parsers[] = {
      [] {
        return encode(
            Recording{{{.request = {.source = "x", .options = {"-O3"}}, .files = {{"/a.h"}}}},
-                     {"text"}},
-           std::string("kernels"));
+                     {"text"},
+                     {{"call", "gfx90a"}}});
      }},
     {bundle,
      [] {
@@ -193,6 +196,24 @@ const Parser k_parsers[] = {
      [] { return read_file(HIPJIT_KERNELS_SAMPLE); }},
     {[](std::string_view bytes) { decode<std::vector<MovableResult>>(bytes); },
      [] { return encode(std::vector<MovableResult>(1)); }},
+    {[](std::string_view bytes) { StoredCall(bytes).replay({}); },
+     [] {
+       pair<int, float>* const items = nullptr;
+       const auto call = [&](const Policy& policy) {
+         sort(policy, items, items, op("a < b").with("s", 1));
+       };
+       return calls_made_by("cpu", call).at(0).description;
+     }},
+    {[](std::string_view bytes) { migration::OldKernel(bytes, {}); },
+     [] {
+       return std::string(
+           "namespace hipjit_user {\nnamespace scope_0123456789abcdef {\nstruct alignas(4) S {\n  "
+           "int i;\n};\n"
+           "static_assert(sizeof(S) == 4 && alignof(S) == 4, \"\");\n}\n}\nstruct Config {\n};\n"
+           "struct Arguments {\n  alignas(8) int* a0;\n};\n"
+           "::hipjit::kernels::map<Config>(::hipjit::kernels::make_pointer(arguments.a0), "
+           "::hipjit::plus< int>{});");
+     }},
 };
 
 }  // namespace
