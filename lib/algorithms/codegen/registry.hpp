@@ -32,6 +32,19 @@ class Registry {
     return found ? *found : insert(key, make());
   }
 
+  /// Both need bookkeeping_mutex() held. The key must be new.
+  std::size_t size() const { return m_entries.size(); }
+  const Entry& insert_locked(std::string_view key, Value&& value) {
+    if (4 * m_entries.size() >= m_tables.back().size()) {
+      Slots& larger = m_tables.emplace_back(4 * m_tables.back().size());
+      for (const Entry& entry : m_entries) *slot_for(larger, entry.first).first = &entry;
+      m_current = &larger;
+    }
+    const Entry& entry = m_entries.emplace_back(key, std::move(value));
+    *slot_for(m_tables.back(), key).first = &entry;
+    return entry;
+  }
+
  private:
   using Slot = std::atomic<const Entry*>;
   /// A power of two of them, at most a quarter in use.
@@ -62,14 +75,7 @@ class Registry {
   __attribute__((noinline)) const Entry& insert(std::string_view key, Value&& value) {
     const std::lock_guard lock(bookkeeping_mutex());
     if (const Entry* found = find(key)) return *found;
-    if (4 * m_entries.size() >= m_tables.back().size()) {
-      Slots& larger = m_tables.emplace_back(4 * m_tables.back().size());
-      for (const Entry& entry : m_entries) *slot_for(larger, entry.first).first = &entry;
-      m_current = &larger;
-    }
-    const Entry& entry = m_entries.emplace_back(key, std::move(value));
-    *slot_for(m_tables.back(), key).first = &entry;
-    return entry;
+    return insert_locked(key, std::move(value));
   }
 
   std::deque<Entry> m_entries;

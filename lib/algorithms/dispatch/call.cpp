@@ -211,15 +211,19 @@ void Call::prepare(std::initializer_list<const KernelSpec*> kernels) {
     for (const KernelSpec* kernel : kernels) m_policy.dry_run->need(*kernel);
     return;
   }
+  const auto hold = [this](const HeldFunction& function) {
+    if (function.use_count() > 0) m_prepared.push_back(function);
+    return function != nullptr;
+  };
   std::vector<std::future<void>> compiles;
   for (const KernelSpec* kernel : kernels) {
-    if (runs() && find_function(*kernel, *m_backend)) continue;
+    if (runs() && hold(find_function(*kernel, *m_backend))) continue;
     compiles.push_back(std::async(
         std::launch::async, [this, kernel] { compile_kernel(*kernel, m_properties->target); }));
   }
   for (std::future<void>& compile : compiles) compile.get();
   for (const KernelSpec* kernel : kernels) {
-    if (runs() && !compiles.empty()) function_for(*kernel, *m_backend);
+    if (runs() && !compiles.empty()) hold(function_for(*kernel, *m_backend));
   }
 }
 
@@ -251,12 +255,12 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
   if (shared_bytes > m_properties->shared_memory_per_block)
     fail(ErrorKind::invalid_argument, "the tuning needs {} bytes of shared memory, and {} has {}",
          shared_bytes, m_properties->id, m_properties->shared_memory_per_block);
-  const Function& function = function_for(kernel, *m_backend);
+  const HeldFunction function = function_for(kernel, *m_backend);
   const LaunchShape shape{blocks, kernel.threads(), shared_bytes};
   if (std::exchange(m_has_launched, true) && kernel.starts_early()) {
-    function.launch_early(shape, m_policy.stream, &arguments);
+    function->launch_early(shape, m_policy.stream, &arguments);
   } else {
-    function.launch(shape, m_policy.stream, &arguments);
+    function->launch(shape, m_policy.stream, &arguments);
   }
 }
 

@@ -122,6 +122,7 @@ class Call {
   std::size_t m_scratch_used = 0;
   void* m_arguments = nullptr;
   std::size_t m_argument_bytes = 0;
+  std::vector<std::shared_ptr<const Function>> m_prepared;  ///< Those that could be unloaded.
   boost::container::small_vector<Scratch, 4> m_blocks;
   boost::container::small_vector<Result, 2> m_results;
 };

@@ -3,25 +3,38 @@
 #include <algorithm>
 #include <array>
 
-#include "algorithms/codegen/registry.hpp"
+#include "algorithms/codegen/bounded_registry.hpp"
 #include "algorithms/codegen/source.hpp"
 #include "runtime/entry_points.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "toolchain/settings.hpp"
 
 namespace hipjit {
 namespace {
+
+/// A kernel takes about four mappings, of which Linux allows a process 65,530, and 40 KB.
+std::size_t kernel_limit() {
+  static const std::size_t limit =
+      Settings::capture().quantity("HIPJIT_KERNEL_LIMIT").value_or(1024);
+  return limit;
+}
 
 struct Loaded {
   std::unique_ptr<LoadedModule> module;
   std::unique_ptr<Function> function;
 };
 
-Registry<Loaded>& loaded_on(const Backend& backend) {
-  static auto& devices = *new Registry<std::unique_ptr<Registry<Loaded>>>;
+BoundedRegistry<Loaded>& loaded_on(const Backend& backend) {
+  static auto& devices = *new Registry<std::unique_ptr<BoundedRegistry<Loaded>>>;
   const Backend* const key = &backend;
-  return *devices.find_or_make(bytes_of(&key), [] { return std::make_unique<Registry<Loaded>>(); })
-              .second;
+  const auto make = [] { return std::make_unique<BoundedRegistry<Loaded>>(kernel_limit()); };
+  return *devices.find_or_make(bytes_of(&key), make).second;
+}
+
+HeldFunction function_of(BoundedRegistry<Loaded>::Held entry) {
+  const Function* const function = entry ? entry->second.function.get() : nullptr;
+  return {std::move(entry), function};
 }
 
 std::shared_ptr<const Artifact> compile_or_explain(const KernelSpec& kernel, const Request& request,
@@ -80,24 +93,23 @@ std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::st
   return compile_or_explain(kernel, request_for_kernel(kernel, target), compiler);
 }
 
-const Function* find_function(const KernelSpec& kernel, const Backend& backend) {
-  const auto* const entry = loaded_on(backend).find(key_of(kernel));
-  return entry ? entry->second.function.get() : nullptr;
+HeldFunction find_function(const KernelSpec& kernel, const Backend& backend) {
+  return function_of(loaded_on(backend).find(key_of(kernel)));
 }
 
-const Function& function_for(const KernelSpec& kernel, Backend& backend) {
+HeldFunction function_for(const KernelSpec& kernel, Backend& backend) {
   const auto load = [&] {
     const auto artifact = compile_kernel(kernel, backend.properties().target);
     Loaded loaded{backend.load(*artifact)};
     loaded.function = loaded.module->function(artifact->lowered_names.at(0));
     return loaded;
   };
-  return *loaded_on(backend).find_or_make(key_of(kernel), load).second.function;
+  return function_of(loaded_on(backend).find_or_make(key_of(kernel), load));
 }
 
 const Type& result_type(const Operand& op, std::span<const Type* const> operands,
                         std::string_view target, detail::DryRun* dry_run) {
-  static auto& answers = *new Registry<const Type*>;
+  static auto& answers = *new BoundedRegistry<const Type*>(kernel_limit());
   KernelSpec probe({"kernels/operands/probe.hpp", "probe"}, 1);
   probe.pass(op);
   for (const Type* type : operands) probe.pass(Operand::address(*type, nullptr, true));
@@ -106,7 +118,7 @@ const Type& result_type(const Operand& op, std::span<const Type* const> operands
     if (known) return known;
     return dry_run ? &dry_run->probe(probe) : &probed_type(probe, target, default_compiler());
   };
-  return dry_run ? *ask() : *answers.find_or_make(key_of(probe), ask).second;
+  return dry_run ? *ask() : *answers.find_or_make(key_of(probe), ask)->second;
 }
 
 }  // namespace hipjit

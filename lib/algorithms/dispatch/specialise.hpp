@@ -19,9 +19,13 @@ Request request_for_kernel(const KernelSpec& kernel, std::string_view target);
 std::shared_ptr<const Artifact> compile_kernel(const KernelSpec& kernel, std::string_view target,
                                                const Compiler& compiler = default_compiler());
 
-/// Null until function_for() has been called with the same kernel and device.
-const Function* find_function(const KernelSpec& kernel, const Backend& backend);
-const Function& function_for(const KernelSpec& kernel, Backend& backend);
+/// Each device keeps a limited number of kernels loaded. This one stays while it is held.
+using HeldFunction = std::shared_ptr<const Function>;
+
+/// Null unless the kernel is loaded on the device.
+HeldFunction find_function(const KernelSpec& kernel, const Backend& backend);
+/// Compiles and loads it if it is not.
+HeldFunction function_for(const KernelSpec& kernel, Backend& backend);
 
 const Type& result_type(const Operand& op, std::span<const Type* const> operands,
                         std::string_view target, detail::DryRun* dry_run);
