@@ -4,6 +4,7 @@
 
 #include <hipjit/kernels/block/carry.hpp>
 #include <hipjit/kernels/block/look_back.hpp>
+#include <hipjit/kernels/block/scan.hpp>
 #include <hipjit/kernels/operands/pointer.hpp>
 
 namespace hipjit::kernels {
@@ -48,17 +49,9 @@ struct TileChain {
   /// Replaces the wave's total by that of all before it in the row. False if nothing is.
   template <class Join>
   HIPJIT_INLINE bool exchange_for_prefix(Total& total, const Join& join) {
-    __shared__ Uninitialized<meta::If<waves == 1, char, Total>, waves> wave_totals;
     __shared__ LookBack<Total, waves> look_back;
-    Total of_tile = total;
+    const Total of_tile = scan_across_waves<waves>(total, join);
     bool has_prefix = wave_id() > 0;
-    if constexpr (waves > 1) {
-      if (lane_id() == 0) wave_totals[wave_id()] = total;
-      block_barrier();
-      const Total scanned = wave_inclusive_scan<waves>(wave_totals[lane_id() % waves], join);
-      total = shuffle(scanned, greater_of(wave_id() - 1, 0));
-      of_tile = shuffle(scanned, waves - 1);
-    }
     if (!tiling.counters) return has_prefix;
     look_back.gather(mailboxes(), place, tiling.tiles, of_tile, join);
     block_barrier();

@@ -106,7 +106,7 @@ struct WaveScan : HeadBits<run, runs, is_segmented> {
       running = wave_inclusive_scan(running, fold, lane_id() - last_head);
 
       Total before = Total::of(shuffle_up(running, 1), (with_heads & lanes_below()) != 0);
-      Total through = Total::of(shuffle(running, wave_size - 1), with_heads != 0);
+      Total through = Total::of(broadcast(running, wave_size - 1), with_heads != 0);
       if (r > 0 || !is_first) {
         before = either(lane_id() == 0, total, join(total, before));
         through = join(total, through);

@@ -39,7 +39,7 @@ HIPJIT_INLINE void Merge<Input, AValues, BValues, Keys, Values>::execute() const
     const Index own = input.split(lane_id());
     const bool is_sound = ballot(!input.agree(lane_id(), own, shuffle_down(own, 1))) == 0;
     const auto lane = static_cast<int>(block_id());
-    tile = input.between(lane, shuffle(own, lane), shuffle(own, lane + 1), is_sound);
+    tile = input.between(lane, broadcast(own, lane), broadcast(own, lane + 1), is_sound);
   }
   const auto striped = [&](int slot) {
     return lesser(thread_id() + slot * threads, tile.count - 1);

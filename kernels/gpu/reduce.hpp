@@ -1,6 +1,7 @@
 // Reduces rows of equal length on a GPU.
 #pragma once
 
+#include <hipjit/kernels/block/scan.hpp>
 #include <hipjit/kernels/thread/reduce.hpp>
 #include <hipjit/kernels/wave/reduce.hpp>
 
@@ -26,29 +27,17 @@ HIPJIT_INLINE void ReduceShortRows<Input, Reducer, Output>::execute() const {
 }
 
 /// Each wave takes one stretch of [first, last). Thread 0 gets the result.
-template <int threads, class Shape, class Input, class Reducer, class Totals>
-HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, Index origin,
-                               Index first, Index last, Totals& totals) {
+template <int threads, class Shape, class Input, class Reducer, class Combine>
+HIPJIT_INLINE auto sweep_block(const Input& input, const Reducer& reducer, const Combine& combine,
+                               Index origin, Index first, Index last) {
   constexpr int waves = waves_in<threads>;
-  if constexpr (waves == 1) {
-    return sweep_wave<Shape>(input, reducer, origin, first, last);
-  } else {
-    constexpr int grain = Shape::width * Shape::run;
-    const Index stretch = divide_up(last - first, waves * grain) * grain;
-    const Index begin = first + wave_id() * stretch;
-    typename Reducer::Value total{};
-    if (begin < last) {
-      total = sweep_wave<Shape>(input, reducer, origin, begin, lesser(begin + stretch, last));
-      if (lane_id() == 0) totals[wave_id()] = total;
-    }
-    block_barrier();
-    if (wave_id() == 0) {
-      const bool is_used = lane_id() < waves && first + lane_id() * stretch < last;
-      if (is_used) total = totals[lane_id()];
-      total = wave_reduce<waves>(total, reducer, count_ones(ballot(is_used)) - 1 - lane_id());
-    }
-    return total;
-  }
+  constexpr int grain = Shape::width * Shape::run;
+  const Index stretch = divide_up(last - first, waves * grain) * grain;
+  const Index begin = first + wave_id() * stretch;
+  typename Reducer::Value total{};
+  if (begin < last)
+    total = sweep_wave<Shape>(input, reducer, origin, begin, lesser(begin + stretch, last));
+  return reduce_across_waves<waves>(total, combine, first + lane_id() * stretch < last);
 }
 
 template <class Input, class Reducer, class Output>
@@ -56,16 +45,14 @@ template <const ReduceConfig& config>
 HIPJIT_INLINE void ReduceLongRows<Input, Reducer, Output>::execute() const {
   using Value = typename Reducer::Value;
   constexpr bool is_commutative = config.is_commutative;
-  constexpr int waves = waves_in<config.threads>;
-  __shared__ Uninitialized<meta::If<waves == 1, char, Value>, waves> totals;
   __shared__ bool is_last;
 
   const unsigned pieces = rows.pieces;
   const Index row = static_cast<unsigned>(block_id()) / pieces;
   const Index first = static_cast<unsigned>(block_id()) % pieces * rows.piece_length;
   Value total = sweep_block<config.threads, RowSweep<config>>(
-      input, reducer, row * rows.length, first, lesser(first + rows.piece_length, rows.length),
-      totals);
+      input, reducer, reducer, row * rows.length, first,
+      lesser(first + rows.piece_length, rows.length));
 
   if (pieces > 1) {
     if (thread_id() == 0) is_last = hand_in_piece(rows, row, total);
@@ -73,8 +60,8 @@ HIPJIT_INLINE void ReduceLongRows<Input, Reducer, Output>::execute() const {
     if (!is_last) return;
     const Pointer<Value> partials{static_cast<Value*>(rows.partials)};
     using Rest = Sweep<wave_size, 1, is_commutative && sizeof(Value) <= 16 ? 4 : 1, is_commutative>;
-    total = sweep_block<config.threads, Rest>(partials, OfPartials<Reducer>{reducer}, row * pieces,
-                                              0, pieces, totals);
+    total = sweep_block<config.threads, Rest>(partials, OfPartials<Reducer>{reducer}, reducer,
+                                              row * pieces, 0, pieces);
   }
   if (thread_id() == 0) output.store(row, reducer.finish(total));
 }

@@ -52,7 +52,7 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
       real_heads[r] = masks[r] & ((1U << real_items) - 1);
       const int through = wave_inclusive_sum(count_ones(real_heads[r]));
       next_note[r] = noted + through - count_ones(real_heads[r]);
-      noted += shuffle(through, wave_size - 1);
+      noted += broadcast(through, wave_size - 1);
     }
     if (batch == 0) starts_with_head = (ballot((masks[0] & 1) != 0) & 1) != 0;
     if (batch == 0 && lane_id() == 0) masks[0] |= 1;
@@ -71,7 +71,7 @@ HIPJIT_INLINE auto note_groups(const Heads& heads, const Values& values, const R
               });
     // The slots beyond the tile's last item hold copies, which must not count.
     if (share.first - lane_id() * run + wave_size * items > share.count)
-      total.value = shuffle(at_end, (share.count - 1) / run % wave_size);
+      total.value = broadcast(at_end, (share.count - 1) / run % wave_size);
   }
   return pair<Count, T>(noted, total.value);
 }

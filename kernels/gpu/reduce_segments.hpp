@@ -64,8 +64,8 @@ HIPJIT_INLINE void ReduceSegments<Input, Reducer, Output, Offsets>::execute() co
     for (LaneMask pending = ballot(has_begun && is_long && position + length > start); pending != 0;
          pending &= pending - 1) {
       const int owner = lowest_bit(pending);
-      const Index its_origin = shuffle(origin, owner);
-      const SegmentPart part(line, stretch, batch + owner, its_origin, shuffle(length, owner));
+      const Index its_origin = broadcast(origin, owner);
+      const SegmentPart part(line, stretch, batch + owner, its_origin, broadcast(length, owner));
       const auto total = sweep_part<config>(input, reducer, its_origin, part.first, part.last);
       if (lane_id() == 0) part.deliver(total, line, reducer, output);
     }

@@ -25,7 +25,7 @@ HIPJIT_INLINE int count_flags(const unsigned (&masks)[runs], int (&before)[runs]
     for (int r = first; r < lesser(first + together, runs); ++r)
       own |= static_cast<unsigned>(count_ones(masks[r])) << (r - first) * bits;
     const unsigned inclusive = wave_inclusive_sum(own);
-    const unsigned all = shuffle_word(inclusive, wave_size - 1);
+    const unsigned all = broadcast_word(inclusive, wave_size - 1);
 #pragma unroll
     for (int r = first; r < lesser(first + together, runs); ++r) {
       constexpr unsigned field = (1U << bits) - 1;
@@ -127,7 +127,7 @@ HIPJIT_INLINE void Select<Input, Selected, Rejected, Total, Count>::execute() co
   }
 
   // Items in shared memory have surely been read; those in registers may be on their way.
-  if constexpr (!decltype(waiting)::is_shared) device_fence();
+  if constexpr (!decltype(waiting)::is_shared) finish_accesses();
   Carry<Count> earlier{static_cast<Count>(found)};
   const bool has_earlier = chain.exchange_for_prefix(earlier, JoinCarries<plus<>>{{}});
   const auto first = static_cast<Index>(has_earlier ? earlier.value : 0);

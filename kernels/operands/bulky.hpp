@@ -62,6 +62,6 @@ struct BulkyReducer {
 
 template <class Reducer>
 using FitToSize =
-    meta::If<is_bulky<typename Reducer::Value> && wave_size != 1, BulkyReducer<Reducer>, Reducer>;
+    meta::If<is_bulky<typename Reducer::Value> && !is_plain_cpu, BulkyReducer<Reducer>, Reducer>;
 
 }  // namespace hipjit::kernels

@@ -21,7 +21,7 @@ HIPJIT_INLINE BitsOf<T> encode(T value) {
   } else if constexpr (meta::is_float<T>) {
     const auto bits = bit_cast<Bits>(value);
     if (is_nan(value)) return static_cast<Bits>(~Bits{0});
-    if constexpr (wave_size == 1) {
+    if constexpr (is_plain_cpu) {
       // A CPU would branch on the sign.
       const auto negative = static_cast<Bits>(0 - (bits >> (8 * sizeof(T) - 1)));
       return static_cast<Bits>((bits ^ (negative | sign_bit<T>)) - negative);

@@ -91,9 +91,10 @@ struct Pointer {
 
   /// The wave's lanes ask for the cache lines of these items.
   HIPJIT_INLINE void prefetch(Index base, int count) const {
-    constexpr int line = greater_of<int>((wave_size == 1 ? 64 : 128) / sizeof(T), 1);
+    constexpr int line = greater_of<int>((is_plain_cpu ? 64 : 128) / sizeof(T), 1);
+    constexpr int lanes = is_plain_cpu ? 1 : wave_size;
 #pragma unroll 1
-    for (int offset = lane_id() * line; offset < count; offset += wave_size * line)
+    for (int offset = lane_id() % lanes * line; offset < count; offset += lanes * line)
       prefetch_line(address + base + offset);
   }
 

@@ -64,6 +64,23 @@ HIPJIT_INLINE void copy_value(void* to, const void* from) {
   }
 }
 
+/// Stores a value where other blocks will find it: see finish_accesses().
+template <class T>
+HIPJIT_INLINE void store_through(T* address, const typename meta::Identity<T>::Type& value) {
+#if defined(HIPJIT_L2_FOR_EACH_DIE)
+  using Unit = meta::Unsigned<lesser<meta::Size>(alignof(T), 8)>;
+  constexpr int unroll = is_bulky<T> ? 1 : sizeof(T);
+#pragma unroll unroll
+  for (unsigned i = 0; i < sizeof(T) / sizeof(Unit); ++i) {
+    Unit unit;
+    copy_bytes(&unit, reinterpret_cast<const char*>(&value) + i * sizeof(Unit), sizeof(Unit));
+    store_relaxed(reinterpret_cast<Unit*>(address) + i, unit);
+  }
+#else
+  *address = value;
+#endif
+}
+
 /// A value's bytes, padded to whole 32-bit words.
 template <class T>
 struct Words {
@@ -125,7 +142,7 @@ HIPJIT_INLINE Index mask_of(bool condition) {
 /// `condition ? a : b`, for a condition that a CPU would often guess wrong.
 template <class T>
 HIPJIT_INLINE T unguessed(bool condition, const T& a, const T& b) {
-  if constexpr (wave_size == 1 && sizeof(T) <= 16) {
+  if constexpr (is_plain_cpu && sizeof(T) <= 16) {
     using Word = meta::If<sizeof(T) <= 4, unsigned, unsigned long>;
     Word words[2] = {};
     Word others[2] = {};

@@ -18,7 +18,7 @@ __device__ inline unsigned short float_to_half(float value) {
   return bits;
 }
 
-#elif !defined(HIPJIT_PLATFORM_CPU) || defined(__F16C__) || defined(__aarch64__)
+#elif !defined(HIPJIT_PLATFORM_CPU) || defined(__F16C__)
 #define HIPJIT_NATIVE_HALF
 
 __host__ __device__ inline float half_to_float(unsigned short bits) {

@@ -1,7 +1,7 @@
 // How blocks of one launch talk through device memory.
 //
 // A relaxed access is atomic and bypasses the caches that compute units do not share, but orders
-// nothing else. So keep a flag in the same word as its data: a device fence is slow on gfx942.
+// nothing else. So keep a flag in the same word as its data: then no fence is needed.
 #pragma once
 
 #include <hipjit/kernels/platform/wave.hpp>
@@ -86,7 +86,34 @@ HIPJIT_INLINE void prefetch_line([[maybe_unused]] const void* address) {
 /// Releases this thread's writes to the whole device, and acquires those that others released.
 HIPJIT_INLINE void device_fence() { __threadfence(); }
 
-/// A kernel whose KernelTemplate starts early may begin while the one before it still runs. Each of
+// A device fence on gfx942 and gfx950 writes the whole L2 cache back, since each die has its own.
+// To hand a few values to another block, store_through() them, call finish_accesses(), and then
+// count or flag. The reader sees that, calls acquire_fence(), and loads as usual.
+#if defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__) || \
+    defined(__gfx9_4_generic__)
+#define HIPJIT_L2_FOR_EACH_DIE
+#endif
+
+/// Completes this thread's loads, and what it has stored through, before any later access.
+HIPJIT_INLINE void finish_accesses() {
+#if defined(HIPJIT_L2_FOR_EACH_DIE)
+  asm volatile("s_waitcnt vmcnt(0) lgkmcnt(0)" : : : "memory");
+#elif defined(HIPJIT_AMD_WAVES)
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent");
+#else
+  device_fence();
+#endif
+}
+
+HIPJIT_INLINE void acquire_fence() {
+#if defined(HIPJIT_AMD_WAVES)
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+#else
+  device_fence();
+#endif
+}
+
+/// A kernel that starts early may begin while the one before it still runs. Each of
 /// its threads must call this before it touches device memory.
 HIPJIT_INLINE void await_earlier_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

@@ -1,22 +1,30 @@
-// A wave's width, votes and word shuffles. Every lane of the wave must make each call together.
+// A wave's width, votes and barriers. Every lane of the wave must make each call together.
 #pragma once
 
 #include <hipjit/kernels/platform/basics.hpp>
 
 namespace hipjit::kernels {
 
-#if defined(__HIP_PLATFORM_NVIDIA__)
-inline constexpr int wave_size = 32;
-#elif defined(HIPJIT_CPU_WAVE_SIZE)
-inline constexpr int wave_size = HIPJIT_CPU_WAVE_SIZE;
-#elif defined(HIPJIT_PLATFORM_CPU)
-inline constexpr int wave_size = 1;
-#elif defined(__GFX8__) || defined(__GFX9__)
-inline constexpr int wave_size = 64;
-#elif defined(__GFX10__) || defined(__GFX11__) || !defined(__AMDGCN_WAVEFRONT_SIZE)
-inline constexpr int wave_size = 32;
+#if defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
+inline constexpr bool is_amd = false;
 #else
-inline constexpr int wave_size = __AMDGCN_WAVEFRONT_SIZE;
+#define HIPJIT_AMD_WAVES
+inline constexpr bool is_amd = true;
+#endif
+
+/// Whether this is the `cpu` device, whose algorithms have a thread for each core and no waves.
+#if defined(HIPJIT_PLATFORM_CPU) && !defined(HIPJIT_CPU_WAVE_SIZE)
+inline constexpr bool is_plain_cpu = true;
+#else
+inline constexpr bool is_plain_cpu = false;
+#endif
+
+#if defined(HIPJIT_CPU_WAVE_SIZE)
+inline constexpr int wave_size = HIPJIT_CPU_WAVE_SIZE;
+#elif defined(HIPJIT_AMD_WAVES) && (defined(__GFX8__) || defined(__GFX9__))
+inline constexpr int wave_size = 64;
+#else
+inline constexpr int wave_size = 32;
 #endif
 
 template <int threads>
@@ -34,7 +42,15 @@ inline constexpr LaneMask all_lanes = ~LaneMask{0};
 // Blocks and grids are one-dimensional.
 HIPJIT_INLINE int thread_id() { return static_cast<int>(threadIdx.x); }
 HIPJIT_INLINE int lane_id() { return static_cast<int>(threadIdx.x % wave_size); }
-HIPJIT_INLINE int wave_id() { return static_cast<int>(threadIdx.x / wave_size); }
+HIPJIT_INLINE int wave_id() {
+  const auto wave = static_cast<int>(threadIdx.x / wave_size);
+#if defined(HIPJIT_AMD_WAVES)
+  // Tells the compiler that the lanes agree, so that what follows from it takes scalar registers.
+  return __builtin_amdgcn_readfirstlane(wave);
+#else
+  return wave;
+#endif
+}
 HIPJIT_INLINE Index block_id() { return blockIdx.x; }
 HIPJIT_INLINE Index block_count() { return gridDim.x; }
 
@@ -55,52 +71,28 @@ HIPJIT_INLINE int lowest_bit(unsigned long bits) {
   return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1;
 }
 
-// shuffle_word_up and _down leave a lane whose source is outside the wave with its own word.
-#if defined(HIPJIT_PLATFORM_CPU) && !defined(HIPJIT_CPU_WAVE_SIZE)
-
-HIPJIT_INLINE LaneMask ballot(bool vote) { return vote ? 1 : 0; }
-HIPJIT_INLINE unsigned shuffle_word(unsigned word, int) { return word; }
-HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int) { return word; }
-HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int) { return word; }
-HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int) { return word; }
-
-#elif defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
-
-HIPJIT_INLINE LaneMask ballot(bool vote) { return __ballot_sync(all_lanes, vote); }
-HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) {
-  return __shfl_sync(all_lanes, word, lane);
-}
-HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int by) {
-  return __shfl_up_sync(all_lanes, word, by);
-}
-HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int by) {
-  return __shfl_down_sync(all_lanes, word, by);
-}
-HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int mask) {
-  return __shfl_xor_sync(all_lanes, word, mask);
-}
-
+HIPJIT_INLINE LaneMask ballot(bool vote) {
+#if !defined(HIPJIT_AMD_WAVES)
+  return __ballot_sync(all_lanes, vote);
 #else
-
-HIPJIT_INLINE LaneMask ballot(bool vote) { return static_cast<LaneMask>(__ballot(vote)); }
-HIPJIT_INLINE unsigned shuffle_word(unsigned word, int lane) {
-  return __shfl(word, lane, wave_size);
-}
-HIPJIT_INLINE unsigned shuffle_word_up(unsigned word, int by) {
-  return __shfl_up(word, by, wave_size);
-}
-HIPJIT_INLINE unsigned shuffle_word_down(unsigned word, int by) {
-  return __shfl_down(word, by, wave_size);
-}
-HIPJIT_INLINE unsigned shuffle_word_xor(unsigned word, int mask) {
-  return __shfl_xor(word, mask, wave_size);
-}
-
+  return static_cast<LaneMask>(__ballot(vote));
 #endif
+}
+
+/// How many of the `lanes` come before this one.
+HIPJIT_INLINE int count_below(LaneMask lanes) {
+#if defined(HIPJIT_AMD_WAVES)
+  const unsigned low = __builtin_amdgcn_mbcnt_lo(static_cast<unsigned>(lanes), 0);
+  const auto high = static_cast<unsigned>(static_cast<unsigned long>(lanes) >> 32);
+  return static_cast<int>(wave_size == 64 ? __builtin_amdgcn_mbcnt_hi(high, low) : low);
+#else
+  return count_ones(lanes & lanes_below());
+#endif
+}
 
 /// Orders the shared-memory accesses of one wave's lanes.
 HIPJIT_INLINE void wave_barrier() {
-#if defined(__HIP_PLATFORM_NVIDIA__) || defined(HIPJIT_PLATFORM_CPU)
+#if !defined(HIPJIT_AMD_WAVES)
   __syncwarp();
 #else
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");

@@ -36,10 +36,10 @@ HIPJIT_INLINE auto sweep_thread(const Input& input, const Reducer& reducer, Inde
 /// done so. Then their totals can be read.
 template <class Value>
 HIPJIT_INLINE bool hand_in_piece(const LongRows& rows, Index row, const Value& total) {
-  static_cast<Value*>(rows.partials)[block_id()] = total;
-  device_fence();
+  store_through(static_cast<Value*>(rows.partials) + block_id(), total);
+  finish_accesses();
   const bool is_last = arrive(&rows.arrivals[row], rows.pieces) == rows.pieces - 1;
-  if (is_last) device_fence();
+  if (is_last) acquire_fence();
   return is_last;
 }
 

@@ -29,9 +29,7 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
   const Index end_of_runs = last - (last - first) % run;
   Value total{};
 
-#pragma unroll 1
-  for (Index at = first; at < end_of_runs; at += Shape::step) {
-    const int run_count = static_cast<int>(lesser<Index>(end_of_runs - at, Shape::step)) / run;
+  const auto take_step = [&](Index at, int run_count) HIPJIT_ALWAYS_INLINE {
     const Share<run> share{origin + at, lane * run, Shape::width * run, run_count * run};
     typename Input::Value items[run * Shape::runs];
     input.load(share, items);
@@ -50,7 +48,18 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
         total = reducer(total, part);
       }
     }
+  };
+
+  Index at = first;
+  // On AMD, testing each load against the end takes twice as many instructions as the work itself.
+  if constexpr (is_amd && Shape::width == wave_size && run * Shape::runs >= 8) {
+#pragma unroll 1
+    for (Index steps = (last - first) / Shape::step; steps > 0; --steps, at += Shape::step)
+      take_step(at, Shape::step / run);
   }
+#pragma unroll 1
+  for (; at < end_of_runs; at += Shape::step)
+    take_step(at, static_cast<int>(lesser<Index>(end_of_runs - at, Shape::step)) / run);
   if constexpr (Shape::is_commutative) {
     const auto lanes = static_cast<int>(lesser<Index>((end_of_runs - first) / run, Shape::width));
     total = wave_reduce<Shape::width>(total, reducer, lanes - 1 - lane);
@@ -58,7 +67,7 @@ HIPJIT_INLINE auto sweep_wave(const Input& input, const Reducer& reducer, Index 
 
   if (run > 1 && lane == 0) {
 #pragma unroll 1
-    for (Index at = end_of_runs; at < last; ++at) {
+    for (at = end_of_runs; at < last; ++at) {
       const Value part = reducer.lift(input.load(origin + at), at);
       total = at == first ? part : reducer(total, part);
     }

@@ -9,34 +9,63 @@ namespace hipjit::kernels {
 template <class T>
 inline constexpr int wave_unroll = sizeof(T) <= 32 ? 6 : 1;
 
-/// Combines this lane's value with those of the `reach` lanes before it; reach < width.
+/// Combines this lane's value with those of the `reach` lanes before it. Each lane's reach is 0, or
+/// one more than that of the lane before, and stays within its group of `width`.
 template <int width = wave_size, class T, class Op>
 HIPJIT_INLINE T wave_inclusive_scan(T value, const Op& op, int reach = lane_id() % width) {
   constexpr int unroll = wave_unroll<T>;
 #pragma unroll unroll
   for (int step = 1; step < width; step *= 2) {
-    const T before = shuffle_up(value, step);
-    if (step <= reach) value = static_cast<T>(op(before, value));
+    const T before = move_words<word_for_scan>(value, step);
+    if (scan_distance(step) <= reach) value = static_cast<T>(op(before, value));
   }
   return value;
 }
 
-/// Combines this lane's value with those of the `reach` lanes after it; reach < width. With the
-/// default, the first lane of each group of `width` gets the group's total.
+/// Gives the first lane of each group of `width` the total of its value and those of the `reach`
+/// lanes after it. Each lane's reach is one less than that of the lane before.
 template <int width = wave_size, class T, class Op>
 HIPJIT_INLINE T wave_reduce(T value, const Op& op, int reach = width - 1 - lane_id() % width) {
+  // A lane's part in the tree ends at the step of its lowest set bit.
+  if constexpr (row_size < wave_size)
+    reach = lesser(reach, ((lane_id() & -lane_id()) - 1) & (wave_size - 1));
   constexpr int unroll = wave_unroll<T>;
 #pragma unroll unroll
   for (int step = 1; step < width; step *= 2) {
-    const T after = shuffle_down(value, step);
+    const T after = move_words<word_for_reduction>(value, step);
     if (step <= reach) value = static_cast<T>(op(value, after));
   }
   return value;
 }
 
+/// T is an integer, here and in the next two.
 template <class T>
 HIPJIT_INLINE T wave_inclusive_sum(T value) {
-  return wave_inclusive_scan(value, [](T a, T b) { return a + b; });
+  if constexpr (sizeof(T) <= 4) {
+    return static_cast<T>(sum_words_through(static_cast<unsigned>(value)));
+  } else {
+    return wave_inclusive_scan(value, [](T a, T b) { return a + b; });
+  }
+}
+
+/// The sum of the wave's values, for every lane.
+template <class T>
+HIPJIT_INLINE T wave_total(T value) {
+  if constexpr (sizeof(T) <= 4) {
+    return static_cast<T>(sum_words(static_cast<unsigned>(value)));
+  } else {
+    return broadcast(wave_inclusive_sum(value), wave_size - 1);
+  }
+}
+
+/// The least of the wave's values, for every lane.
+HIPJIT_INLINE unsigned wave_least(unsigned word) { return least_word(word); }
+HIPJIT_INLINE unsigned long wave_least(unsigned long words) {
+  const auto upper = static_cast<unsigned>(words >> 32);
+  const unsigned least_upper = least_word(upper);
+  const unsigned least_lower =
+      least_word(upper == least_upper ? static_cast<unsigned>(words) : ~0U);
+  return static_cast<unsigned long>(least_upper) << 32 | least_lower;
 }
 
 }  // namespace hipjit::kernels

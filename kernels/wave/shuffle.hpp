@@ -2,36 +2,36 @@
 #pragma once
 
 #include <hipjit/kernels/platform/bytes.hpp>
+#include <hipjit/kernels/platform/shuffle.hpp>
 
 namespace hipjit::kernels {
 
-enum class Shuffle { from, up, down };
-
-template <Shuffle kind, class T>
-HIPJIT_INLINE T shuffle_as(const T& value, int operand) {
+/// Passes each of the value's words through one of the functions in platform/shuffle.hpp.
+template <unsigned (&move)(unsigned, int), class T>
+HIPJIT_INLINE T move_words(const T& value, int operand) {
   auto moved = Words<T>::of(value);
   constexpr int unroll = Words<T>::unroll;
 #pragma unroll unroll
-  for (int i = 0; i < Words<T>::count; ++i) {
-    unsigned& word = moved.words[i];
-    if constexpr (kind == Shuffle::from) word = shuffle_word(word, operand);
-    if constexpr (kind == Shuffle::up) word = shuffle_word_up(word, operand);
-    if constexpr (kind == Shuffle::down) word = shuffle_word_down(word, operand);
-  }
+  for (int i = 0; i < Words<T>::count; ++i) moved.words[i] = move(moved.words[i], operand);
   return moved.value();
 }
 
 template <class T>
 HIPJIT_INLINE T shuffle(const T& value, int lane) {
-  return shuffle_as<Shuffle::from>(value, lane);
+  return move_words<shuffle_word>(value, lane);
+}
+/// The same, and faster, if `lane` is the same for the whole wave.
+template <class T>
+HIPJIT_INLINE T broadcast(const T& value, int lane) {
+  return move_words<broadcast_word>(value, lane);
 }
 template <class T>
 HIPJIT_INLINE T shuffle_up(const T& value, int by) {
-  return shuffle_as<Shuffle::up>(value, by);
+  return move_words<shuffle_word_up>(value, by);
 }
 template <class T>
 HIPJIT_INLINE T shuffle_down(const T& value, int by) {
-  return shuffle_as<Shuffle::down>(value, by);
+  return move_words<shuffle_word_down>(value, by);
 }
 
 }  // namespace hipjit::kernels
