@@ -42,8 +42,8 @@ HIPJIT_INLINE FirstItem<Iterator> make_first_item(const Iterator&) {
   return {};
 }
 
-template <class Config, class Op, class... Operands>
-HIPJIT_INLINE auto probe(const Op& op, const Operands*... operands) {
+template <class Op, class... Operands>
+HIPJIT_INLINE auto make_result_code(const Op& op, const Operands*... operands) {
   return ResultCode<meta::Plain<decltype(op(*operands...))>>{};
 }
 

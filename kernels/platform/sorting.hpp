@@ -1,7 +1,7 @@
 // Operations of the sorts for which some chips have an instruction.
 #pragma once
 
-#include <hipjit/kernels/wave/scan.hpp>
+#include <hipjit/kernels/platform/wave.hpp>
 
 namespace hipjit::kernels {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipjit/kernels/operands/sort/records.hpp>
+#include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -117,7 +117,7 @@ Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(pol
     m_backend = &finder.backend();
     m_properties = &m_backend->properties();
   }
-  m_is_host_shaped = m_properties->target == "cpu";
+  m_has_cpu_plan = m_properties->target == "cpu";
   if (policy.scratch_needed) *policy.scratch_needed = 0;
   if (runs() && policy.waits) refuse_capture();
 }
@@ -128,10 +128,6 @@ void Call::refuse_capture() const {
          "this call waits for its stream, which is capturing a graph: use par_nosync, and keep "
          "results on the device");
   }
-}
-
-const Tuning& Call::tuning(const char* family, std::size_t item_bytes) const {
-  return find_tuning(family, m_properties->target.c_str(), item_bytes, m_policy.tuning);
 }
 
 void* Call::take(std::size_t bytes, ScratchKind kind) {
@@ -175,7 +171,7 @@ Operand Call::result(const Type& type, void* destination, std::size_t count) {
     std::memset(destination, 0, bytes);
     return Operand::pointer(type, nullptr);
   }
-  if (m_is_host_shaped && reinterpret_cast<std::uintptr_t>(destination) % type.alignment == 0)
+  if (m_has_cpu_plan && reinterpret_cast<std::uintptr_t>(destination) % type.alignment == 0)
     return Operand::pointer(type, destination, m_backend);
   if (!m_policy.waits) refuse_capture();
   std::byte* mapped =
@@ -227,7 +223,7 @@ void Call::prepare(std::initializer_list<const KernelSpec*> kernels) {
   }
 }
 
-void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes) {
+void Call::launch(const KernelSpec& kernel, std::int64_t blocks) {
   if (blocks == 0) return;
   const void* arguments = kernel.tree().words().begin();
   void* stored = nullptr;
@@ -252,6 +248,7 @@ void Call::launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t sha
   if (blocks > most)
     fail(ErrorKind::invalid_argument, "the range needs {} blocks, and {} launches at most {}",
          blocks, m_properties->id, most);
+  const std::size_t shared_bytes = kernel.shared_bytes();
   if (shared_bytes > m_properties->shared_memory_per_block)
     fail(ErrorKind::invalid_argument, "the tuning needs {} bytes of shared memory, and {} has {}",
          shared_bytes, m_properties->id, m_properties->shared_memory_per_block);

@@ -48,14 +48,11 @@ class Call {
 
   /// Typical ones, if the call only compiles.
   const DeviceProperties& properties() const { return *m_properties; }
-  /// Whether this is the plain `cpu` device, whose kernels have blocks of one thread.
-  bool is_host_shaped() const { return m_is_host_shaped; }
   /// Whether the call takes a CPU plan. cpu:wave32 and cpu:wave64 take the GPU's.
-  bool has_cpu_plan() const { return m_is_host_shaped; }
+  bool has_cpu_plan() const { return m_has_cpu_plan; }
   /// False if the call only measures or compiles. Then nothing may be read back.
   bool runs() const { return !m_policy.target && !m_policy.scratch_needed; }
 
-  const Tuning& tuning(const char* family, std::size_t item_bytes) const;
   /// This device's values of a family's tunings, for items of that size.
   template <class Family>
   const Family& tuning(std::size_t item_bytes) const {
@@ -90,10 +87,7 @@ class Call {
   /// launches need. Needed only if a failure between two launches would lose the caller's items.
   void prepare(std::initializer_list<const KernelSpec*> kernels);
   /// Compiles the kernel if it is new, and enqueues it, unless there are no blocks.
-  void launch(const KernelSpec& kernel, std::int64_t blocks) {
-    launch(kernel, blocks, kernel.shared_bytes());
-  }
-  void launch(const KernelSpec& kernel, std::int64_t blocks, std::size_t shared_bytes);
+  void launch(const KernelSpec& kernel, std::int64_t blocks);
 
   /// The type that `op` returns for operands of these types, which the device compiler is asked
   /// once. Anything but a built-in number comes back as an opaque type of its size.
@@ -117,7 +111,7 @@ class Call {
   const Policy m_policy;
   Backend* m_backend = nullptr;
   const DeviceProperties* m_properties = nullptr;
-  bool m_is_host_shaped = false;
+  bool m_has_cpu_plan = false;
   bool m_has_launched = false;
   std::size_t m_scratch_used = 0;
   void* m_arguments = nullptr;

@@ -15,18 +15,6 @@
 
 namespace hipjit {
 
-/// A kernel that starts early saves the gap between two launches of one call. Its function begins
-/// with await_earlier_kernel().
-enum class Start : bool { in_turn, early };
-
-/// Names `template <class Config, ...> HIPJIT_INLINE void function(operands...)` in namespace
-/// hipjit::kernels. Both are literals.
-struct KernelTemplate {
-  const char* header;  ///< Beneath hipjit/: "kernels/gpu/map.hpp".
-  const char* function;
-  Start start = Start::in_turn;
-};
-
 /// A type that host and device declare alike, so that its name is all that device code needs.
 const Type& declared_type(const std::type_info& type, std::size_t size, std::size_t alignment);
 /// The qualified name of a class or of its template, interned.
@@ -50,26 +38,6 @@ class KernelSpec {
     if constexpr (requires { Kernel::starts_early; }) m_starts_early = Kernel::starts_early;
     if constexpr (requires { &Kernel::shared_bytes; }) m_shared_bytes = kernel.shared_bytes(config);
     if constexpr (requires { config.shared_bytes(); }) m_shared_bytes = config.shared_bytes();
-  }
-
-  /// `threads` is the block size, and Config::threads.
-  KernelSpec(const KernelTemplate& source, int threads)
-      : m_tree(Operand::leaf({source.function, nullptr, Role::apply, 0, threads})),
-        m_starts_early(source.start == Start::early) {
-    m_tree.add({source.header, nullptr, Role::include, 0, 0});
-  }
-  KernelSpec& set(const char* name, int value) {
-    m_tree.add({name, nullptr, Role::constant, 0, value});
-    return *this;
-  }
-  KernelSpec& set(const char* name, const Type& type) {
-    m_tree.add({name, &type, Role::constant, 0, 0});
-    return *this;
-  }
-  template <class... Arguments>
-  KernelSpec& pass(const Arguments&... arguments) {
-    (add_argument(m_tree, arguments), ...);
-    return *this;
   }
 
   /// Makes a kernel that could start early wait for its turn.

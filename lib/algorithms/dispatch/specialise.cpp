@@ -1,5 +1,7 @@
 #include "algorithms/dispatch/specialise.hpp"
 
+#include <hipjit/kernels/interface/probe.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -110,9 +112,9 @@ HeldFunction function_for(const KernelSpec& kernel, Backend& backend) {
 const Type& result_type(const Operand& op, std::span<const Type* const> operands,
                         std::string_view target, detail::DryRun* dry_run) {
   static auto& answers = *new BoundedRegistry<const Type*>(kernel_limit());
-  KernelSpec probe({"kernels/operands/probe.hpp", "probe"}, 1);
-  probe.pass(op);
-  for (const Type* type : operands) probe.pass(Operand::address(*type, nullptr, true));
+  Operand answer = applied(adaptor::result_code, nullptr, op);
+  for (const Type* type : operands) answer.add(Operand::address(*type, nullptr, true));
+  const KernelSpec probe(kernels::Probe{.answer = answer}, {});
   const auto ask = [&] {
     const Type* const known = operands.empty() ? nullptr : member_type(op, operands[0]);
     if (known) return known;

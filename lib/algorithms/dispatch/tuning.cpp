@@ -130,8 +130,8 @@ bool is_row_for(const Json& row, const std::string& family, const std::string& a
          row.at("bytes") == item_bytes;
 }
 
-Tuning resolve(const std::string& family, const std::string& architecture, std::size_t item_bytes,
-               std::string_view overrides) {
+Json resolve(const std::string& family, const std::string& architecture, std::size_t item_bytes,
+             std::string_view overrides) {
   const std::string like = architecture.starts_with("cpu:")
                                ? std::string(Target(architecture).architecture().name)
                                : architecture;
@@ -142,8 +142,6 @@ Tuning resolve(const std::string& family, const std::string& architecture, std::
   Json values = Json::object();
   for (const char* target : {"any", vendor, like.c_str()})
     apply_shipped_row(table.at("rows"), target, item_bytes, values);
-  values.erase("target");
-  values.erase("bytes");
 
   static const Json& user_rows =
       *new Json(read_user_rows(environment("HIPJIT_TUNING").has_value()));
@@ -151,45 +149,17 @@ Tuning resolve(const std::string& family, const std::string& architecture, std::
     if (is_row_for(row, family, architecture, item_bytes)) values.update(row.at("values"));
   }
   values.update(parse_overrides(family, overrides));
-
-  Tuning tuning;
-  for (const auto& [name, value] : values.items())
-    tuning.values.emplace_back(name, value.get<int>());
-  return tuning;
+  return values;
 }
 
 }  // namespace
 
-int Tuning::operator[](std::string_view name) const {
-  for (const auto& [known, value] : values) {
-    if (known == name) return value;
-  }
-  fail(ErrorKind::invalid_argument, "there is no tuning named '{}'", name);
-}
-
-const Tuning& find_tuning(const char* family, const char* target, std::size_t item_bytes,
-                          const char* overrides) {
-  static auto& resolved = *new Registry<Tuning>;
-  const struct {
-    const char* family;
-    const char* target;
-    std::size_t item_bytes;
-    const char* overrides;
-  } key{family, target, item_bytes, overrides};
-  return resolved
-      .find_or_make(bytes_of(&key),
-                    [&] {
-                      return resolve(family, Target(target).processor(), item_bytes,
-                                     overrides ? overrides : "");
-                    })
-      .second;
-}
-
 const void* find_tuning(const TuningKey& key, std::shared_ptr<void> (*parse)(const TuningLookup&)) {
   static auto& parsed = *new Registry<std::shared_ptr<void>>;
   const auto make = [&] {
-    const Tuning& tuning = find_tuning(key.family, key.target, key.item_bytes, key.overrides);
-    return parse([&](const char* name) { return tuning[name]; });
+    const Json values = resolve(key.family, Target(key.target).processor(), key.item_bytes,
+                                key.overrides ? key.overrides : "");
+    return parse([&](const char* name) { return values.at(name).get<int>(); });
   };
   return parsed.find_or_make(bytes_of(&key), make).second.get();
 }

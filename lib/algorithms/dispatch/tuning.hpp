@@ -15,19 +15,9 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace hipjit {
-
-struct Tuning {
-  std::vector<std::pair<std::string, int>> values;
-
-  /// Throws if there is no such name.
-  int operator[](std::string_view name) const;
-};
-const Tuning& find_tuning(const char* family, const char* target, std::size_t item_bytes,
-                          const char* overrides);
 
 /// What decides a family's values. The texts must live forever, since the values are remembered by
 /// their addresses.

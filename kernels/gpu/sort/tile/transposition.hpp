@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipjit/kernels/platform/sorting.hpp>
+#include <hipjit/kernels/wave/scan.hpp>
 
 namespace hipjit::kernels::sort {
 

@@ -5,6 +5,7 @@
 #include <hipjit/kernels/operands/sort/slice.hpp>
 #include <hipjit/kernels/platform/sorting.hpp>
 #include <hipjit/kernels/thread/merge.hpp>
+#include <hipjit/kernels/wave/scan.hpp>
 #include <hipjit/kernels/wave/shuffle.hpp>
 
 namespace hipjit::kernels::sort {
