@@ -73,7 +73,7 @@ const Row k_rows[] = {
                  {"../up.h", "#define B 2\n"}}},
     {"ByteOrderMarks", "#include <a.h>\n#include <b.h>", "A + B == 3", "-IFOLDER",
      {{"a.h", "\xEF\xBB\xBF#pragma once\r\n#define A 1\r\n"}},
-     {{"b.h", "\xEF\xBB\xBF#define B 2\n"}}, "amd cpu"},
+     {{"b.h", "\xEF\xBB\xBF#define B 2\n"}}},
     {"CounterRunsOn", "#include <a.h>", "__COUNTER__ == first + 1",
      "", {}, {{"a.h", "constexpr int first = __COUNTER__;"}}, "amd cpu"},
     {"HeadersSeeLaterOverloads", "#include <a.h>\n__device__ int cost(S) { return 1; }", "go() == 1",

@@ -140,7 +140,8 @@ void Translation::precompile_prelude() {
   Strings arguments = {"-isystem", m_context.target.stand_in_folder(), "-isystem",
                        k_builtin_folder};
   append(arguments, flags_that_shape_headers(m_context.flags.arguments, false));
-  // The prelude's templates would otherwise be instantiated anew in every compile.
+  // The prelude's templates would otherwise be instantiated anew in every compile. In HIP 5.2 to
+  // 7.2 none of those that it uses itself makes a call that a source's overload could take.
   arguments.emplace_back("-fpch-instantiate-templates");
   append(arguments, emit_pch(m_context.flags.language, k_prelude_main));
   const std::string macros = directives_for(m_early_macros);
