@@ -19,7 +19,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+// A compiler grows by some tens of megabytes at most in this time.
 constexpr int k_tick_ms = 50;
+// The log is in memory, and counts towards no process.
 constexpr off_t k_most_raw_log_bytes = off_t{256} << 20;
 
 std::atomic<int> g_socket = -1;

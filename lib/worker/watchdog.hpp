@@ -1,5 +1,7 @@
-// Ends the worker, with its tools, when the application goes or a job passes its limits; and has a
-// worker that ends in mid-job say why.
+// A compiler cannot be interrupted from within, and a source can make it run or grow without end.
+// So a worker's main thread only watches, and ends the worker with all its tools when the
+// application goes or a job passes its limits. A worker that ends in mid-job first writes its log
+// and the cause to the socket. One that says nothing was killed, and the pool tries its job again.
 #pragma once
 
 #include <sys/types.h>

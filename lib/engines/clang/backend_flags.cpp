@@ -26,6 +26,7 @@ const Strings k_whole_words = split(
     // These only shape the module, or the front end's diagnostics.
     "-fno-rounding-math -fmath-errno -munsafe-fp-atomics -relaxed-aliasing -fwrapv -fwrapv-pointer "
     "-fapply-global-visibility-to-externs -fdeprecated-macro -fno-autolink -nogpulib "
+    "--offload-new-driver "
     "--no-offloadlib -nogpuinc -nostdsysteminc -nostdinc++ -nobuiltininc -fskip-odr-check-in-gmf "
     "-fcxx-exceptions -fexceptions -fno-rtti -fno-threadsafe-statics -fno-implicit-modules "
     "-fno-validate-pch -fno-color-diagnostics -fno-caret-diagnostics -fno-signed-char -fdeclspec "

@@ -29,10 +29,21 @@ double compare(const std::string& row, int runs, const Trial& ours, const Trial&
   return ratio;
 }
 
-Request made_new(Request request) {
-  request.source +=
-      format("\n// {}\n", std::chrono::steady_clock::now().time_since_epoch().count());
+std::int64_t new_number() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
+
+Request with_new_comment(Request request) {
+  request.source += format("\n// {}\n", new_number());
   return request;
+}
+
+// An AMD kernel's code is also cached under its module. The attribute changes that, and no code.
+Request made_new(Request request) {
+  if (request.target.is_amd()) {
+    request.source =
+        replace_all(request.source, "__global__",
+                    format("__global__ __attribute__((warning(\"{}\")))", new_number()));
+  }
+  return with_new_comment(std::move(request));
 }
 
 Request saxpy() {
@@ -58,9 +69,9 @@ namespace {
 int run(int argc, char** argv) {
   cxxopts::Options options("hipjit-bench-compile",
                            "Times the drop-in beside the toolchain's own hipRTC.");
-  options.add_options()("rows",
-                        "Any of latency, headers, programs, variants, interfaces, scaling, memory",
-                        cxxopts::value<Strings>()->default_value("latency,headers,programs"))(
+  options.add_options()(
+      "rows", "Any of latency, headers, programs, edits, variants, interfaces, scaling, memory",
+      cxxopts::value<Strings>()->default_value("latency,headers,programs,edits"))(
       "programs", "A folder of .hip files, each with an '// options:' line",
       cxxopts::value<std::string>()->default_value(HIPJIT_PROGRAMS))(
       "runs", "Runs of each row, whose median is taken",
@@ -96,6 +107,7 @@ int run(int argc, char** argv) {
   if (has(rows, "latency")) run_latency_rows(setting);
   if (has(rows, "headers")) run_header_rows(setting);
   if (has(rows, "programs")) run_program_rows(setting, parsed["programs"].as<std::string>());
+  if (has(rows, "edits")) run_edit_rows(setting);
   if (has(rows, "variants")) run_variant_rows(setting);
   if (has(rows, "interfaces")) run_interface_rows(setting);
   if (has(rows, "scaling")) run_scaling_rows(setting);

@@ -31,7 +31,12 @@ inline double milliseconds(const std::function<void()>& work) {
 double compare(const std::string& row, int runs, const Trial& ours, const Trial& theirs,
                const std::string& peer = "hipRTC");
 
-/// A copy that no cache has seen.
+std::int64_t new_number();
+
+/// A request that no cache has seen, whose code is the same.
+Request with_new_comment(Request request);
+
+/// A request that no cache has seen, nor any of its kernels.
 Request made_new(Request request);
 Request saxpy();
 
@@ -41,6 +46,7 @@ double time_compile(const RtcClient& client, const Request& request);
 void run_latency_rows(const Setting& setting);
 void run_header_rows(const Setting& setting);
 void run_program_rows(const Setting& setting, const std::string& folder);
+void run_edit_rows(const Setting& setting);
 void run_variant_rows(const Setting& setting);
 void run_interface_rows(const Setting& setting);
 void run_scaling_rows(const Setting& setting);

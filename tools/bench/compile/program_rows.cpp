@@ -80,6 +80,46 @@ void run_header_rows(const Setting& setting) {
   compare_with_hipcc(setting, ours, "Eigen", k_eigen);
 }
 
+void run_edit_rows(const Setting& setting) {
+  const RtcClient ours(setting.drop_in);
+  const RtcClient theirs(setting.peer);
+  // Eight variants of a tiled product, as a tuner would try them. The last takes a constant.
+  const auto program = [](std::int64_t constant) {
+    Request request = saxpy();
+    request.source =
+        R"(template <int N, int C> __global__ void product(const float* a, const float* b, float* c, int n) {
+  __shared__ float left[16][16 * N], right[16][16 * N];
+  float sum[N][N] = {};
+  for (int tile = 0; tile < n; tile += 16) {
+    for (int i = 0; i < N; ++i) {
+      left[threadIdx.y][threadIdx.x * N + i] = a[(tile + threadIdx.y) * n + threadIdx.x * N + i];
+      right[threadIdx.y][threadIdx.x * N + i] = b[(tile + threadIdx.y) * n + threadIdx.x * N + i];
+    }
+    __syncthreads();
+    for (int k = 0; k < 16; ++k)
+      for (int i = 0; i < N; ++i)
+        for (int j = 0; j < N; ++j) sum[i][j] += left[k][threadIdx.y * N + i] * right[k][threadIdx.x * N + j];
+    __syncthreads();
+  }
+  for (int i = 0; i < N * N; ++i) c[(threadIdx.y * 16 + threadIdx.x) * N * N + i] = sum[i / N][i % N] * C;
+})";
+    for (int i = 0; i < 8; ++i) {
+      request.name_expressions.push_back(
+          format("product<{}, {}>", 3 + i % 2, i < 7 ? i + 2 : 10 + constant % 1'000'000));
+    }
+    return request;
+  };
+  const auto compare_after = [&](const std::string& row, const std::function<Request()>& edited) {
+    time_compile(ours, edited());
+    compare(
+        row, std::min(setting.runs, 5), [&] { return time_compile(ours, edited()); },
+        [&] { return time_compile(theirs, edited()); });
+  };
+  compare_after("eight new kernels", [&] { return made_new(program(0)); });
+  compare_after("the same, with a comment changed", [&] { return with_new_comment(program(0)); });
+  compare_after("the same, with one kernel changed", [&] { return program(new_number()); });
+}
+
 void run_program_rows(const Setting& setting, const std::string& folder) {
   const RtcClient ours(setting.drop_in);
   const RtcClient theirs(setting.peer);
