@@ -35,6 +35,8 @@ std::unique_ptr<WorkerProcess> start_worker(const Job& job, const Settings& sett
                        "HIPCC_COMPILE_FLAGS_APPEND",
                        "CCC_OVERRIDE_OPTIONS",
                        "GPU_ENABLE_WGP_MODE"};
+  // With this set LLVM looks at that folder, and every result would depend on its being there.
+  variables.emplace_back("PWD");
   // Compilers allocate many small objects, and spend a tenth of their time on it by default.
   // Every compile needs about the same heap, and giving it back in between costs page faults.
   variables.push_back(format(

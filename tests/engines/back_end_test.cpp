@@ -6,7 +6,7 @@
 #include "code_object/elf.hpp"
 #include "compile/support.hpp"
 #include "engines/clang/backend_flags.hpp"
-#include "worker/pool.hpp"
+#include "engines/clang/command/bitcode_symbols.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -197,6 +197,19 @@ TEST_F(BackEnd, WarningsFollowTheOptionsAlsoFromTheCache) {
 TEST_F(BackEnd, AnErrorInOnePartPointsIntoTheSource) {
   EXPECT_THAT(compiled(new_request(kernels("", {"", R"(asm volatile("no_such_thing"))", ""}))),
               FailsWith("invalid instruction"));
+}
+
+TEST_F(BackEnd, AModulesUndefinedSymbolsAreReadWithoutLlvm) {
+  Request request = storing("elsewhere(*p) + here",
+                            "extern \"C\" __device__ int elsewhere(int); __device__ int here;");
+  request.output = OutputKind::bitcode;
+  const std::string bitcode = compiled(request).code;
+  const Strings undefined = undefined_symbols_of(bitcode).value();
+  EXPECT_THAT(undefined, AllOf(testing::Contains("elsewhere"), Not(testing::Contains("here"))));
+  for (size_t size = 0; size < bitcode.size(); size += 7) {
+    const auto found = undefined_symbols_of(bitcode.substr(0, size));
+    EXPECT_LE(found.value_or(Strings{}).size(), undefined.size());
+  }
 }
 
 TEST(BackEndFlags, OnlyKnownOnesAreTakenOver) {

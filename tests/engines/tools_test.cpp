@@ -84,6 +84,15 @@ class BuildWorker : public WithToolchain {
   std::optional<ScopedVariable> m_clang;
 };
 
+TEST_F(BuildWorker, WithoutOneEvenALinkerThatExportsNothingServes) {
+  fs::remove(m_folder / "llvm/bin/ld.lld");
+  m_folder.write("llvm/bin/ld.lld",
+                 format("#!/bin/sh\nexec '{}/bin/ld.lld' \"$@\"\n", m_real.string()), 0755);
+  EXPECT_THAT(compiled(storing("1")), Compiles());
+  EXPECT_THAT(compiled(storing("f()", "__device__ int f();")), FailsWith("undefined"));
+  EXPECT_THAT(compiled(storing("2")), Compiles());
+}
+
 TEST_F(BuildWorker, DoctorNamesItAndItNamesWhatIsMissing) {
   EXPECT_THAT(hipjit("doctor"), HasSubstr("hipjit build-worker"));
   EXPECT_THAT(hipjit("build-worker"), AllOf(HasSubstr("llvm-config"), HasSubstr("rocm-llvm-dev")));

@@ -64,6 +64,30 @@ TEST_P(Tracking, WhatTheAssemblerIncludes) {
       request, [&](int value) { m_folder.write("value.s", format(".set C, {}\n", value)); });
 }
 
+TEST_P(Tracking, APlugin) {
+  // Any library will do, since a plugin need not register anything.
+  const std::string library = read_file(loaded_library("libgcc_s").value());
+  const Request request = storing("1", "", {"-fplugin=" + m_folder / "plugin.so"});
+  for (const char* ending : {"", "edited"}) {
+    write_file_atomically(m_folder / "plugin.so", library + ending);
+    const Compilation compilation = compile_request(request);
+    EXPECT_THAT(*compilation.artifact, Compiles());
+    EXPECT_EQ(compilation.origin, Origin::engine);
+    EXPECT_NE(compile_request(request).origin, Origin::engine);
+  }
+}
+
+TEST_P(Tracking, TheFolderThatTheApplicationStartedInIsNoDependency) {
+  EXPECT_TRUE(succeeds_in_child([&] {
+    const ScopedVariable started_in("PWD", m_folder / "build");
+    std::filesystem::create_directory(m_folder / "build");
+    const Request request = storing("1");
+    EXPECT_THAT(compiled(request), Compiles());
+    std::filesystem::remove(m_folder / "build");
+    EXPECT_NE(compile_request(request).origin, Origin::engine);
+  }));
+}
+
 TEST_P(Tracking, ALookupThatFailed) {
   const Request request =
       storing("V", format("#if __has_include(\"{}\")\n#define V 2\n#else\n#define V 1\n#endif",

@@ -49,7 +49,7 @@ const Strings k_prefixes = split(
 // for each part of a split module, and not at all for one that is cached.
 const Strings k_backend_prefixes = split(
     "amdgpu- amdhsa-code-object-version= treat-scalable-fixed-error-as-warning inline-threshold= "
-    "unroll- pragma-unroll-threshold= enable-post-misched greedy- simplifycfg-",
+    "unroll- pragma-unroll-threshold= enable-post-misched greedy- lsr- simplifycfg-",
     " ");
 
 bool starts_with_any(std::string_view word, const Strings& prefixes) {

@@ -152,7 +152,7 @@ int run_trial(const std::string& library, const std::string& clang) {
 int main(int count, char** arguments) {
   try {
     if (count == 4 && std::string_view(arguments[1]) == "--try")
-      return hipjit::run_trial(arguments[2], arguments[3]);
+      _exit(hipjit::run_trial(arguments[2], arguments[3]));  // LLVM never frees all it holds.
     return hipjit::run();
   } catch (const std::exception& error) {
     const std::string words =
