@@ -14,7 +14,7 @@ endif()
 # Those that tools/setup.sh --all adds.
 set(HIPJIT_TEST_HIP6_PATH "" CACHE PATH "Prefix of a HIP 6.3 runtime")
 set(HIPJIT_TEST_HIP6_CLANG_PATH /usr/lib/llvm-19/bin CACHE PATH "HIP_CLANG_PATH for that runtime")
-set(HIPJIT_TEST_HIP7_PATH "$ENV{HOME}/.local/share/hipjit/hip-7.2" CACHE PATH
+set(HIPJIT_TEST_HIP7_PATH "" CACHE PATH
     "Prefix of HIP 7.2, with Clang 23 and 24 in lib/llvm-23 and lib/llvm-24")
 
 # Each toolchain's HIP_PATH and, if its hipcc does not choose, its HIP_CLANG_PATH.
@@ -23,7 +23,12 @@ set(hipjit_toolchain_hip6 "${HIPJIT_TEST_HIP6_PATH}" "${HIPJIT_TEST_HIP6_CLANG_P
 set(hipjit_toolchain_hip7 "${HIPJIT_TEST_HIP7_PATH}")
 set(hipjit_toolchain_clang23 "${HIPJIT_TEST_HIP7_PATH}" "${HIPJIT_TEST_HIP7_PATH}/lib/llvm-23/bin")
 set(hipjit_toolchain_clang24 "${HIPJIT_TEST_HIP7_PATH}" "${HIPJIT_TEST_HIP7_PATH}/lib/llvm-24/bin")
+
+# For the tests that name none.
 set(hipjit_first_toolchain installed)
+if(EXISTS "${HIPJIT_TEST_HIP7_PATH}/lib/llvm-22/bin/clang")
+  set(hipjit_first_toolchain hip7)
+endif()
 
 # hipjit_add_test_program(<name> SOURCES ... [DEPENDS ...]) builds a GoogleTest program.
 function(hipjit_add_test_program name)

@@ -1,4 +1,4 @@
-add_library(hiprtc SHARED about.cpp application_hiprtc.cpp link.cpp program.cpp)
+add_library(hiprtc SHARED about.cpp application_hiprtc.cpp compile.cpp link.cpp program.cpp)
 add_library(hipjit::hiprtc ALIAS hiprtc)
 target_compile_definitions(hiprtc PRIVATE HIPJIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(hiprtc PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"

@@ -1,7 +1,5 @@
 #include "code_object/offload_bundle.hpp"
-#include "compile/default_target.hpp"
-#include "deploy/default_compiler.hpp"
-#include "hiprtc/application_hiprtc.hpp"
+#include "hiprtc/compile.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -98,10 +96,8 @@ struct Link {
     if (request.link_inputs.empty()) return fail_with("error: there is nothing to link\n");
     if (!input_errors.empty()) return fail_with(input_errors);
     try {
-      const Settings settings = settings_for_request();
       Request linking = request;
-      linking.target = take_target(linking.options, settings).target;
-      const auto linked = default_compiler().compile(linking, {}, {}, settings).artifact;
+      const auto linked = compile_for_application(linking);
       if (!linked->succeeded) return fail_with(linked->log);
       artifact = linked;
     } catch (const Error& error) {

@@ -2,11 +2,11 @@
 #include <cstring>
 #include <set>
 
-#include "compile/default_target.hpp"
 #include "compile/options.hpp"
 #include "compile/toolchains.hpp"
 #include "deploy/default_compiler.hpp"
 #include "hiprtc/application_hiprtc.hpp"
+#include "hiprtc/compile.hpp"
 #include "hiprtc/handles.hpp"
 #include "support/error.hpp"
 
@@ -37,20 +37,12 @@ struct Program {
     code_beside_bitcode.reset();
     lowered_names.clear();
     try {
-      const Settings settings = settings_for_request();
-      const auto [target, warning] = take_target(options, settings);
-      request.target = target;
       request.output = asks_for_bitcode(options) ? OutputKind::bitcode : OutputKind::code;
       request.options = std::move(options);
       request.name_expressions.assign(expressions.begin(), expressions.end());
-      artifact = default_compiler().compile(request, {}, {}, settings).artifact;
+      artifact = compile_for_application(request);
       // Under hipRTC, LLVM runs in the application and prints there.
       if (asks_backend_to_print(request.options)) std::fputs(artifact->log.c_str(), stderr);
-      if (!warning.empty()) {
-        auto warned = std::make_shared<Artifact>(*artifact);
-        warned->log.insert(0, warning);
-        artifact = std::move(warned);
-      }
     } catch (const Error& error) {
       artifact =
           std::make_shared<const Artifact>(Artifact{.log = format("error: {}\n", error.what())});

@@ -15,6 +15,11 @@ const char* name_of(Vendor vendor) {
   return vendor == Vendor::amd ? "libamdhip64.so" : "libcuda.so";
 }
 
+// A wheel may rename its copy of the HIP runtime, as in libamdhip64-5f3a.so.7.
+std::optional<std::string> loaded_gpu_library(Vendor vendor) {
+  return loaded_library(vendor == Vendor::amd ? "libamdhip64" : name_of(vendor));
+}
+
 bool exists(const char* path) { return access(path, F_OK) == 0; }
 
 /// The HIP runtime that belongs to the toolchain, or else empty.
@@ -34,7 +39,7 @@ std::string toolchains_runtime(const Settings& settings) {
 
 SharedLibrary hip_runtime(const Settings& settings) {
   const char* name = name_of(Vendor::amd);
-  if (const auto loaded = loaded_library(name)) return SharedLibrary(*loaded);
+  if (const auto loaded = loaded_gpu_library(Vendor::amd)) return SharedLibrary(*loaded);
   if (const std::string path = toolchains_runtime(settings); !path.empty())
     return SharedLibrary(path);
   for (const char* version : {"", ".7", ".6", ".5"}) {
@@ -85,7 +90,7 @@ bool has_hardware(Vendor vendor) {
 
 bool may_have_hardware(Vendor vendor) { return has_hardware(vendor) || exists("/dev/dxg"); }
 
-bool is_gpu_library_loaded(Vendor vendor) { return loaded_library(name_of(vendor)).has_value(); }
+bool is_gpu_library_loaded(Vendor vendor) { return loaded_gpu_library(vendor).has_value(); }
 
 SharedLibrary gpu_library(Vendor vendor, const Settings& settings) {
   return vendor == Vendor::amd ? hip_runtime(settings)

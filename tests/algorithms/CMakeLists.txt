@@ -29,10 +29,12 @@ hipjit_add_test(algorithms_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command
 
 hipjit_add_test_program(algorithms_targets_test SOURCES targets_test.cpp ../sort/targets_test.cpp ../thrust/targets_test.cpp
                         DEPENDS hipjit::hipjit hipjit_code_object)
-foreach(arch IN ITEMS gfx90a gfx1030 sm_90)
-  hipjit_add_test(algorithms_${arch} COMMAND algorithms_targets_test ENVIRONMENT HIPJIT_ARCH=${arch})
-endforeach()
-foreach(arch IN ITEMS gfx942 gfx1100 gfx1201)
-  hipjit_add_test(algorithms_${arch} COMMAND algorithms_targets_test TOOLCHAIN hip6
+foreach(arch IN ITEMS gfx942 gfx950 gfx1201)
+  hipjit_add_test(algorithms_${arch} COMMAND algorithms_targets_test TOOLCHAIN hip7
                   ENVIRONMENT HIPJIT_ARCH=${arch})
 endforeach()
+hipjit_add_test(algorithms_sm_90 COMMAND algorithms_targets_test ENVIRONMENT HIPJIT_ARCH=sm_90)
+hipjit_add_test(algorithms_gfx1100 COMMAND algorithms_targets_test TOOLCHAIN hip6
+                ENVIRONMENT HIPJIT_ARCH=gfx1100)
+hipjit_add_test(algorithms_gfx90a COMMAND algorithms_targets_test TOOLCHAIN installed
+                ENVIRONMENT HIPJIT_ARCH=gfx90a)

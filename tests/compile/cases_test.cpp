@@ -29,6 +29,9 @@ TEST_P(Case, MeetsItsExpectation) {
   if (expectation == "compiles") {
     EXPECT_THAT(artifact, Compiles());
     EXPECT_THAT(artifact.lowered_names, testing::Each(testing::StartsWith("_Z")));
+  } else if (GetParam() == "crash_forced_target_feature" && toolchain.clang_major >= 22) {
+    // These releases of LLVM crash before they name the instruction.
+    EXPECT_THAT(artifact, testing::AnyOf(FailsWith("mfma"), FailsWith("the compiler crashed")));
   } else {
     EXPECT_THAT(artifact, FailsWith(split(expectation, "\"").at(1)));
   }

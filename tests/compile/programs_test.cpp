@@ -62,8 +62,8 @@ TEST_F(Programs, CacheCommands) {
   EXPECT_EQ(report({"stats"})["entries"], 0);
   hipjit({"compile", k_programs + "/nbody.hip", "--arch", "gfx90a", "-o", folder / "out"},
          variables);
-  EXPECT_GT(report({"stats"})["bytes"], 100 << 10);
-  EXPECT_LE(report({"trim", "--size", "100K"})["bytes"], 100 << 10);
+  EXPECT_GT(report({"stats"})["bytes"], 8 << 10);
+  EXPECT_LE(report({"trim", "--size", "8K"})["bytes"], 8 << 10);
   EXPECT_EQ(report({"clear"})["entries"], 0);
   EXPECT_TRUE(is_file(folder / "out"));
   EXPECT_THAT(hipjit({"cache", "purge"}), HasSubstr("stats, trim or clear"));

@@ -122,11 +122,10 @@ TEST_F(Discovery, AResultIsNotKeptIfTheToolchainChangedMeanwhile) {
   EXPECT_EQ(compile_request(slow).origin, Origin::engine);
 }
 
-TEST_F(Discovery, ANewerClangUsesTheCommandEngine) {
+TEST_F(Discovery, ANewerClangServesAnOlderHip) {
   if (!is_executable("/usr/lib/llvm-22/bin/ld.lld"))
     GTEST_SKIP() << "clang-22 and lld-22 are not installed";
   const ScopedVariable clang("HIP_CLANG_PATH", "/usr/lib/llvm-22/bin");
-  EXPECT_EQ(choose_engine(toolchain_for(Platform::amd)), EngineKind::command);
   for (const char* name : {"/activations.hip", "/histogram.hip"})
     EXPECT_THAT(compiled(annotated_request(HIPJIT_PROGRAMS + std::string(name))), Compiles());
   EXPECT_THAT(compiled(storing("std::min<std::int64_t>(p[1], std::sqrt(p[2]))",

@@ -62,4 +62,5 @@ target_link_libraries(hip_stand_in PRIVATE hipjit_code_object nlohmann_json::nlo
 
 hipjit_add_test_program(runtime_amd_tests SOURCES amd_test.cpp
                         DEPENDS runtime_test_support hip_stand_in)
-hipjit_add_test(runtime_amd COMMAND runtime_amd_tests ENVIRONMENT HIPJIT_DEVICE= HIP_PLATFORM=amd)
+hipjit_add_test(runtime_amd COMMAND runtime_amd_tests TOOLCHAIN installed
+                ENVIRONMENT HIPJIT_DEVICE= HIP_PLATFORM=amd)

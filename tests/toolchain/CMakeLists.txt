@@ -25,9 +25,18 @@ hipjit_add_test_program(
 target_compile_definitions(toolchain_tests PRIVATE HIPJIT_CLIENTS="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(toolchain_tests hipjit_cli opening_client linked_client)
 
-set(per_clang "Wrappers.*:Layouts.Pip*:OffloadBundles.*:Occupancy.*")
 hipjit_add_test(toolchain COMMAND toolchain_tests)
-hipjit_add_test(toolchain_installed COMMAND toolchain_tests --gtest_filter=Wrappers.*:Layouts.Pip* TOOLCHAIN installed)
-foreach(toolchain IN ITEMS clang23 clang24)
-  hipjit_add_test(toolchain_${toolchain} COMMAND toolchain_tests --gtest_filter=${per_clang} TOOLCHAIN ${toolchain})
+
+# The first toolchain runs everything. The others run what depends on the release of HIP or Clang.
+set(per_hip "Wrappers.*:Layouts.Pip*:SeveralArchitectures.*")
+hipjit_add_test(toolchain_installed COMMAND toolchain_tests --gtest_filter=${per_hip} TOOLCHAIN installed)
+if(NOT hipjit_first_toolchain STREQUAL "installed")
+  hipjit_add_test(compile_installed COMMAND compile_tests "--gtest_filter=All/Case.*:Differential.*:Hiprtc*"
+                  TOOLCHAIN installed)
+endif()
+foreach(clang IN ITEMS clang23 clang24)
+  hipjit_add_test(toolchain_${clang} COMMAND toolchain_tests "--gtest_filter=Wrappers.*:OffloadBundles.*:Occupancy.*"
+                  TOOLCHAIN ${clang})
+  hipjit_add_test(compile_${clang} COMMAND compile_tests "--gtest_filter=All/Case.*:HiprtcLink.*-*rocprim*"
+                  TOOLCHAIN ${clang})
 endforeach()

@@ -24,7 +24,7 @@ int main(int count, char** arguments) {
     return puts(dlerror() != NULL ? "no hipRTC" : "no error") < 0;
 
   const char* source = getenv("SOURCE");
-  const char* option = "--offload-arch=gfx90a";
+  const char* option = getenv("OPTION") != NULL ? getenv("OPTION") : "--offload-arch=gfx90a";
   hiprtcProgram program;
   if (source == NULL) return puts("idle") < 0;
   if (FUNCTION(hiprtcCreateProgram)(&program, source, "k.hip", 0, NULL, NULL) != HIPRTC_SUCCESS)

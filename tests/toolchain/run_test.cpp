@@ -59,6 +59,8 @@ TEST_F(Interception, TheReportSaysWhenNothingCameThrough) {
     EXPECT_THAT(run(command, {}), AllOf(HasSubstr("libhiprtc.so.7), but no compile came through")));
     EXPECT_THAT(run(command), Not(HasSubstr("no compile came through")));
   }
+  EXPECT_THAT(run({k_linked}, {k_source, "OPTION=--offload-arch"}),
+              AllOf(StartsWith("refused\nhipjit: 1 requests"), testing::EndsWith("1 failures\n")));
   EXPECT_THAT(run({k_opening}, {}), AllOf(StartsWith("idle\n"), Not(HasSubstr("hipRTC"))));
   const std::string report = output_of({{HIPJIT_CLI, "run", "--json", "--", k_opening, k_other}});
   EXPECT_EQ(nlohmann::json::parse(report.substr(report.find('{')))["hiprtc_loaded"][0], k_other);

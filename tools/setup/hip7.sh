@@ -12,7 +12,7 @@ backport_source=$(dirname "$0")/backport.cpp
 libraries=lib/x86_64-linux-gnu
 hip_packages=(
   hipcc libamdhip64-7 libamdhip64-dev libhiprtc7 libhiprtc-builtins7 libamd-comgr3
-  libhsa-runtime64-1 rocm-device-libs-22 librocprim-dev librocwmma-dev
+  libhsa-runtime64-1 rocm-device-libs-22 librocprim-dev
 )
 
 [[ ! -e $prefix ]] || exit 0

@@ -158,6 +158,11 @@ Compilation Journaling::answer(Query& query, const Sources& later) {
   return compilation;
 }
 
+void journal_refusal(const Settings& settings) {
+  const Journal journal(settings);
+  if (journal.exists()) journal.append({.is_request = true});
+}
+
 bool journal_wants_calls() { return Journal(Settings::capture()).records(); }
 
 void journal_call(RecordedCall call) {

@@ -37,6 +37,9 @@ class Journaling : public ArtifactSource {
   Compilation answer(Query& query, const Sources& later) override;
 };
 
+/// Reports a request that failed before it reached a Compiler.
+void journal_refusal(const Settings& settings);
+
 /// Whether this process runs under `hipjit run --record`.
 bool journal_wants_calls();
 

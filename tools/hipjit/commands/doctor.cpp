@@ -52,6 +52,7 @@ Report examine(const std::string& target) {
     report["chosen by"] = toolchain.location.reason;
     const auto [major, minor, patch] = toolchain.hip_version;
     for (const auto& [label, value] : std::initializer_list<std::pair<const char*, std::string>>{
+             {"folder", toolchain.root},
              {"HIP version", major == 0 ? "" : format("{}.{}.{}", major, minor, patch)},
              {"clang", toolchain.clang},
              {"clang version", toolchain.clang_version},
@@ -95,7 +96,7 @@ Report examine_cache() {
 
 int run_doctor(const Arguments& arguments) {
   cxxopts::Options options("hipjit doctor",
-                           "Say which toolchain and engine are used, why, and how to mend what is "
+                           "Say which toolchain and engine are used, why, and how to fix what is "
                            "missing.\nFails if the platform in use cannot compile.");
   options.add_options()("json", "Report as JSON");
   const auto parsed = parse(options, arguments,
