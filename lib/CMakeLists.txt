@@ -10,11 +10,12 @@ add_subdirectory(engines/programs)
 add_subdirectory(worker)
 add_subdirectory(deploy)
 add_subdirectory(hiprtc)
+add_subdirectory(shared_code)
 add_subdirectory(runtime)
 add_subdirectory(algorithms)
 
 # The modules that define the public C++ and C interfaces.
-set(public_modules hipjit_code_object hipjit_runtime hipjit_algorithms)
+set(public_modules hipjit_code_object hipjit_shared_code hipjit_runtime hipjit_algorithms)
 add_library(hipjit SHARED version.cpp)
 add_library(hipjit::hipjit ALIAS hipjit)
 target_compile_definitions(hipjit PRIVATE HIPJIT_VERSION="${PROJECT_VERSION}")

@@ -14,7 +14,7 @@ HIPJIT_API void map_if(const Policy& policy, const Operand& input, const Operand
 /// op(item) for each item. What it yields is known to the device alone.
 template <class Input, class Op>
 Operand mapped(const Input& first, const Op& op) {
-  return compose<ValueOf<Input>>(adaptor::transform, first, op);
+  return transformed<ValueOf<Input>>(first, op);
 }
 
 /// Whether the predicate holds, for each item.
@@ -40,6 +40,7 @@ Output copy(const Policy& policy, Input first, Input last, Output result) {
     const std::vector<Stored> items(first, last);
     return hipjit::copy(policy, items.data(), items.data() + items.size(), result);
   } else if constexpr (!detail::is_random_access<Output>) {
+    detail::require_true_value_type(policy, first);
     std::vector<Stored> items(last - first);
     Policy waiting = policy;
     waiting.waits = true;
@@ -61,8 +62,8 @@ HIPJIT_POLICY_IS_OPTIONAL(copy_n);
 
 template <class First, class Second>
 Second swap_ranges(const Policy& policy, First first, First last, Second second) {
-  detail::map(policy, make_zip_iterator(first, second).operand(), last - first,
-              make_zip_iterator(second, first).operand());
+  detail::map(policy, detail::describe(make_zip_iterator(first, second)), last - first,
+              detail::describe(make_zip_iterator(second, first)));
   return second + (last - first);
 }
 HIPJIT_POLICY_IS_OPTIONAL(swap_ranges);
@@ -84,7 +85,7 @@ HIPJIT_POLICY_IS_OPTIONAL(reverse_copy);
 /// result[i] = input[map[i]]
 template <class Map, class Input, class Output>
 Output gather(const Policy& policy, Map first, Map last, Input input, Output result) {
-  detail::map(policy, make_permutation_iterator(input, first).operand(), last - first,
+  detail::map(policy, detail::describe(make_permutation_iterator(input, first)), last - first,
               detail::describe(result));
   return result + (last - first);
 }
@@ -93,7 +94,7 @@ HIPJIT_POLICY_IS_OPTIONAL(gather);
 template <class Map, class Stencil, class Input, class Output, class Predicate = identity<>>
 Output gather_if(const Policy& policy, Map first, Map last, Stencil stencil, Input input,
                  Output result, const Predicate& predicate = {}) {
-  detail::map_if(policy, make_permutation_iterator(input, first).operand(),
+  detail::map_if(policy, detail::describe(make_permutation_iterator(input, first)),
                  detail::flags(stencil, predicate), last - first, detail::describe(result));
   return result + (last - first);
 }
@@ -103,7 +104,7 @@ HIPJIT_POLICY_IS_OPTIONAL(gather_if);
 template <class Input, class Map, class Output>
 void scatter(const Policy& policy, Input first, Input last, Map map, Output result) {
   detail::map(policy, detail::describe(first), last - first,
-              make_permutation_iterator(result, map).operand());
+              detail::describe(make_permutation_iterator(result, map)));
 }
 HIPJIT_POLICY_IS_OPTIONAL(scatter);
 
@@ -111,7 +112,7 @@ template <class Input, class Map, class Stencil, class Output, class Predicate =
 void scatter_if(const Policy& policy, Input first, Input last, Map map, Stencil stencil,
                 Output result, const Predicate& predicate = {}) {
   detail::map_if(policy, detail::describe(first), detail::flags(stencil, predicate), last - first,
-                 make_permutation_iterator(result, map).operand());
+                 detail::describe(make_permutation_iterator(result, map)));
 }
 HIPJIT_POLICY_IS_OPTIONAL(scatter_if);
 

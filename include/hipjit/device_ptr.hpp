@@ -2,15 +2,13 @@
 #pragma once
 
 #include <hipjit/device.hpp>
+#include <hipjit/portable/functional.hpp>
 
 #include <cstddef>
 #include <iterator>
 #include <type_traits>
 
 namespace hipjit {
-
-template <class T>
-class device_reference;
 
 namespace detail {
 
@@ -133,6 +131,21 @@ class device_reference {
  private:
   device_ptr<T> m_address;
 };
+
+// An element beside a plain value, or beside an element of a constant vector.
+#define HIPJIT_MIXED(name)                                                                   \
+  template <class A, class B,                                                                \
+            std::enable_if_t<!std::is_same_v<A, B> &&                                        \
+                                 (!std::is_same_v<A, detail::Unwrapped<A>> ||                \
+                                  !std::is_same_v<B, detail::Unwrapped<B>>) &&               \
+                                 std::is_same_v<detail::Unwrapped<A>, detail::Unwrapped<B>>, \
+                             int> = 0>                                                       \
+  detail::Unwrapped<A> name(const A& a, const B& b) {                                        \
+    return hipjit::name(detail::Unwrapped<A>(a), detail::Unwrapped<A>(b));                   \
+  }
+HIPJIT_MIXED(min)
+HIPJIT_MIXED(max)
+#undef HIPJIT_MIXED
 
 template <class T>
 device_ptr<T> device_pointer_cast(T* raw) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <hipjit/device_ptr.hpp>
+#include <hipjit/portable/iterators.hpp>
 
 #include <initializer_list>
 #include <memory>
@@ -11,8 +12,9 @@ namespace hipjit {
 
 namespace detail {
 
-/// The base of the iterators whose items a kernel has to compute.
-struct ComputedIterator {};
+/// Defined in iterators.hpp, as are the iterators that it takes.
+template <class Iterator, class T>
+void copy_computed(const Iterator& first, std::ptrdiff_t count, const device_ptr<T>& result);
 
 }  // namespace detail
 
@@ -138,7 +140,7 @@ class device_vector {
       assign(values.begin(), values.end());
     } else if constexpr (std::is_base_of_v<detail::ComputedIterator, Iterator>) {
       device_vector fresh(last - first, no_init, m_device);  // The iterator may read this vector.
-      first.copy_to(fresh.begin(), last - first);
+      detail::copy_computed(first, last - first, fresh.begin());
       swap(fresh);
     } else {
       std::vector<Stored<T>> values;

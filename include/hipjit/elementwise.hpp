@@ -4,19 +4,10 @@
 #include <hipjit/copy.hpp>
 
 namespace hipjit {
-namespace detail {
-
-/// A value to be stored or compared. An element of a device_vector is read first.
-template <class T>
-auto plain(const T& value) {
-  return placeholders::term_of(value).value;
-}
-
-}  // namespace detail
 
 template <class Output, class T>
 Output fill_n(const Policy& policy, Output first, std::ptrdiff_t count, const T& value) {
-  detail::map(policy, make_constant_iterator(detail::plain(value)).operand(), count,
+  detail::map(policy, detail::describe(make_constant_iterator(value)), count,
               detail::describe(first));
   return first + count;
 }
@@ -39,13 +30,21 @@ void tabulate(const Policy& policy, Output first, Output last, const Op& op) {
 HIPJIT_POLICY_IS_OPTIONAL(tabulate);
 
 /// Item i becomes init + step * i.
-template <class Output, class T = detail::ValueOf<Output>, class Step = T>
+template <class Output, class T = detail::ValueOf<Output>, class Step = detail::Unwrapped<T>>
 void sequence(const Policy& policy, Output first, Output last, T init = T(0), Step step = Step(1)) {
+  using Start = detail::Unwrapped<T>;
+  using Common = decltype(Start(init) + detail::Unwrapped<Step>(step));
   // Thrust's callers write `sequence(f, l, 0)` for 64-bit items too.
-  using Common = decltype(init + step);
   using Index = std::conditional_t<std::is_integral_v<Common>, std::ptrdiff_t, Common>;
-  const placeholders::Expression<identity<Index>> index{};
-  hipjit::tabulate(policy, first, last, init + step * index);
+  const auto item = init + step * placeholders::Expression<identity<Index>>{};
+  if constexpr (std::is_integral_v<Start> && std::is_same_v<T, Step> && sizeof(Start) <= 4 &&
+                !meta::one_of<Start, int, detail::ValueOf<Output>>) {
+    // Items wrap around in the type of `init`, as Thrust's do.
+    hipjit::tabulate(policy, first, last,
+                     detail::compose<void>(detail::adaptor::unary, identity<Start>{}, item));
+  } else {
+    hipjit::tabulate(policy, first, last, item);
+  }
 }
 HIPJIT_POLICY_IS_OPTIONAL(sequence);
 
@@ -96,7 +95,7 @@ HIPJIT_POLICY_IS_OPTIONAL(transform_if);
 template <class Items, class Stencil, class Predicate, class T>
 void replace_if(const Policy& policy, Items first, Items last, Stencil stencil,
                 const Predicate& predicate, const T& new_value) {
-  detail::map_if(policy, make_constant_iterator(detail::plain(new_value)).operand(),
+  detail::map_if(policy, detail::describe(make_constant_iterator(new_value)),
                  detail::flags(stencil, predicate), last - first, detail::describe(first));
 }
 template <class Items, class Predicate, class T>
@@ -105,6 +104,31 @@ void replace_if(const Policy& policy, Items first, Items last, const Predicate& 
   hipjit::replace_if(policy, first, last, first, predicate, new_value);
 }
 HIPJIT_POLICY_IS_OPTIONAL(replace_if);
+
+template <class Input, class Stencil, class Output, class Predicate, class T>
+Output replace_copy_if(const Policy& policy, Input first, Input last, Stencil stencil,
+                       Output result, const Predicate& predicate, const T& new_value) {
+  const detail::Operand flagged =
+      detail::compose<void>(detail::adaptor::zip, first, detail::flags(stencil, predicate));
+  detail::map(policy, flagged, last - first,
+              detail::compose<void>(detail::adaptor::replacing_output, result,
+                                    detail::value_operand(new_value)));
+  return result + (last - first);
+}
+template <class Input, class Output, class Predicate, class T>
+Output replace_copy_if(const Policy& policy, Input first, Input last, Output result,
+                       const Predicate& predicate, const T& new_value) {
+  return hipjit::replace_copy_if(policy, first, last, first, result, predicate, new_value);
+}
+HIPJIT_POLICY_IS_OPTIONAL(replace_copy_if);
+
+template <class Input, class Output, class Old, class New>
+Output replace_copy(const Policy& policy, Input first, Input last, Output result,
+                    const Old& old_value, const New& new_value) {
+  return hipjit::replace_copy_if(policy, first, last, result, placeholders::_1 == old_value,
+                                 new_value);
+}
+HIPJIT_POLICY_IS_OPTIONAL(replace_copy);
 
 template <class Items, class Old, class New>
 void replace(const Policy& policy, Items first, Items last, const Old& old_value,

@@ -117,7 +117,8 @@ HIPJIT_API hipjit_status hipjit_transform(const hipjit_execution* execution,
                                           const hipjit_array* inputs, size_t input_count,
                                           const hipjit_array* output, hipjit_op op);
 
-/** One result for each row or segment. With a null `init`, that of an empty one is zero. */
+/** One result for each row or segment. A null `init` is a built-in operator's identity. With
+    any other operator there is then none, and the result of an empty row or segment is zero. */
 HIPJIT_API hipjit_status hipjit_reduce(const hipjit_execution* execution, const hipjit_array* input,
                                        const hipjit_array* offsets, const hipjit_array* output,
                                        hipjit_op op, const void* init);
@@ -131,7 +132,8 @@ HIPJIT_API hipjit_status hipjit_argmax(const hipjit_execution* execution, const 
                                        const hipjit_array* offsets, const hipjit_array* values,
                                        const hipjit_array* positions, hipjit_op less);
 
-/** The output may be the input. A null `init` is none for an inclusive scan, and otherwise zero. */
+/** The output may be the input. A null `init` is none for an inclusive scan, and for an exclusive
+   one a built-in operator's identity, or else zero. */
 HIPJIT_API hipjit_status hipjit_inclusive_scan(const hipjit_execution* execution,
                                                const hipjit_array* input,
                                                const hipjit_array* offsets,

@@ -23,6 +23,7 @@
 #include <hipjit/scan.hpp>
 #include <hipjit/search.hpp>
 #include <hipjit/select.hpp>
+#include <hipjit/shared.hpp>
 #include <hipjit/sort.hpp>
 #include <hipjit/template_name.hpp>
 #include <hipjit/transform.hpp>

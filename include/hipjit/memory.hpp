@@ -14,15 +14,6 @@ using device_system_tag = Policy;
 
 using std::advance, std::distance, std::next, std::prev;
 
-template <class Iterator>
-struct iterator_difference {
-  using type = typename std::iterator_traits<Iterator>::difference_type;
-};
-template <class Iterator>
-struct iterator_value {
-  using type = detail::ValueOf<Iterator>;
-};
-
 /// A std::vector that converts from a device_vector.
 template <class T, class Allocator = std::allocator<T>>
 class host_vector : public std::vector<T, Allocator> {

@@ -14,31 +14,55 @@ HIPJIT_API void adjacent_difference(const Policy& policy, const Operand& input, 
 HIPJIT_API void histogram(const Policy& policy, const Operand& numbers, std::int64_t count,
                           const Operand& counts, std::int64_t bins);
 
-template <class T, class Op>
-T reduce_items(const Policy& policy, const Operand& items, std::int64_t count, T init,
-               const Op& op) {
-  reduce(policy, items, Ranges::whole(count), type_of<T>(), describe(op), value_operand(init),
-         Destination::on_host(&init));
-  return init;
+/// Thrust's default multiplies in the type of `init`.
+template <class First, class Second, class T>
+using DefaultProduct = multiplies<
+    std::conditional_t<std::is_same_v<ValueOf<First>, T> && std::is_same_v<ValueOf<Second>, T> &&
+                           !is_guessed<First> && !is_guessed<Second>,
+                       void, T>>;
+
+/// Thrust's default subtracts in the items' type, which shows only if that is narrower than int.
+template <class Input, class T = ValueOf<Input>>
+using DefaultDifference =
+    minus<std::conditional_t<meta::is_integer<T> && sizeof(T) < sizeof(int) && !is_guessed<Input>,
+                             T, void>>;
+
+/// What `Unary` makes of an Input's item. Text of unknown type is taken to give `Fallback`.
+template <class Unary, class Input, class Fallback>
+using ResultOr = std::conditional_t<is_untyped_text<Unary>, Fallback,
+                                    typename ResultOf<std::decay_t<Unary>, ValueOf<Input>>::Type>;
+
+/// Whether a histogram's bound is an integer that 64 bits and a sign can hold.
+template <class T>
+bool is_whole(T bound) {
+  const auto value = static_cast<long double>(bound);
+  return value >= -0x1p64L && value <= 0x1p64L &&
+         static_cast<long double>(static_cast<int128>(value)) == value;
 }
 
 }  // namespace detail
 
 template <class Input, class Unary, class T, class Op>
-T transform_reduce(const Policy& policy, Input first, Input last, const Unary& unary, T init,
-                   const Op& op) {
-  return detail::reduce_items(policy, detail::mapped(first, unary), last - first, init, op);
+detail::Unwrapped<T> transform_reduce(const Policy& policy, Input first, Input last,
+                                      const Unary& unary, T init, const Op& op) {
+  using Total = detail::Unwrapped<T>;
+  return detail::reduce_items<detail::ResultOr<Unary, Input, Total>, Total>(
+      policy, detail::mapped(first, unary), last - first, init, op);
 }
 HIPJIT_POLICY_IS_OPTIONAL(transform_reduce);
 
-template <class First, class Second, class T, class Sum = plus<>, class Product = multiplies<>>
-T inner_product(const Policy& policy, First first, First last, Second second, T init,
-                const Sum& sum = {}, const Product& product = {}) {
-  return detail::reduce_items(
-      policy,
-      detail::compose<T>(detail::adaptor::transform, make_zip_iterator(first, second),
-                         zip_function<Product>(product)),
-      last - first, init, sum);
+template <class First, class Second, class T, class Sum = plus<>,
+          class Product = detail::DefaultProduct<First, Second, detail::Unwrapped<T>>>
+detail::Unwrapped<T> inner_product(const Policy& policy, First first, First last, Second second,
+                                   T init, const Sum& sum = {}, const Product& product = {}) {
+  using Total = detail::Unwrapped<T>;
+  const auto pairs = make_zip_iterator(first, second);
+  detail::require_range(detail::describe(pairs), last - first);
+  using Item =
+      detail::ResultOr<zip_function<Product>, decltype(make_zip_iterator(first, second)), Total>;
+  return detail::reduce_items<Item, Total>(
+      policy, detail::transformed<Total>(pairs, zip_function<Product>(product)), last - first, init,
+      sum);
 }
 HIPJIT_POLICY_IS_OPTIONAL(inner_product);
 
@@ -46,8 +70,8 @@ template <class Input, class Predicate>
 std::ptrdiff_t count_if(const Policy& policy, Input first, Input last, const Predicate& predicate) {
   const detail::Operand flags = detail::flags(first, predicate);
   if (last - first > INT32_MAX)
-    return detail::reduce_items(policy, flags, last - first, std::ptrdiff_t{0}, plus<>{});
-  return detail::reduce_items(policy, flags, last - first, 0, plus<>{});
+    return detail::reduce_items<bool>(policy, flags, last - first, std::ptrdiff_t{0}, plus<>{});
+  return detail::reduce_items<bool>(policy, flags, last - first, 0, plus<>{});
 }
 HIPJIT_POLICY_IS_OPTIONAL(count_if);
 
@@ -61,25 +85,27 @@ HIPJIT_POLICY_IS_OPTIONAL(count);
 template <class Input, class Output, class Unary, class Op>
 Output transform_inclusive_scan(const Policy& policy, Input first, Input last, Output result,
                                 const Unary& unary, const Op& op) {
-  constexpr bool asks_output = std::is_same_v<Unary, Operator<>> &&
-                               !std::is_same_v<detail::ValueOf<Output>, detail::AnyValue>;
-  using Value = std::conditional_t<asks_output, detail::ValueOf<Output>,
-                                   typename detail::ResultOf<Unary, detail::ValueOf<Input>>::Type>;
-  const transform_iterator<Unary, Input, Value> items(first, unary);
-  return hipjit::inclusive_scan(policy, items, items + (last - first), result, op);
+  using Stored = detail::ValueOf<Output>;
+  using Item = detail::ResultOr<
+      Unary, Input,
+      std::conditional_t<std::is_same_v<Stored, detail::AnyValue>, detail::ValueOf<Input>, Stored>>;
+  return detail::scan_inclusively<Item>(policy, detail::transformed<Item>(first, unary),
+                                        detail::Ranges::whole(last - first), result, op);
 }
 HIPJIT_POLICY_IS_OPTIONAL(transform_inclusive_scan);
 
 template <class Input, class Output, class Unary, class T, class Op>
 Output transform_exclusive_scan(const Policy& policy, Input first, Input last, Output result,
                                 const Unary& unary, T init, const Op& op) {
-  const transform_iterator<Unary, Input, T> items(first, unary);
-  return hipjit::exclusive_scan(policy, items, items + (last - first), result, init, op);
+  // Thrust converts each item to the type of `init` before `op` sees it.
+  using Item = detail::Unwrapped<T>;
+  return detail::scan_from<Item>(policy, detail::transformed<Item>(first, unary),
+                                 detail::Ranges::whole(last - first), result, op, init);
 }
 HIPJIT_POLICY_IS_OPTIONAL(transform_exclusive_scan);
 
 /// The first item, and then op(item, the one before). The output may be the input.
-template <class Input, class Output, class Op = minus<>>
+template <class Input, class Output, class Op = detail::DefaultDifference<Input>>
 Output adjacent_difference(const Policy& policy, Input first, Input last, Output result,
                            const Op& op = {}) {
   detail::adjacent_difference(policy, detail::describe(first), last - first, detail::describe(op),
@@ -98,15 +124,30 @@ void histogram(const Policy& policy, Input first, Input last, Counts counts_firs
 HIPJIT_POLICY_IS_OPTIONAL(histogram);
 
 /// With bins of equal width, from `lower` up to `upper`, which is left out.
-template <class Input, class Counts>
+template <class Input, class Counts, class Lower, class Upper>
 void histogram_even(const Policy& policy, Input first, Input last, Counts counts_first,
-                    Counts counts_last, double lower, double upper) {
-  if (!(lower < upper) || !(upper - lower <= __DBL_MAX__))
+                    Counts counts_last, Lower lower, Upper upper) {
+  using detail::value_operand;
+  const detail::Unwrapped<Lower> low = lower;
+  const detail::Unwrapped<Upper> high = upper;
+  const auto count_in = [&](const auto& adaptor, auto... bounds) {
+    hipjit::histogram(policy, first, last, counts_first, counts_last,
+                      detail::compose<void>(adaptor, value_operand(bounds)...,
+                                            value_operand(counts_last - counts_first)));
+  };
+  // A double would round 64-bit integers.
+  using Item = detail::ValueOf<Input>;
+  if ((detail::is_guessed<Input> || (meta::is_integer<Item> && sizeof(Item) >= 8)) &&
+      detail::is_whole(low) && detail::is_whole(high)) {
+    const int128 width = static_cast<int128>(high) - static_cast<int128>(low);
+    if (width > 0 && width <= UINT64_MAX)
+      return count_in(detail::adaptor::even_integer_bins, static_cast<int128>(low),
+                      static_cast<std::uint64_t>(width));
+  }
+  const double width = static_cast<double>(high) - static_cast<double>(low);
+  if (!(width > 0 && width <= __DBL_MAX__))
     throw Error(ErrorKind::invalid_argument, "a histogram's bounds must be finite, and must rise");
-  hipjit::histogram(policy, first, last, counts_first, counts_last,
-                    detail::compose<void>(detail::adaptor::even_bins, detail::value_operand(lower),
-                                          detail::value_operand(upper),
-                                          detail::value_operand(counts_last - counts_first)));
+  count_in(detail::adaptor::even_bins, static_cast<double>(low), static_cast<double>(high));
 }
 HIPJIT_POLICY_IS_OPTIONAL(histogram_even);
 

@@ -10,12 +10,13 @@
 ///   HIPJIT_LAMBDA((float a, float b) { return a + b; })
 ///   HIPJIT_LAMBDA(s, table, (T a, int b) { return a + s * table[b]; })   // captures s and table
 ///
-/// Captures are kernel arguments. The type names in its parameter list are visible in its body.
+/// Captures are kernel arguments. The type names in its parameter list are visible in its body,
+/// and so is shared code. Any other name of the user's own is refused.
 #define HIPJIT_LAMBDA(...)                                                                  \
   ::hipjit::detail::make_lambda(                                                            \
       [HIPJIT_IF_PARENTHESISED(HIPJIT_FIRST(__VA_ARGS__, ~), HIPJIT_DROP, HIPJIT_CAPTURES)( \
           __VA_ARGS__)] HIPJIT_FROM_PARENTHESIS(__VA_ARGS__),                               \
-      HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__)))                                   \
+      HIPJIT_SITE_OF(HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__))))                   \
       HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are captures, not expressions.
@@ -26,6 +27,10 @@
 
 namespace hipjit {
 namespace detail {
+
+/// Gives an operator the shared code that `text`, which `unit` holds, may name.
+HIPJIT_API void add_shared_code(Operand& op, std::string_view text, int unit);
+HIPJIT_API Operand lambda_operand(const Site& site, const std::type_info& closure);
 
 /// What operators made of text have in common. Each call returns a changed copy.
 template <class Self>
@@ -45,8 +50,10 @@ class UserCode {
   }
 
   /// Adds functions, types or constants for the operator to use. They need no `__device__`.
-  Self with_code(std::string_view code) const {
-    return adding(Operand::leaf({intern(code), nullptr, Role::helper, 0, 0}));
+  Self with_code(std::string_view code, int unit = this_unit()) const {
+    Self copy = adding(Operand::leaf({intern(code), nullptr, Role::helper, 0, 0}));
+    add_shared_code(copy.m_operand, code, unit);
+    return copy;
   }
 
   const Operand& operand() const { return m_operand; }
@@ -54,8 +61,7 @@ class UserCode {
  private:
   friend Self;
 
-  UserCode(Role role, std::string_view text, const Type* result)
-      : m_operand(Operand::leaf({intern(text), result, role, 0, 0})) {}
+  explicit UserCode(const Operand& operand) : m_operand(operand) {}
 
   Self adding(const Operand& child) const {
     Self copy = static_cast<const Self&>(*this);
@@ -74,24 +80,27 @@ class Operator : public detail::UserCode<Operator<Result>> {
  public:
   using result_type = Result;
 
-  explicit Operator(std::string_view text)
-      : detail::UserCode<Operator>(detail::Role::expression, text, detail::type_if_any<Result>()) {}
+  explicit Operator(std::string_view text, int unit = detail::this_unit())
+      : detail::UserCode<Operator>(
+            detail::Operand::leaf({detail::intern(text), detail::type_if_any<Result>(),
+                                   detail::Role::expression, 0, 0})) {
+    detail::add_shared_code(this->m_operand, text, unit);
+  }
 };
 
 /// `op<R>` converts its result to R, which tells a transform iterator its value type.
 template <class Result = void>
-Operator<Result> op(std::string_view text) {
-  return Operator<Result>(text);
+Operator<Result> op(std::string_view text, int unit = detail::this_unit()) {
+  return Operator<Result>(text, unit);
 }
 
 /// What HIPJIT_LAMBDA makes.
 template <class Closure>
 class Lambda : public detail::UserCode<Lambda<Closure>> {
  public:
-  Lambda(const Closure& closure, std::string_view text)
-      : detail::UserCode<Lambda>(detail::Role::lambda, text, nullptr), m_closure(closure) {
-    if constexpr (detail::is_valid<CallOperator, Closure>) add_signature(&Closure::operator());
-  }
+  template <class GetSite>
+  Lambda(const Closure& closure, const GetSite& site)
+      : detail::UserCode<Lambda>(description(site)), m_closure(closure) {}
   Lambda(const Lambda&) = default;
   Lambda& operator=(const Lambda& other) {
     if (this == &other) return *this;
@@ -110,13 +119,23 @@ class Lambda : public detail::UserCode<Lambda<Closure>> {
   template <class T>
   using CallOperator = decltype(&T::operator());
 
+  template <class GetSite>
+  static const detail::Operand& description(const GetSite& site) {
+    static const detail::Operand& operand = *[&] {
+      // Never destroyed, so that calls from static destructors still find it.
+      auto* const made = new detail::Operand(detail::lambda_operand(site(), typeid(Closure)));
+      if constexpr (detail::is_valid<CallOperator, Closure>)
+        add_signature(*made, &Closure::operator());
+      return made;
+    }();
+    return operand;
+  }
+
   template <class Result, class... Parameters>
-  void add_signature(Result (Closure::*)(Parameters...) const) {
+  static void add_signature(detail::Operand& operand, Result (Closure::*)(Parameters...) const) {
     int number = -1;
-    for (const Type* type : {detail::type_if_any<Result>(), &type_of<Parameters>()...}) {
-      this->m_operand.add(
-          detail::Operand::leaf({nullptr, type, detail::Role::parameter, 0, number++}));
-    }
+    for (const Type* type : {detail::type_if_any<Result>(), &type_of<Parameters>()...})
+      operand.add({nullptr, type, detail::Role::parameter, 0, number++});
   }
 
   std::optional<Closure> m_closure;  // A closure cannot be assigned, but an iterator must be.
@@ -130,8 +149,8 @@ class zip_function {
 
   template <class... Ts>
   auto operator()(const tuple<Ts...>& parts) const
-      -> std::invoke_result_t<const Function&, const Ts&...> {
-    return spread(parts, std::index_sequence_for<Ts...>{});
+      -> std::invoke_result_t<Function&, const Ts&...> {
+    return detail::spread(parts, m_function);
   }
 
   detail::Operand operand() const {
@@ -139,12 +158,7 @@ class zip_function {
   }
 
  private:
-  template <class Tuple, std::size_t... indices>
-  decltype(auto) spread(const Tuple& parts, std::index_sequence<indices...>) const {
-    return m_function(get<indices>(parts)...);
-  }
-
-  Function m_function;
+  mutable std::decay_t<Function> m_function;
 };
 
 template <class Function>
@@ -163,9 +177,9 @@ using SortKeys = Keys<1>;
 
 namespace detail {
 
-template <class Closure>
-Lambda<Closure> make_lambda(const Closure& closure, std::string_view text) {
-  return {closure, text};
+template <class Closure, class GetSite>
+Lambda<Closure> make_lambda(const Closure& closure, const GetSite& site) {
+  return {closure, site};
 }
 
 template <class Key>
@@ -179,13 +193,13 @@ SortKey sort_key(const Adaptor& direction, const Key& key) {
   }
 }
 
-/// What `Function` returns for an Input. Text that names no result type is taken to keep its type,
-/// or that of a tuple's first part; the device still computes with the expression's own type.
-template <class Function, class Input, class = void>
-struct ResultOf : meta::Identity<Input> {};
-template <class Function, class Input>
-struct ResultOf<Function, Input, std::void_t<std::invoke_result_t<const Function&, const Input&>>>
-    : meta::Identity<std::decay_t<std::invoke_result_t<const Function&, const Input&>>> {};
+template <class Function>
+inline constexpr bool is_untyped_text = std::is_same_v<Function, Operator<>>;
+template <class Function>
+inline constexpr bool is_untyped_text<zip_function<Function>> = is_untyped_text<Function>;
+
+// Text that names no result type is taken to keep its input's, or that of a tuple's first part. The
+// device still computes with the expression's own type.
 template <class Result, class Input>
 struct ResultOf<Operator<Result>, Input>
     : std::conditional_t<std::is_void_v<Result>, meta::Identity<Input>, meta::Identity<Result>> {};

@@ -62,7 +62,7 @@ constexpr Literal<T> term_of(const T& value) {
 }
 template <class T>
 auto term_of(const device_reference<T>& element) {
-  return term_of(element.get());
+  return Literal<std::remove_const_t<T>>{element.get()};
 }
 
 template <class Op, class Left, class Right>
@@ -143,7 +143,7 @@ inline constexpr Expression<Argument<9>> _10{};
 /// The operator that gives the opposite of a predicate, for any number of operands.
 template <class Predicate>
 auto not_fn(const Predicate& predicate) {
-  return !placeholders::Expression<Predicate>{predicate};
+  return !placeholders::Expression<std::decay_t<Predicate>>{predicate};
 }
 
 }  // namespace hipjit

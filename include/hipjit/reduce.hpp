@@ -30,13 +30,35 @@ HIPJIT_API void require_room_for_groups(const Policy& policy, const Operand& key
                                         std::int64_t count, const Operand& equal,
                                         const Operand& outputs);
 
+/// Of `count` items that the host takes to be Items.
+template <class Item, class T, class Op>
+T reduce_items(const Policy& policy, const Operand& items, std::int64_t count, T init,
+               const Op& op) {
+  reduce(policy, items, Ranges::whole(count), accumulator_type<T, Item, Op>(), describe(op),
+         value_operand(init), Destination::on_host(&init));
+  return init;
+}
+
 template <class Input, class Output, class T, class Op>
 Output reduce_each(const Policy& policy, const Input& first, const Ranges& ranges, Output result,
                    const T& init, const Op& op) {
-  reduce(policy, describe(first), ranges, type_of<T>(), describe(op), value_operand(init),
-         describe(result));
+  reduce(policy, describe(first), ranges, accumulator_type<Unwrapped<T>, ValueOf<Input>, Op>(),
+         describe(op), value_operand(init), describe(result));
   return result + ranges.count;
 }
+
+/// Thrust's default adds in the type of `init`, which may itself be a guess.
+template <class Input, class T>
+using DefaultSum =
+    plus<std::conditional_t<std::is_same_v<Unwrapped<T>, ValueOf<Input>>, void, Unwrapped<T>>>;
+
+/// Thrust's default for reduce_by_key adds in the output's type. That shows only if it drops the
+/// items' fractions, or their sum's sign.
+template <class Item, class Result>
+using DefaultGroupSum =
+    plus<std::conditional_t<meta::is_integer<Result> &&
+                                (meta::is_float<Item> || std::is_same_v<Result, bool>),
+                            Result, void>>;
 
 template <class Input, class Less>
 Input extreme_element(const Policy& policy, Extremum wanted, Input first, Input last,
@@ -62,29 +84,31 @@ Output extreme_of_each(const Policy& policy, Extremum wanted, const Input& first
 
 }  // namespace detail
 
-template <class Input, class T, class Op = plus<>>
-T reduce(const Policy& policy, Input first, Input last, T init, const Op& op = {}) {
-  detail::reduce(policy, detail::describe(first), detail::Ranges::whole(last - first), type_of<T>(),
-                 detail::describe(op), detail::value_operand(init),
-                 detail::Destination::on_host(&init));
-  return init;
+template <class Input, class T, class Op = detail::DefaultSum<Input, T>>
+detail::Unwrapped<T> reduce(const Policy& policy, Input first, Input last, T init,
+                            const Op& op = {}) {
+  return detail::reduce_items<detail::ValueOf<Input>, detail::Unwrapped<T>>(
+      policy, detail::describe(first), last - first, init, op);
 }
 
 template <class Input>
 detail::ValueOf<Input> reduce(const Policy& policy, Input first, Input last) {
+  detail::require_true_value_type(policy, first);
   return hipjit::reduce(policy, first, last, detail::ValueOf<Input>{});
 }
 HIPJIT_POLICY_IS_OPTIONAL(reduce);
 
 /// Leaves the result on the device, so that par_nosync need not wait.
-template <class Input, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
+template <class Input, class Output, class T = detail::ValueOf<Input>,
+          class Op = detail::DefaultSum<Input, T>>
 void reduce_into(const Policy& policy, Input first, Input last, Output result, T init = {},
                  const Op& op = {}) {
   detail::reduce_each(policy, first, detail::Ranges::whole(last - first), result, init, op);
 }
 HIPJIT_POLICY_IS_OPTIONAL(reduce_into);
 
-template <class Input, class Output, class T = detail::ValueOf<Input>, class Op = plus<>>
+template <class Input, class Output, class T = detail::ValueOf<Input>,
+          class Op = detail::DefaultSum<Input, T>>
 Output segmented_reduce(const Policy& policy, Input first, Input last, const Segments& segments,
                         Output result, T init = {}, const Op& op = {}) {
   return detail::reduce_each(policy, first, detail::Ranges::of(last - first, segments), result,
@@ -94,7 +118,7 @@ HIPJIT_POLICY_IS_OPTIONAL(segmented_reduce);
 
 /// Writes the first key and the reduced values of each run of equal keys; returns both ends.
 template <class Keys, class Values, class KeysOut, class ValuesOut, class Equal = equal_to<>,
-          class Op = plus<>>
+          class Op = detail::DefaultGroupSum<detail::ValueOf<Values>, detail::ValueOf<ValuesOut>>>
 pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys last, Values values,
                                        KeysOut keys_out, ValuesOut values_out,
                                        const Equal& equal = {}, const Op& op = {}) {
@@ -103,8 +127,8 @@ pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys first, Keys la
       detail::compose<void>(detail::adaptor::zip, keys_out, values_out));
   std::int64_t groups = 0;
   detail::reduce_by_key(policy, detail::describe(first), detail::describe(values), last - first,
-                        type_of<detail::Accumulator<Op, Values>>(), detail::describe(equal),
-                        detail::describe(op), detail::describe(keys_out),
+                        type_of<detail::Accumulator<detail::ValueOf<Values>, Op>>(),
+                        detail::describe(equal), detail::describe(op), detail::describe(keys_out),
                         detail::describe(values_out), detail::Destination::on_host(&groups));
   return {keys_out + groups, values_out + groups};
 }

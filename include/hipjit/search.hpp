@@ -25,9 +25,8 @@ template <class Sorted, class T, class Less>
 std::int64_t find_bound(const Policy& policy, Bound bound, const Sorted& first, const Sorted& last,
                         const T& value, const Less& less) {
   std::int64_t result = 0;
-  find_bounds(policy, bound, describe(first), last - first,
-              make_constant_iterator(plain(value)).operand(), 1, describe(less),
-              Destination::on_host(&result));
+  find_bounds(policy, bound, describe(first), last - first, describe(make_constant_iterator(value)),
+              1, describe(less), Destination::on_host(&result));
   return result;
 }
 

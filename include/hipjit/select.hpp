@@ -15,13 +15,15 @@ HIPJIT_API std::int64_t select(const Policy& policy, const Operand& flagged, std
 HIPJIT_API std::int64_t partition(const Policy& policy, const Operand& flagged, std::int64_t count,
                                   const Operand& output);
 
-template <class Input, class Predicate>
-Operand flagged(const Input& first, const Predicate& predicate) {
-  return compose<ValueOf<Input>>(adaptor::flagged, first, predicate);
-}
 template <class Input, class Stencil, class Predicate>
 Operand flagged(const Input& first, const Stencil& stencil, const Predicate& predicate) {
   return compose<ValueOf<Input>>(adaptor::zip, first, flags(stencil, predicate));
+}
+template <class Input, class Predicate>
+Operand flagged(const Input& first, const Predicate& predicate) {
+  if (mapped(first, predicate).is(adaptor::transform))
+    return compose<ValueOf<Input>>(adaptor::flagged, first, predicate);
+  return flagged(first, first, predicate);  // It needs references, not the copies that are kept.
 }
 
 template <class Selected, class Rejected>

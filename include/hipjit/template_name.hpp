@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hipjit/export.h>
+#include <hipjit/portable/floats.hpp>
 
 #include <string>
 #include <string_view>
@@ -24,6 +25,24 @@ HIPJIT_API std::string name_inside(const std::type_info& named);
 template <class T>
 struct DeviceName {
   static std::string get() { return detail::name_inside(typeid(detail::Named<T>)); }
+};
+
+/// The half that every kernel knows. compile() makes hipjit's other types known by their own names.
+template <>
+struct DeviceName<half> {
+  static std::string get() { return "__half"; }
+};
+template <>
+struct DeviceName<const half> {
+  static std::string get() { return "__half const"; }
+};
+template <class T>
+struct DeviceName<T*> {
+  static std::string get() {
+    if constexpr (std::is_function_v<T> || std::is_array_v<T>)
+      return detail::name_inside(typeid(detail::Named<T*>));
+    return DeviceName<T>::get() + "*";
+  }
 };
 
 namespace detail {

@@ -18,15 +18,16 @@ HIPJIT_API void for_each(const Policy& policy, const Operand& items, std::int64_
 
 template <class Input, class Output, class Op>
 Output transform(const Policy& policy, Input first, Input last, Output result, const Op& op) {
-  detail::map(policy,
-              detail::compose<detail::ValueOf<Input>>(detail::adaptor::transform, first, op),
-              last - first, detail::describe(result));
+  detail::map(policy, detail::transformed<detail::ValueOf<Input>>(first, op), last - first,
+              detail::describe(result));
   return result + (last - first);
 }
 
 template <class Input, class Second, class Output, class Op>
 Output transform(const Policy& policy, Input first, Input last, Second second, Output result,
                  const Op& op) {
+  detail::require_range(detail::describe(first), last - first);
+  detail::require_range(detail::describe(second), last - first);
   const auto pairs = make_zip_iterator(first, second);
   return hipjit::transform(policy, pairs, pairs + (last - first), result, zip_function<Op>(op));
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <hipjit/export.h>
-#include <hipjit/detail/macros.hpp>
 #include <hipjit/portable/complex.hpp>
-#include <hipjit/portable/tuple.hpp>
+#include <hipjit/portable/enums.hpp>
+#include <hipjit/shared.hpp>
 
 #include <array>
 #include <cstddef>
@@ -15,34 +15,33 @@
 
 /// Lets operators name a struct's fields: HIPJIT_STRUCT(Hit, t, id). List every field, at namespace
 /// scope, in the struct's own namespace or the global one. Without it, a struct is opaque bytes.
-#define HIPJIT_STRUCT(Struct, ...)                                                              \
-  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Struct>) {          \
-    const auto takes_one_more =                                                                 \
-        [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{                  \
-                           HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) {};               \
-    return ::hipjit::detail::struct_type(#Struct, sizeof(Struct), alignof(Struct),              \
-                                         {HIPJIT_FOR_EACH(HIPJIT_FIELD, Struct, __VA_ARGS__)},  \
-                                         ::hipjit::detail::listing_of<Struct>(takes_one_more)); \
-  }                                                                                             \
+#define HIPJIT_STRUCT(Struct, ...)                                                             \
+  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Struct>) {         \
+    const auto takes_one_more =                                                                \
+        [](auto* self) -> decltype(void(std::remove_pointer_t<decltype(self)>{                 \
+                           HIPJIT_FOR_EACH(HIPJIT_BRACES, , __VA_ARGS__){}})) {};              \
+    return ::hipjit::detail::struct_type(#Struct, sizeof(Struct), alignof(Struct),             \
+                                         {HIPJIT_FOR_EACH(HIPJIT_FIELD, Struct, __VA_ARGS__)}, \
+                                         ::hipjit::detail::listing_of<Struct>(takes_one_more), \
+                                         ::hipjit::detail::construction_of<Struct>());         \
+  }                                                                                            \
   static_assert(std::is_trivially_copyable_v<Struct>, #Struct " must be trivially copyable")
 
 /// Lets operators name an enum's values: HIPJIT_ENUM(Color, red, green). Without it, device code
 /// sees the underlying integer.
-#define HIPJIT_ENUM(Enum, ...)                                                                   \
-  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Enum>) {             \
-    return ::hipjit::detail::enum_type(#Enum, ::hipjit::type_of<std::underlying_type_t<Enum>>(), \
-                                       {HIPJIT_FOR_EACH(HIPJIT_ENUMERATOR, Enum, __VA_ARGS__)}); \
-  }                                                                                              \
+#define HIPJIT_ENUM(Enum, ...)                                                                  \
+  [[maybe_unused]] inline const ::hipjit::Type& hipjit_describe(::HipjitTag<Enum>) {            \
+    return ::hipjit::detail::enum_type(#Enum,                                                   \
+                                       ::hipjit::type_of<::hipjit::detail::IntegerOf<Enum>>(),  \
+                                       {HIPJIT_FOR_EACH(HIPJIT_ENUMERATOR, Enum, __VA_ARGS__)}, \
+                                       ::hipjit::detail::own_operators<Enum>());                \
+  }                                                                                             \
   static_assert(std::is_enum_v<Enum>)
 
 #define HIPJIT_BRACES(unused, field) {},
 #define HIPJIT_FIELD(Struct, field) \
   {#field, &::hipjit::type_of<decltype(Struct::field)>(), offsetof(Struct, field)},
 #define HIPJIT_ENUMERATOR(Enum, name) {#name, static_cast<long long>(Enum::name)},
-
-/// Global, so that argument-dependent lookup searches there as well as in T's namespace.
-template <class T>
-struct HipjitTag {};
 
 namespace hipjit {
 
@@ -69,6 +68,41 @@ constexpr Listing listing_of(const TakesOneMore&) {
   return std::is_invocable_v<TakesOneMore, Struct*> ? Listing::incomplete : Listing::complete;
 }
 
+/// What the host does when it makes a struct, besides filling in the fields that it is given.
+enum class Construction { plain, member_initialisers, constructors };
+
+template <class Struct>
+constexpr Construction construction_of() {
+  if (!std::is_aggregate_v<Struct>) return Construction::constructors;
+  return std::is_trivially_default_constructible_v<Struct> ||
+                 !std::is_default_constructible_v<Struct>
+             ? Construction::plain
+             : Construction::member_initialisers;
+}
+
+/// The integer that behaves as the enum does. One without a fixed type is stored as unsigned, but
+/// becomes an int in arithmetic.
+template <class Enum, class = void>
+struct EnumInteger : meta::Identity<std::underlying_type_t<Enum>> {};
+template <class Enum>
+struct EnumInteger<
+    Enum, std::enable_if_t<sizeof(Enum) == sizeof(int) && std::is_convertible_v<Enum, int> &&
+                           std::is_same_v<decltype(std::declval<Enum>() << 0), int>>>
+    : meta::Identity<int> {};
+template <class Enum>
+using IntegerOf = typename EnumInteger<Enum>::Type;
+
+/// The operators that the user has overloaded for the enum.
+template <class Enum>
+constexpr OperatorSet own_operators() {
+  if (std::is_same_v<Enum, std::byte>) return 0;  // Its operators are its integer's.
+#define HIPJIT_OWN(name, symbol, is_arithmetic) \
+  enum_probes::own_##name(enum_probes::Exactly<Enum>()) |
+  return HIPJIT_ENUM_OPERATORS(HIPJIT_OWN)(enum_probes::has_three_way<Enum> ? k_order_operators
+                                                                            : 0);
+#undef HIPJIT_OWN
+}
+
 struct Enumerator {
   std::string_view name;
   long long value;
@@ -85,12 +119,19 @@ HIPJIT_API const Type& pair_type(const Type& first, const Type& second);
 HIPJIT_API const Type& tuple_type(std::initializer_list<const Type*> parts);
 HIPJIT_API const Type& opaque_type(std::size_t size, std::size_t alignment);
 HIPJIT_API const Type& enum_type(std::string_view name, const Type& underlying,
-                                 std::initializer_list<Enumerator> values);
+                                 std::initializer_list<Enumerator> values, OperatorSet own);
 HIPJIT_API const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
-                                   std::initializer_list<FieldDescription> fields, Listing listing);
+                                   std::initializer_list<FieldDescription> fields, Listing listing,
+                                   Construction construction);
 /// A type that host and device both take from a header under hipjit/portable/.
 HIPJIT_API const Type& portable_type(std::string_view spelling, std::string_view header,
                                      std::size_t size, std::size_t alignment);
+
+/// A class or enum that shared code declares, or null. Only an enum has an `underlying` type.
+HIPJIT_API const Type* shared_type(const std::type_info& type, int unit, std::size_t size,
+                                   std::size_t alignment, const Type* underlying = nullptr,
+                                   OperatorSet own = 0);
+[[noreturn]] HIPJIT_API void refuse_unshared(const std::type_info& type);
 
 template <class T>
 using Describable = decltype(hipjit_describe(HipjitTag<T>{}));
@@ -105,6 +146,16 @@ inline constexpr bool is_valid<Expression, T, std::void_t<Expression<T>>> = true
 
 template <class T>
 const Type& describe_type(HipjitTag<T>) {
+  static_assert(std::is_same_v<T, Unwrapped<T>>,
+                "this is a reference to an element: pass its get()");
+  if constexpr (std::is_enum_v<T>) {
+    const Type* const shared = shared_type(typeid(T), this_unit(), sizeof(T), alignof(T),
+                                           &type_of<IntegerOf<T>>(), own_operators<T>());
+    if (shared) return *shared;
+  } else if constexpr (std::is_class_v<T> || std::is_union_v<T>) {
+    if (const Type* shared = shared_type(typeid(T), this_unit(), sizeof(T), alignof(T)))
+      return *shared;
+  }
   if constexpr (is_valid<Describable, T>) {
     return hipjit_describe(HipjitTag<T>{});
   } else if constexpr (std::is_same_v<T, bool>) {
@@ -121,12 +172,17 @@ const Type& describe_type(HipjitTag<T>) {
                       : std::is_same_v<T, float8_e4m3> ? "float8_e4m3"
                                                        : "float8_e5m2");
   } else if constexpr (std::is_enum_v<T>) {
-    return type_of<std::underlying_type_t<T>>();
+    if (own_operators<T>() == 0) return type_of<IntegerOf<T>>();
+    return enum_type(unqualified_name<T>(), type_of<IntegerOf<T>>(), {}, own_operators<T>());
   } else if constexpr (is_valid<ComplexLike, T>) {
     return complex_type(type_of<typename T::value_type>());
   } else {
-    static_assert(std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>,
-                  "hipjit moves values as bytes, so their type must be trivially copyable");
+    static_assert(
+        (std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>) ||
+            may_be_shared<T>(),
+        "hipjit moves values as bytes, so their type must be trivially copyable");
+    if (!std::is_trivially_copy_constructible_v<T> || !std::is_trivially_destructible_v<T>)
+      refuse_unshared(typeid(T));
     return opaque_type(sizeof(T), alignof(T));
   }
 }

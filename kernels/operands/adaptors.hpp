@@ -133,15 +133,16 @@ struct Shifted {
   Index offset;
 
   HIPJIT_INLINE Index moved(Index index) const { return index + offset; }
-  template <int run>
-  HIPJIT_INLINE Share<run> moved(Share<run> share) const {
+  template <int run, bool backward>
+  HIPJIT_INLINE Share<run, backward> moved(Share<run, backward> share) const {
     share.base += offset;
     return share;
   }
 
   HIPJIT_INLINE Value load(Index index) const { return base.load(moved(index)); }
-  template <int run, int size>
-  HIPJIT_INLINE void load(const Share<run>& share, Value (&items)[size]) const {
+  HIPJIT_INLINE decltype(auto) at(Index index) const { return base.at(moved(index)); }
+  template <class Part, int size>
+  HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
     base.load(moved(share), items);
   }
   template <class Where, class What>
@@ -193,25 +194,6 @@ struct Random : Computed<Random<Engine, Distribution>, typename Distribution::re
   }
 };
 
-struct EvenBins {
-  double lower;
-  double upper;
-  Index bins;
-
-  template <class Item>
-  HIPJIT_INLINE Index operator()(const Item& item) const {
-    const auto x = static_cast<double>(item);
-    const bool is_inside = (x >= lower) & (x < upper);
-    const double scale = upper - lower > 1e280 ? 0x1p-64 : 1;  // Exact, and keeps products finite.
-    // Dividing last puts an item that lies exactly on an edge in the bin that starts there.
-    const double place =
-        (x - lower) * (static_cast<double>(bins) * scale) / ((upper - lower) * scale);
-    const double bin = is_inside ? lesser(place, static_cast<double>(bins - 1)) : -1;
-    // Without AVX-512, only conversions to 32 bits vectorise.
-    return bins <= 0x7fffffff ? static_cast<int>(bin) : static_cast<Index>(bin);
-  }
-};
-
 template <class Base, class Op, class Output>
 HIPJIT_INLINE auto make_differences(const Base& base, const Op& op, const Output&) {
   using Stored = typename ValueOf<Output>::Type;
@@ -258,8 +240,22 @@ HIPJIT_INLINE Random<Engine, Distribution> make_random(const Engine& engine,
                                                        Index start) {
   return {{}, engine, distribution, start};
 }
-HIPJIT_INLINE EvenBins make_even_bins(double lower, double upper, Index bins) {
-  return {lower, upper, bins};
+
+/// Gives the part of a tuple that `number` counts from 1, or None if there is no such part.
+template <int number>
+struct TuplePart {
+  template <class Tuple>
+  HIPJIT_INLINE auto operator()(const Tuple& parts) const {
+    if constexpr (number <= meta::part_count<Tuple>) {
+      return hipjit::get<number - 1>(parts);
+    } else {
+      return None{};
+    }
+  }
+};
+template <int number>
+HIPJIT_INLINE TuplePart<number> make_part() {
+  return {};
 }
 
 /// Counts from 1, as `_1` does.

@@ -72,6 +72,27 @@ struct Transform {
 template <class Base, class Op>
 inline constexpr bool takes_batches<Transform<Base, Op>> = takes_batches<Op>;
 
+/// A Transform whose operator gets references into memory, and so reads only what it asks for.
+template <class Base, class Op>
+struct TransformByReference {
+  using Item = decltype(meta::declval<const Base&>().at(0));
+  using Value = meta::Plain<decltype(meta::declval<const Op&>()(meta::declval<Item&>()))>;
+
+  Base base;
+  Op op;
+
+  HIPJIT_INLINE Value load(Index index) const {
+    Item item = base.at(index);
+    return settled<Value>(op(item));
+  }
+  HIPJIT_INLINE Value at(Index index) const { return load(index); }
+  template <class Part, int size>
+  HIPJIT_INLINE void load(const Part& share, Value (&items)[size]) const {
+#pragma unroll
+    for (int slot = 0; slot < size; ++slot) items[slot] = load(share.index(slot));
+  }
+};
+
 template <class Base, class Op>
 struct TransformOutput {
   Base base;
@@ -89,6 +110,16 @@ struct TransformOutput {
       if (share.holds(slot)) outputs[slot] = op(items[slot]);
     }
     base.store(share, outputs);
+  }
+};
+
+template <class Base, class Read, class Write>
+struct TransformInputOutput : Transform<Base, Read> {
+  Write write;
+
+  template <class Where, class What>
+  HIPJIT_INLINE void store(const Where& where, const What& what) const {
+    TransformOutput<Base, Write>{this->base, write}.store(where, what);
   }
 };
 
@@ -219,6 +250,15 @@ HIPJIT_INLINE Discard make_discard() { return {}; }
 template <class Base, class Op>
 HIPJIT_INLINE Transform<Base, Op> make_transform(const Base& base, const Op& op) {
   return {base, op};
+}
+template <class Base, class Op>
+HIPJIT_INLINE auto make_transform_by_reference(const Base& base, const Op& op) {
+  return TransformByReference<Base, Op>{base, op};
+}
+template <class Base, class Read, class Write>
+HIPJIT_INLINE auto make_transform_input_output(const Base& base, const Read& read,
+                                               const Write& write) {
+  return TransformInputOutput<Base, Read, Write>{{base, read}, write};
 }
 template <class Base, class Op>
 HIPJIT_INLINE TransformOutput<Base, Op> make_transform_output(const Base& base, const Op& op) {

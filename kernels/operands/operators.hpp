@@ -13,11 +13,7 @@ struct ZipFunction {
 
   template <class Tuple>
   HIPJIT_INLINE decltype(auto) operator()(Tuple&& parts) const {
-    return spread(parts, meta::IndicesBelow<meta::part_count<meta::Plain<Tuple>>>{});
-  }
-  template <class Tuple, meta::Size... indices>
-  HIPJIT_INLINE decltype(auto) spread(Tuple& parts, meta::Indices<indices...>) const {
-    return op(hipjit::get<indices>(parts)...);
+    return hipjit::detail::spread(parts, op);
   }
 };
 

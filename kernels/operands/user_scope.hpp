@@ -27,9 +27,9 @@ struct alignas(alignment) Undescribed {
 /// An argument that is aligned more strictly than kernel arguments are.
 template <class T>
 HIPJIT_INLINE T from_words(const unsigned long* words) {
-  T value;
-  copy_bytes(&value, words, sizeof(T));
-  return value;
+  Uninitialized<T, 1> value;
+  copy_bytes(value.data(), words, sizeof(T));
+  return value[0];
 }
 
 }  // namespace hipjit::kernels

@@ -11,6 +11,8 @@ template <class Number>
 HIPJIT_INLINE meta::Size bin_of(const Number& number, Index bins) {
   if constexpr (meta::is_float<Number>) {
     if (!(number >= 0 && number < static_cast<double>(bins))) return bins;
+  } else if constexpr (sizeof(Number) > sizeof(Index)) {
+    if (static_cast<uint128>(number) >= static_cast<uint128>(bins)) return bins;
   }
   return static_cast<meta::Size>(static_cast<Index>(number));
 }

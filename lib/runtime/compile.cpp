@@ -4,6 +4,7 @@
 
 #include "runtime/cpu/sanitizer.hpp"
 #include "runtime/module_state.hpp"
+#include "shared_code/kernel_source.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
@@ -50,7 +51,7 @@ Request make_request(std::string_view source, const Strings& names, const Compil
                   .target = options.device.properties().target};
   for (const Header& header : options.headers)
     request.headers.push_back({header.name, header.text});
-  return request;
+  return with_shared_code(std::move(request));
 }
 
 Module load(Backend& backend, Program program) {

@@ -5,7 +5,9 @@
 // are accepted, in linear time. Tokens view the text, which must outlive them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -70,6 +72,19 @@ class Lexer {
 
 /// All tokens but comments.
 std::vector<Token> tokenize(std::string_view text);
+
+inline bool is_any_of(const Token& token, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, token.text) != choices.end();
+}
+
+/// The index of the bracket that closes the one at `open`, or the number of tokens if none does.
+inline std::size_t closing_bracket(std::span<const Token> tokens, std::size_t open) {
+  for (int depth = 0; open < tokens.size(); ++open) {
+    if (is_any_of(tokens[open], {"(", "[", "{"})) ++depth;
+    if (is_any_of(tokens[open], {")", "]", "}"}) && --depth == 0) break;
+  }
+  return open;
+}
 
 struct Directive {
   std::string name;       ///< Such as "define". Empty for a lone '#'.

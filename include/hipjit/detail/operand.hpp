@@ -5,7 +5,7 @@
 #pragma once
 
 #include <hipjit/device_ptr.hpp>
-#include <hipjit/portable/functional.hpp>
+#include <hipjit/portable/iterators.hpp>
 #include <hipjit/type.hpp>
 
 #include <cstdint>
@@ -24,9 +24,11 @@ struct Adaptor {
 
 /// Those that the public headers use. The library defines one for each such function.
 namespace adaptor {
-HIPJIT_API extern const Adaptor argument, ascending, binary, by, constant, counting, descending,
-    descents, discard, even_bins, flagged, flagged_heads, literal, nullary, on_keys, permutation,
-    random, reverse, transform, transform_output, unary, zip, zip_function;
+HIPJIT_API extern const Adaptor argument, ascending, binary, by, compare_either, constant, counting,
+    descending, descents, discard, either_output, empty_functor, functor, even_bins,
+    even_integer_bins, first_of_either, flagged, flagged_heads, literal, nullary, on_keys,
+    permutation, random, replacing_output, reverse, second_of_either, shifted, transform,
+    transform_input_output, transform_output, unary, zip, zip_function;
 }  // namespace adaptor
 
 enum class Role : std::uint16_t {
@@ -41,6 +43,7 @@ enum class Role : std::uint16_t {
   helper,     ///< `text` is code that precedes the operator.
   alias,      ///< `type` is visible by the name `text`.
   parameter,  ///< The `type` of a lambda's parameter `number`, or with -1 of its result.
+  context,    ///< `type` has the shared code that the text needs, and where the host saw it.
   // Anywhere:
   include,   ///< Generates nothing but #include <hipjit/`text`>.
   constant,  ///< A kernel's Config::`text`, which is `type` if there is one, or else `number`.
@@ -150,6 +153,8 @@ class HIPJIT_API Operand {
     *m_words.grow(1) = word;
     return add(argument);
   }
+  /// Lets each of this iterator's ranges start anywhere, as long as its array has enough items.
+  Operand& allow_shifts();
   /// Says that this iterator's items are used in reverse (-1) or in any order (0).
   Operand& redirect(int direction);
 
@@ -185,6 +190,9 @@ class HIPJIT_API Operand {
 /// Throws if the iterator is known not to have `count` items.
 HIPJIT_API void require_range(const Operand& iterator, std::int64_t count);
 
+/// The iterator that yields op(item). `item` is what the host takes that to be, or null.
+HIPJIT_API Operand transformed(const Operand& items, const Operand& op, const Type* item);
+
 /// A plain value; a pointer or device_ptr arrives as a raw pointer.
 template <class T>
 Operand value_operand(const T& value) {
@@ -204,6 +212,11 @@ Operand value_operand(const device_ptr<T>& pointer) {
 }
 
 template <class T>
+Operand value_operand(const device_reference<T>& element) {
+  return value_operand(element.get());
+}
+
+template <class T>
 const Type* type_if_any() {
   if constexpr (std::is_void_v<T>) {
     return nullptr;
@@ -217,14 +230,37 @@ inline Operand builtin(Builtin op, const Type* type = nullptr) {
   return Operand::leaf({nullptr, type, Role::builtin, 0, static_cast<int>(op)});
 }
 
+/// The operator that calls a shared function.
+HIPJIT_API const Operand& function_operand(const void* address, int unit);
+
 /// Specialise this, or give a class `Operand operand() const`, to make it an iterator or operator.
+/// What is neither must be a shared functor.
 template <class T, class = void>
 struct Describe {
   static_assert(
-      sizeof(T) == 0,
-      "hipjit cannot see inside this iterator or functor: pass a device_ptr or raw pointer, "
-      "one of hipjit's iterators or functors, hipjit::op(\"...\") or HIPJIT_LAMBDA(...)");
+      may_be_shared<T>(),
+      "hipjit cannot run this functor or iterator on a device. Define a functor inside "
+      "HIPJIT_SHARED(...) or in a header that HIPJIT_SHARE_HEADER names, and write a lambda "
+      "as HIPJIT_LAMBDA(captures, (parameters) { ... }). An iterator must be a pointer or one of "
+      "hipjit's");
+  static_assert(!std::is_polymorphic_v<T>,
+                "hipjit cannot pass a device a functor with virtual functions");
+
+  static Operand operand(const T& functor) {
+    static const Type* const type = shared_type(typeid(T), this_unit(), sizeof(T), alignof(T));
+    if (!type) refuse_unshared(typeid(T));
+    if (std::is_empty_v<T> && sizeof(T) == 1)
+      return Operand::leaf({adaptor::empty_functor.name, type, Role::apply, 0, 0});
+    return Operand::apply(adaptor::functor).add(Operand::value(*type, std::addressof(functor)));
+  }
 };
+
+/// A class that derives from a built-in functor is not one.
+template <class Op, class = void>
+inline constexpr bool is_builtin = false;
+template <class Op>
+inline constexpr bool is_builtin<Op, decltype(void(Op::k_builtin))> =
+    std::is_same_v<Op, typename Op::Self>;
 
 template <class T>
 decltype(auto) describe(const T& object) {
@@ -237,7 +273,13 @@ struct Describe<T, decltype(void(std::declval<const T&>().operand()))> {
 };
 template <class T>
 struct Describe<T*> {
-  static Operand operand(T* pointer) { return Operand::pointer(type_of<T>(), pointer); }
+  static Operand operand(T* pointer) {
+    if constexpr (std::is_function_v<T>) {
+      return function_operand(reinterpret_cast<const void*>(pointer), this_unit());
+    } else {
+      return Operand::pointer(type_of<T>(), pointer);
+    }
+  }
 };
 template <class T>
 struct Describe<device_ptr<T>> {
@@ -262,16 +304,17 @@ struct Describe<std::__wrap_iter<T*>> {
 #endif
 
 template <class T>
-struct Describe<T, std::enable_if_t<std::is_same_v<decltype(T::k_builtin), const Builtin>>> {
+struct Describe<T, std::enable_if_t<is_builtin<T>>> {
   static Operand operand(const T&) {
     return builtin(T::k_builtin, type_if_any<typename T::Operand>());
   }
 };
 
-#define HIPJIT_STANDARD_FUNCTOR(unused, name)                                           \
-  template <class T>                                                                    \
-  struct Describe<std::name<T>> {                                                       \
-    static Operand operand(const std::name<T>&) { return describe(hipjit::name<T>{}); } \
+#define HIPJIT_STANDARD_FUNCTOR(unused, name)                                      \
+  template <class T>                                                               \
+  struct Describe<std::name<T>> {                                                  \
+    using Equivalent = hipjit::name<T>;                                            \
+    static Operand operand(const std::name<T>&) { return describe(Equivalent{}); } \
   };
 HIPJIT_FOR_EACH(HIPJIT_STANDARD_FUNCTOR, , plus, minus, multiplies, divides, modulus, negate,
                 bit_and, bit_or, bit_xor, logical_and, logical_or, logical_not, equal_to,
@@ -290,8 +333,5 @@ struct Describe<Operand> {
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): used within the same expression.
   static const Operand& operand(const Operand& itself) { return itself; }
 };
-
-template <class Iterator>
-using ValueOf = typename std::iterator_traits<Iterator>::value_type;
 
 }  // namespace hipjit::detail

@@ -1,8 +1,7 @@
 // How an algorithm's items divide into ranges, and where its results go.
 #pragma once
 
-#include <hipjit/execution.hpp>
-#include <hipjit/iterators.hpp>
+#include <hipjit/detail/accumulators.hpp>
 #include <hipjit/segments.hpp>
 
 namespace hipjit::detail {
@@ -38,17 +37,5 @@ struct Destination {
     return result;
   }
 };
-
-template <class Op, class Input>
-struct AccumulatorOf : meta::Identity<ValueOf<Input>> {};
-template <template <class> class Functor, class T, class Input>
-struct AccumulatorOf<Functor<T>, Input>
-    : std::conditional_t<std::is_void_v<T> || std::is_same_v<Functor<T>, Lambda<T>> ||
-                             std::is_same_v<Functor<T>, zip_function<T>>,
-                         meta::Identity<ValueOf<Input>>, meta::Identity<T>> {};
-
-/// Where there is no initial value: the T of plus<T> or op<T>, or else the input's type.
-template <class Op, class Input>
-using Accumulator = typename AccumulatorOf<Op, Input>::Type;
 
 }  // namespace hipjit::detail

@@ -54,16 +54,20 @@ class alignas(2 * sizeof(T)) complex {
     return !(a == b);
   }
 
-  HIPJIT_PORTABLE constexpr complex& operator+=(const complex& other) {
+  template <class Other>
+  HIPJIT_PORTABLE constexpr complex& operator+=(const Other& other) {
     return *this = *this + other;
   }
-  HIPJIT_PORTABLE constexpr complex& operator-=(const complex& other) {
+  template <class Other>
+  HIPJIT_PORTABLE constexpr complex& operator-=(const Other& other) {
     return *this = *this - other;
   }
-  HIPJIT_PORTABLE constexpr complex& operator*=(const complex& other) {
+  template <class Other>
+  HIPJIT_PORTABLE constexpr complex& operator*=(const Other& other) {
     return *this = *this * other;
   }
-  HIPJIT_PORTABLE constexpr complex& operator/=(const complex& other) {
+  template <class Other>
+  HIPJIT_PORTABLE constexpr complex& operator/=(const Other& other) {
     return *this = *this / other;
   }
 
@@ -73,6 +77,61 @@ class alignas(2 * sizeof(T)) complex {
   T m_real;
   T m_imag;
 };
+
+namespace detail {
+
+/// The type in which the parts of a complex<T> and a number meet. Narrow floats stay narrow.
+template <class T, class Number>
+using Promoted = meta::If<meta::is_float<Number> && (sizeof(Number) > sizeof(T)), Number, T>;
+
+template <class Number>
+using IfReal = meta::Require<meta::is_arithmetic<Number> || meta::is_float<Number>>;
+
+}  // namespace detail
+
+// A real operand is not made complex first: its imaginary zero would turn an infinity into a NaN.
+// `a` and `b` are the complex operand's parts, and `x` is the real operand.
+#define HIPJIT_MIXED(symbol, complex_first, real_first)                                       \
+  template <class T, class Number, detail::IfReal<Number> = 0>                                \
+  HIPJIT_PORTABLE constexpr auto operator symbol(const complex<T>& z, const Number& number) { \
+    using Part = detail::Promoted<T, Number>;                                                 \
+    const auto a = Part(z.real()), b = Part(z.imag()), x = Part(number);                      \
+    return complex<Part> complex_first;                                                       \
+  }                                                                                           \
+  template <class T, class Number, detail::IfReal<Number> = 0>                                \
+  HIPJIT_PORTABLE constexpr auto operator symbol(const Number& number, const complex<T>& z) { \
+    using Part = detail::Promoted<T, Number>;                                                 \
+    const auto a = Part(z.real()), b = Part(z.imag()), x = Part(number);                      \
+    return complex<Part> real_first;                                                          \
+  }                                                                                           \
+  template <class T, class U, meta::Require<sizeof(T) != sizeof(U)> = 0>                      \
+  HIPJIT_PORTABLE constexpr auto operator symbol(const complex<T>& z, const complex<U>& w) {  \
+    return complex<detail::Promoted<T, U>>(z) symbol complex<detail::Promoted<T, U>>(w);      \
+  }
+// clang-format off
+HIPJIT_MIXED(+, (a + x, b), (x + a, b))
+HIPJIT_MIXED(-, (a - x, b), (x - a, -b))
+HIPJIT_MIXED(*, (a * x, b * x), (x * a, x * b))
+HIPJIT_MIXED(/, (a / x, b / x), (x) / complex<Part>(a, b))
+// clang-format on
+#undef HIPJIT_MIXED
+
+template <class T, class Number, detail::IfReal<Number> = 0>
+HIPJIT_PORTABLE constexpr bool operator==(const complex<T>& z, const Number& x) {
+  return z.real() == x && z.imag() == 0;
+}
+template <class T, class Number, detail::IfReal<Number> = 0>
+HIPJIT_PORTABLE constexpr bool operator==(const Number& x, const complex<T>& z) {
+  return z.real() == x && z.imag() == 0;
+}
+template <class T, class Number, detail::IfReal<Number> = 0>
+HIPJIT_PORTABLE constexpr bool operator!=(const complex<T>& z, const Number& x) {
+  return !(z == x);
+}
+template <class T, class Number, detail::IfReal<Number> = 0>
+HIPJIT_PORTABLE constexpr bool operator!=(const Number& x, const complex<T>& z) {
+  return !(z == x);
+}
 
 template <class T>
 HIPJIT_PORTABLE constexpr T real(const complex<T>& z) {

@@ -20,15 +20,32 @@ HIPJIT_PORTABLE constexpr bool ordered_before(const A& a, const B& b) {
 
 /// The lesser operand, or `a` if they are equal. A NaN in either is the result.
 template <class T>
-HIPJIT_PORTABLE constexpr T min(T a, const T& b) {
-  if (b < a || is_nan(b)) a = b;
-  return a;
+HIPJIT_PORTABLE constexpr detail::Unwrapped<T> min(const T& a, const T& b) {
+  detail::Unwrapped<T> result = a;
+  const detail::Unwrapped<T>& other = b;
+  if (other < result || is_nan(other)) result = other;
+  return result;
 }
 template <class T>
-HIPJIT_PORTABLE constexpr T max(T a, const T& b) {
-  if (a < b || is_nan(b)) a = b;
-  return a;
+HIPJIT_PORTABLE constexpr detail::Unwrapped<T> max(const T& a, const T& b) {
+  detail::Unwrapped<T> result = a;
+  const detail::Unwrapped<T>& other = b;
+  if (result < other || is_nan(other)) result = other;
+  return result;
 }
+
+/// Bases that give a functor the member types that older code expects.
+template <class Argument, class Result>
+struct unary_function {
+  using argument_type = Argument;
+  using result_type = Result;
+};
+template <class First, class Second, class Result>
+struct binary_function {
+  using first_argument_type = First;
+  using second_argument_type = Second;
+  using result_type = Result;
+};
 
 namespace detail {
 
@@ -44,7 +61,9 @@ enum class Builtin {
 
 template <class T, class Operand>
 HIPJIT_PORTABLE constexpr decltype(auto) operand_as(const Operand& operand) {
-  if constexpr (meta::one_of<T, void, Operand>) {
+  if constexpr (!meta::same<Operand, Unwrapped<Operand>>) {
+    return static_cast<meta::If<meta::same<T, void>, Unwrapped<Operand>, T>>(operand.get());
+  } else if constexpr (meta::one_of<T, void, Operand>) {
     return operand;
   } else {
     return static_cast<T>(operand);
@@ -60,6 +79,7 @@ using Common = meta::Plain<decltype(true ? meta::declval<A>() : meta::declval<B>
 #define HIPJIT_FUNCTOR(name, Result, ...)                                     \
   template <class T = void>                                                   \
   struct name {                                                               \
+    using Self = name;                                                        \
     using Operand = T;                                                        \
     static constexpr detail::Builtin k_builtin = detail::Builtin::name;       \
     template <class... Xs>                                                    \

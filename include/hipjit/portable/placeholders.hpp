@@ -56,6 +56,7 @@ struct Binary {
 #define HIPJIT_PLACEHOLDER_FUNCTOR(name, symbol)                         \
   template <class T = void>                                              \
   struct name {                                                          \
+    using Self = name;                                                   \
     using Operand = T;                                                   \
     static constexpr detail::Builtin k_builtin = detail::Builtin::name;  \
     template <class A, class B>                                          \

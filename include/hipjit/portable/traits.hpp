@@ -86,6 +86,21 @@ using IndicesBelow = typename CountUp<count>::Type;
 
 }  // namespace meta
 
+template <class T>
+class device_reference;
+
+namespace detail {
+
+template <class T>
+struct Unwrap : meta::Identity<T> {};
+template <class T>
+struct Unwrap<device_reference<T>> : meta::Identity<meta::Plain<T>> {};
+/// T, or for an element of a device_vector its value. Whatever keeps an argument keeps this.
+template <class T>
+using Unwrapped = typename Unwrap<T>::Type;
+
+}  // namespace detail
+
 template <class To, class From>
 HIPJIT_PORTABLE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -118,11 +118,11 @@ HIPJIT_PORTABLE constexpr const T& get(const array<T, count>& items) {
 }
 
 template <class A, class B>
-HIPJIT_PORTABLE constexpr pair<A, B> make_pair(A a, B b) {
+HIPJIT_PORTABLE constexpr pair<detail::Unwrapped<A>, detail::Unwrapped<B>> make_pair(A a, B b) {
   return {a, b};
 }
 template <class... Ts>
-HIPJIT_PORTABLE constexpr tuple<Ts...> make_tuple(Ts... values) {
+HIPJIT_PORTABLE constexpr tuple<detail::Unwrapped<Ts>...> make_tuple(Ts... values) {
   return {values...};
 }
 template <class... Ts>
@@ -153,6 +153,18 @@ using Comparable = Require<part_count<A> != 0 && part_count<A> == part_count<B>>
 }  // namespace meta
 
 namespace detail {
+
+template <class Tuple, class Function, meta::Size... indices>
+HIPJIT_PORTABLE constexpr decltype(auto) spread(Tuple& parts, Function&& function,
+                                                meta::Indices<indices...>) {
+  return function(hipjit::get<indices>(parts)...);
+}
+/// Calls `function` with the parts.
+template <class Tuple, class Function>
+HIPJIT_PORTABLE constexpr decltype(auto) spread(Tuple& parts, Function&& function) {
+  return detail::spread(parts, function,
+                        meta::IndicesBelow<meta::part_count<meta::Plain<Tuple>>>{});
+}
 
 /// Calls `decides(x, y)` on the parts in order until it returns true; says whether it did.
 template <meta::Size index = 0, class A, class B, class Decides>

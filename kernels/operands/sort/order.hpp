@@ -7,6 +7,7 @@
 #include <hipjit/kernels/operands/encoding.hpp>
 #include <hipjit/kernels/operands/operators.hpp>
 #include <hipjit/kernels/operands/pointer.hpp>
+#include <hipjit/portable/enums.hpp>
 
 namespace hipjit::kernels::sort {
 
@@ -14,7 +15,7 @@ namespace hipjit::kernels::sort {
 inline constexpr long k_opaque = 1L << 32;
 
 template <class T>
-inline constexpr bool is_whole = meta::is_integer<T> || __is_enum(T);
+inline constexpr bool is_whole = meta::is_integer<T> || meta::is_plain_enum<T>;
 
 template <class T>
 inline constexpr long encoded_width = is_whole<T> || meta::is_float<T> ? 8 * sizeof(T) : k_opaque;

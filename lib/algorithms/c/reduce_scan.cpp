@@ -3,6 +3,7 @@
 #include <hipjit/transform.hpp>
 
 #include "algorithms/c/glue.hpp"
+#include "algorithms/c/identity.hpp"
 
 using namespace hipjit;
 using namespace hipjit::c;
@@ -17,9 +18,9 @@ Ranges ranges_from(const hipjit_array* input, const hipjit_array* offsets,
   return Ranges::of(input->count, segments);
 }
 
-Operand init_from(const void* init, const Type& type, bool is_needed) {
-  if (init) return Operand::value(type, init);
-  return is_needed ? zero_of(type) : Operand();
+/// The caller's value, or else the operator's identity if it has one.
+Operand init_from(const void* init, const Operand& op, const Type& type) {
+  return init ? Operand::value(type, init) : identity_of(op, type);
 }
 
 hipjit_status find_extremum(detail::Extremum wanted, const hipjit_execution* execution,
@@ -46,7 +47,8 @@ void scan(bool is_exclusive, const hipjit_execution* execution, const Operand& k
   const Operand items = iterator_from(input, "input");
   const Operand results = iterator_from(output, "output", input->count);
   const Operand combine = op_from(op, Builtin::plus);
-  const Operand start = init_from(init, *results.item(), is_exclusive);
+  Operand start = init || is_exclusive ? init_from(init, combine, *results.item()) : Operand();
+  if (is_exclusive && start.empty()) start = zero_of(*results.item());
   const detail::Scan how{is_exclusive, *results.item(), combine, start};
   if (keys.empty()) {
     detail::scan(policy_from(execution), how, items,
@@ -87,9 +89,9 @@ hipjit_status hipjit_reduce(const hipjit_execution* execution, const hipjit_arra
     const Operand items = iterator_from(input, "input");
     const Type& type = *iterator_from(output, "output").item();
     const Ranges ranges = ranges_from(input, offsets, output);
-    // A sum from zero is the kernel that C++ calls and `hipjit precompile` use.
-    detail::reduce(policy_from(execution), items, ranges, type, op_from(op, Builtin::plus),
-                   init_from(init, type, !op), iterator_from(output, "output", ranges.count));
+    const Operand combine = op_from(op, Builtin::plus);
+    detail::reduce(policy_from(execution), items, ranges, type, combine,
+                   init_from(init, combine, type), iterator_from(output, "output", ranges.count));
   });
 }
 

@@ -72,6 +72,21 @@ static_assert(std::size(k_rows) == static_cast<std::size_t>(Builtin::assign) + 1
 
 const Row& row_of(Builtin op) { return k_rows[static_cast<std::size_t>(op)]; }
 
+/// Sorts would never call the operator that the device lacks, and so not fail to compile.
+void check_not_hidden(const Row& row, const Type& type) {
+  const detail::OperatorSet needed =
+      row.needs.is_met == has_order ? detail::k_order_operators : 1U << static_cast<int>(row.op);
+  if ((type.hidden_operators & needed) != 0) {
+    fail(ErrorKind::invalid_argument,
+         "the device does not have the operators of {}, which `{}` needs: declare it and them "
+         "inside HIPJIT_SHARED(...)",
+         type.name, row.name);
+  }
+  if (type.kind == TypeKind::array) check_not_hidden(row, *type.element);
+  if (type.kind != TypeKind::tuple) return;
+  for (const Field& part : type.fields) check_not_hidden(row, *part.type);
+}
+
 }  // namespace
 
 std::string_view name_of(Builtin op) { return row_of(op).name; }
@@ -84,10 +99,9 @@ std::optional<Builtin> find_builtin(std::string_view name) {
 void check_operator(const Operand& op, const Type& operand_type) {
   if (op.empty() || op.root().role != Role::builtin) return;
   const Type& type = op.root().type ? *op.root().type : operand_type;
-  // A type that came with its own source may define any operator.
-  if (type.kind == TypeKind::opaque && !(type.declaration.empty() && type.header.empty())) return;
   const Row& row = row_of(builtin_of(op.root()));
-  if (!row.needs.is_met(type)) {
+  check_not_hidden(row, type);
+  if (!has_own_source(type) && !row.needs.is_met(type)) {
     fail(ErrorKind::invalid_argument,
          "{} has no {}, which `{}` needs: give an operator of your own", type.name, row.needs.name,
          row.name);
@@ -95,7 +109,7 @@ void check_operator(const Operand& op, const Type& operand_type) {
 }
 
 bool is_commutative(const Operand& op, const Type& type) {
-  return op.root().role == Role::builtin && has_arithmetic(type) &&
+  return op.root().role == Role::builtin && has_arithmetic(type) && !is_shared(type) &&
          row_of(builtin_of(op.root())).operands == Operands::commute;
 }
 

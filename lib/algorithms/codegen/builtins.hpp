@@ -11,6 +11,12 @@ namespace hipjit {
 
 using detail::Builtin;
 
+/// Those that the user may have overloaded for an enum, with their symbols.
+#define HIPJIT_ROW(name, symbol, is_arithmetic) {Builtin::name, #symbol},
+inline constexpr std::pair<Builtin, std::string_view> k_enum_operators[] = {
+    HIPJIT_ENUM_OPERATORS(HIPJIT_ROW)};
+#undef HIPJIT_ROW
+
 /// The functor's name within namespace hipjit: "plus", "placeholders::assign".
 std::string_view name_of(Builtin op);
 std::optional<Builtin> find_builtin(std::string_view name);

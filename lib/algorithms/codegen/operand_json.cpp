@@ -32,6 +32,7 @@ constexpr StoredRole k_roles[] = {
     {Role::helper, "helper", true, false},
     {Role::alias, "alias", true, true},
     {Role::parameter, "parameter", false, false},
+    {Role::context, "context", false, true},
     {Role::include, "include", true, false},
     {Role::constant, "constant", false, false},
 };
@@ -64,18 +65,20 @@ const Type& made_from(const TypeRecipe& recipe) {
   if (maker == "library")
     return detail::portable_type(texts.at(0), texts.at(1), numbers.at(0), numbers.at(1));
   if (maker == "source") return source_type(texts.at(0), numbers.at(0), numbers.at(1), texts.at(1));
+  if (maker == "shared" || maker == "context") return shared_type_from(recipe);
   if (maker == "enum") {
-    std::vector<detail::Enumerator> values(numbers.size());
+    std::vector<detail::Enumerator> values(texts.size() - std::min<std::size_t>(texts.size(), 1));
     for (std::size_t i = 0; i < values.size(); ++i)
-      values[i] = {texts.at(i + 1), static_cast<long long>(numbers[i])};
-    return enum_type(texts.at(0), *parts.at(0), values);
+      values[i] = {texts.at(i + 1), static_cast<long long>(numbers.at(i))};
+    return enum_type(texts.at(0), *parts.at(0), values, numbers.at(values.size()));
   }
   if (maker != "struct") fail_unknown("kind of type", maker);
   std::vector<detail::FieldDescription> fields(parts.size());
   for (std::size_t i = 0; i < fields.size(); ++i)
     fields[i] = {texts.at(i + 1), parts[i], numbers.at(i + 3)};
   return struct_type(texts.at(0), numbers.at(0), numbers.at(1), fields,
-                     static_cast<detail::Listing>(numbers.at(2)));
+                     static_cast<detail::Listing>(numbers.at(2)),
+                     static_cast<detail::Construction>(numbers.at(fields.size() + 3)));
 }
 
 Node node_from(const json& stored) {

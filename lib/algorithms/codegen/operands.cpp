@@ -70,6 +70,17 @@ Operand& Operand::add(const Operand& child) {
   return *this;
 }
 
+Operand& Operand::allow_shifts() {
+  for (Place& place : m_places) {
+    if (place.extent.end == UINTPTR_MAX) continue;
+    const std::uintptr_t bytes = place.extent.end - place.extent.begin;
+    const auto address = reinterpret_cast<std::uintptr_t>(place.address);
+    place.extent =
+        place.direction < 0 ? Extent{address - bytes, address} : Extent{address, address + bytes};
+  }
+  return *this;
+}
+
 Operand& Operand::redirect(int direction) {
   for (Place& place : m_places) place.direction *= direction;
   return *this;
@@ -123,17 +134,19 @@ const Type& item_type(const Operand& iterator) {
   return *iterator.item();
 }
 
+std::int64_t room_in(const detail::Place& place) {
+  const auto [begin, end] = place.extent;
+  if (place.direction == 0 || end == UINTPTR_MAX) return INT64_MAX;
+  const auto address = reinterpret_cast<std::uintptr_t>(place.address);
+  if (address < begin || address > end) return 0;
+  return static_cast<std::int64_t>((place.direction > 0 ? end - address : address - begin) /
+                                   place.type->size);
+}
+
 std::int64_t room_in(const Operand& iterator) {
-  std::uint64_t room = INT64_MAX;
-  for (const detail::Place& place : iterator.places()) {
-    const auto [begin, end] = place.extent;
-    if (place.direction == 0 || end == UINTPTR_MAX) continue;
-    const auto address = reinterpret_cast<std::uintptr_t>(place.address);
-    if (address < begin || address > end) return 0;
-    room =
-        std::min(room, (place.direction > 0 ? end - address : address - begin) / place.type->size);
-  }
-  return static_cast<std::int64_t>(room);
+  std::int64_t room = INT64_MAX;
+  for (const detail::Place& place : iterator.places()) room = std::min(room, room_in(place));
+  return room;
 }
 
 ItemBytes item_bytes(const Operand& iterator) {

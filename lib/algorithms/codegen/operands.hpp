@@ -76,6 +76,7 @@ inline const void* first_byte(const detail::Place& place) {
 
 /// How many items the iterator's arrays are known to have, or else more than any range has.
 std::int64_t room_in(const Operand& iterator);
+std::int64_t room_in(const detail::Place& place);
 
 /// The bytes that loading or storing one item moves in the iterator's widest and narrowest arrays.
 /// All are the item's own size, or 1, if it has no array.

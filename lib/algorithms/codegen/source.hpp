@@ -20,6 +20,6 @@ Request kernel_request(const KernelSpec& kernel, const std::string& target);
 Request probe_request(const KernelSpec& kernel, const std::string& target);
 
 /// The first error in the log, shown in the user's own text if it passed through there.
-std::string explain_failure(const KernelSpec& kernel, std::string_view log);
+std::string explain_failure(const KernelSpec& kernel, const Request& request, std::string_view log);
 
 }  // namespace hipjit

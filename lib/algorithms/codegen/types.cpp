@@ -4,8 +4,8 @@
 #include <bit>
 #include <optional>
 
+#include "algorithms/codegen/builtins.hpp"
 #include "algorithms/codegen/registry.hpp"
-#include "algorithms/codegen/user_text.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -48,23 +48,8 @@ constexpr std::pair<std::string_view, std::string_view> k_complex_parts[] = {
 
 constexpr std::size_t k_largest_type = std::size_t{1} << 30;
 
-const Type& interned(Type type, TypeRecipe recipe) {
-  type.recipe = std::move(recipe);
-  static auto& types = *new Registry<Type>;
-  const std::string key = type.spelling;
-  return types.find_or_make(key, [&] { return std::move(type); }).second;
-}
-
 std::size_t round_up(std::size_t amount, std::size_t step) {
   return (amount + step - 1) / step * step;
-}
-
-void check_shape(std::string_view name, std::size_t size, std::size_t alignment) {
-  if (size == 0 || size > k_largest_type || !std::has_single_bit(alignment) ||
-      size % alignment != 0) {
-    fail(ErrorKind::invalid_argument, "{} cannot have size {} and alignment {}", name, size,
-         alignment);
-  }
 }
 
 /// The last part of a qualified name, or a stand-in if it is no plain name, as with `Box<int>`.
@@ -86,9 +71,8 @@ const Type& declared(Type type, const std::string& definition, TypeRecipe recipe
       body +=
           format("static_assert(sizeof(static_cast<{}*>(nullptr)->{}) > 0);\n", local, field.name);
   }
-  const std::string scope =
-      "scope_" + to_hex(digest_of(type.name + type.defect + body)).substr(0, 16);
-  type.declaration = format("namespace {} {{\n{}}}\n", scope, body);
+  const std::string scope = "scope_" + to_hex(digest_of(body)).substr(0, 16);
+  type.declaration = format("namespace hipjit_user::{} {{\n{}}}\n", scope, body);
   type.spelling = format("::hipjit_user::{}::{}", scope, local);
   type.user_name = type.name;
   return interned(std::move(type), std::move(recipe));
@@ -136,6 +120,24 @@ const Type& product_type(std::string_view family, std::span<const Type* const> p
 }
 
 }  // namespace
+
+const Type& interned(Type type, TypeRecipe recipe) {
+  static auto& types = *new Registry<Type>;
+  std::string key = format("{} {} {} ", recipe.maker, recipe.numbers.size(), recipe.parts.size());
+  key += bytes_of(recipe.numbers.data(), recipe.numbers.size());
+  key += bytes_of(recipe.parts.data(), recipe.parts.size());
+  for (const std::string& text : recipe.texts) key += format("{} {}", text.size(), text);
+  type.recipe = std::move(recipe);
+  return types.find_or_make(key, [&] { return std::move(type); }).second;
+}
+
+void check_shape(std::string_view name, std::size_t size, std::size_t alignment) {
+  if (size == 0 || size > k_largest_type || !std::has_single_bit(alignment) ||
+      size % alignment != 0) {
+    fail(ErrorKind::invalid_argument, "{} cannot have size {} and alignment {}", name, size,
+         alignment);
+  }
+}
 
 const Type& detail::named_type(std::string_view name) {
   for (const Scalar& scalar : k_scalars) {
@@ -230,12 +232,12 @@ const Type& detail::portable_type(std::string_view spelling, std::string_view he
 }
 
 const Type& detail::enum_type(std::string_view name, const Type& underlying,
-                              std::initializer_list<Enumerator> values) {
-  return hipjit::enum_type(name, underlying, std::span(values));
+                              std::initializer_list<Enumerator> values, OperatorSet own) {
+  return hipjit::enum_type(name, underlying, std::span(values), own);
 }
 
 const Type& enum_type(std::string_view name, const Type& underlying,
-                      std::span<const detail::Enumerator> values) {
+                      std::span<const detail::Enumerator> values, detail::OperatorSet own) {
   TypeRecipe recipe{"enum", {std::string(name)}, {}, {&underlying}};
   std::string definition = format("enum {} : {} {{\n", local_name(name), underlying.spelling);
   for (const detail::Enumerator& value : values) {
@@ -244,21 +246,34 @@ const Type& enum_type(std::string_view name, const Type& underlying,
     definition += format("  {} = static_cast< {}>({}ULL),\n", value.name, underlying.spelling,
                          static_cast<unsigned long long>(value.value));
   }
+  definition += "};";
+  recipe.numbers.push_back(own);
+  for (const auto& [op, symbol] : k_enum_operators) {
+    if ((own >> static_cast<int>(op) & 1) == 0) continue;
+    definition += format(
+        "\n__device__ void operator{0}({1}, {1}) = delete;"
+        "\ntemplate <class T> __device__ void operator{0}({1}, T) = delete;"
+        "\ntemplate <class T> __device__ void operator{0}(T, {1}) = delete;",
+        symbol, local_name(name));
+  }
   return declared({.kind = TypeKind::enumeration,
                    .size = underlying.size,
                    .alignment = underlying.alignment,
                    .name = std::string(name),
-                   .element = &underlying},
-                  definition + "};", std::move(recipe));
+                   .element = &underlying,
+                   .hidden_operators = own},
+                  definition, std::move(recipe));
 }
 
 const Type& detail::struct_type(std::string_view name, std::size_t size, std::size_t alignment,
-                                std::initializer_list<FieldDescription> fields, Listing listing) {
-  return hipjit::struct_type(name, size, alignment, std::span(fields), listing);
+                                std::initializer_list<FieldDescription> fields, Listing listing,
+                                Construction construction) {
+  return hipjit::struct_type(name, size, alignment, std::span(fields), listing, construction);
 }
 
 const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
-                        std::span<const FieldDescription> fields, Listing listing) {
+                        std::span<const FieldDescription> fields, Listing listing,
+                        detail::Construction construction) {
   check_shape(name, size, alignment);
   Type type{TypeKind::structure, size, alignment, std::string(name)};
   TypeRecipe recipe{"struct", {type.name}, {size, alignment, static_cast<std::uint64_t>(listing)}};
@@ -272,6 +287,8 @@ const Type& struct_type(std::string_view name, std::size_t size, std::size_t ali
     }
     type.fields.push_back({std::string(field.name), field.type, field.offset});
   }
+  type.construction = construction;
+  recipe.numbers.push_back(static_cast<std::uint64_t>(construction));
   std::ranges::stable_sort(type.fields, {}, &Field::offset);
 
   const std::string head = format("struct alignas({}) {}", alignment, local_name(name));
@@ -333,7 +350,7 @@ bool has_order(const Type& type) {
       return std::ranges::all_of(type.fields,
                                  [](const Field& part) { return has_order(*part.type); });
     default:
-      return is_integer(type);
+      return is_integer(type) || has_own_source(type);
   }
 }
 

@@ -7,6 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/codegen/user_text.hpp"
+#include "shared_code/shared_text.hpp"
+
 namespace hipjit {
 
 enum class TypeKind {
@@ -51,14 +54,37 @@ struct Type {
   std::string defect;             ///< Why the device cannot lay it out as the host does.
   const Type* element = nullptr;  ///< Of a complex, enum, pointer or array.
   std::vector<Field> fields;      ///< Of a struct or tuple.
+  detail::Construction construction = detail::Construction::plain;  ///< Of a described struct.
+  detail::OperatorSet hidden_operators = 0;  ///< An enum's own, if they are not shared.
+  SharedCode shared_code;                    ///< All that it may need.
+  ReferenceUse reference_use;                ///< Of that code.
+  HostSite site;                             ///< Of a context's lambda.
   TypeRecipe recipe;
 };
 
+/// The one Type that this recipe makes.
+const Type& interned(Type type, TypeRecipe recipe);
+/// Throws unless a type can have that size and alignment.
+void check_shape(std::string_view name, std::size_t size, std::size_t alignment);
+
+/// Not the type of any value, but what a node of Role::context carries.
+const Type& context_type(HostSite site, SharedCode code);
+/// Makes a shared type or a context again.
+const Type& shared_type_from(const TypeRecipe& recipe);
+/// Whether shared code declares it.
+inline bool is_shared(const Type& type) { return type.size > 0 && !type.shared_code.empty(); }
+/// Whether the device compiler knows more of it than the host does, such as its operators.
+inline bool has_own_source(const Type& type) {
+  return is_shared(type) ||
+         (type.kind == TypeKind::opaque && !(type.declaration.empty() && type.header.empty()));
+}
+
 const Type& tuple_type(std::span<const Type* const> parts);
 const Type& enum_type(std::string_view name, const Type& underlying,
-                      std::span<const detail::Enumerator> values);
+                      std::span<const detail::Enumerator> values, detail::OperatorSet own = 0);
 const Type& struct_type(std::string_view name, std::size_t size, std::size_t alignment,
-                        std::span<const detail::FieldDescription> fields, detail::Listing listing);
+                        std::span<const detail::FieldDescription> fields, detail::Listing listing,
+                        detail::Construction construction = detail::Construction::plain);
 /// A type that the user's device code `definition` declares as `name`. Its layout is asserted
 /// there.
 const Type& source_type(std::string_view name, std::size_t size, std::size_t alignment,
@@ -68,7 +94,8 @@ const Type& source_type(std::string_view name, std::size_t size, std::size_t ali
 std::vector<std::string> builtin_type_names();
 
 bool is_integer(const Type& type);
-/// Whether `<` is built in: numbers other than complex, enums, and tuples and arrays of these.
+/// Whether it may have `<`: numbers other than complex, enums, types with their own source, and
+/// tuples and arrays of these.
 bool has_order(const Type& type);
 bool has_arithmetic(const Type& type);
 

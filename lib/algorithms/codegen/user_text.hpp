@@ -3,9 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "algorithms/codegen/types.hpp"
 
 namespace hipjit {
 
@@ -20,16 +17,15 @@ void check_self_contained(std::string_view code);
 /// Whether an operator's text is a function's body, not an expression.
 bool is_statements(std::string_view code);
 
-struct Alias {
-  std::string name;  ///< Perhaps qualified.
-  const Type* type;
-};
+/// What code may do that tells a reference to an item from a copy of it. Each errs towards true.
+struct ReferenceUse {
+  bool takes_address = false;
+  bool has_branch = false;      ///< So it may leave an item unread.
+  bool writes_part = false;     ///< It assigns to the result of a call, as in `get<0>(t) = 1`.
+  bool copies_operand = false;  ///< It uses an operator's `a` other than as `get<i>(a)`.
 
-/// What the names in a lambda's signature stand for, given the types that the host compiler found:
-/// for `(tuple<T, U> a) -> R`, the types T, U and R. `result` may be null.
-std::vector<Alias> aliases_in_signature(std::string_view lambda,
-                                        const std::vector<const Type*>& parameters,
-                                        const Type* result);
+  void add(std::string_view code);
+};
 
 /// The line of `code` that `line` counts from 1, with a caret under `column` if that is not 0.
 std::string excerpt(std::string_view code, std::size_t line, std::size_t column);

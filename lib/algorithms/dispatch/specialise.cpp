@@ -46,7 +46,7 @@ std::shared_ptr<const Artifact> compile_or_explain(const KernelSpec& kernel, con
   auto artifact = compiler.compile(request, {}, {Author::algorithm}).artifact;
   if (artifact->succeeded) return artifact;
   log::info("{}", artifact->log);
-  throw Error(ErrorKind::compilation, explain_failure(kernel, artifact->log));
+  throw Error(ErrorKind::compilation, explain_failure(kernel, request, artifact->log));
 }
 
 /// The type of "a.x.y", or null for any other operator.

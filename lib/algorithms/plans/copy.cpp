@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "algorithms/plans/map.hpp"
+#include "algorithms/plans/reducer.hpp"
 #include "algorithms/recorded/record_call.hpp"
 #include "runtime/devices.hpp"
 
@@ -52,7 +53,8 @@ void transfer(Policy policy, const Operand& input, std::int64_t count, const Ope
   Call& source = is_download ? device : host;
   Call& target = is_download ? host : device;
   // The device converts, where it can.
-  const Type& type = is_download && output.contiguous() ? item_type(output) : item_type(input);
+  const Type& type =
+      is_download && output.contiguous() ? item_type(output) : yielded_type(source, input);
   const Operand from = is_array_of(input, type) ? input : source.buffer(type, count);
   const Operand to = is_array_of(output, type) ? output : target.buffer(type, count);
   if (!is_array_of(input, type)) record_call(detail::map, par, input, count, from);

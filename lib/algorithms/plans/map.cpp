@@ -28,7 +28,7 @@ Operand safe_from(Call& call, const Operand& input, std::int64_t count,
                                [&](const auto& read) { return has_array(*output, read); });
   };
   if (std::ranges::none_of(outputs, overwrites)) return input;
-  Operand copy = call.buffer(item_type(input), count);
+  Operand copy = call.buffer(yielded_type(call, input), count);
   enqueue_map(call, input, count, copy);
   return copy;
 }

@@ -1,8 +1,28 @@
 #include "algorithms/plans/reducer.hpp"
 
+#include <hipjit/iterators.hpp>
+
 #include <algorithm>
 
+#include "algorithms/recorded/record_call.hpp"
+#include "support/error.hpp"
+
 namespace hipjit {
+namespace {
+
+/// Whether the host's guess at an item's type loses nothing but a float's last digits.
+bool holds(const Type& guess, const Type& found) {
+  if (&guess == &found || guess.kind == TypeKind::complex) return true;
+  if (guess.kind == TypeKind::floating) return found.kind != TypeKind::complex;
+  if (guess.kind == TypeKind::tuple && found.kind == TypeKind::tuple)
+    return std::ranges::equal(guess.fields, found.fields,
+                              [](auto& a, auto& b) { return holds(*a.type, *b.type); });
+  if (guess.kind == TypeKind::enumeration) return guess.element == &found;
+  return is_integer(guess) && guess.kind != TypeKind::boolean && is_integer(found) &&
+         found.size <= guess.size;
+}
+
+}  // namespace
 
 // NOLINTBEGIN(bugprone-return-const-ref-from-parameter): types live forever.
 const Type& yielded_type(const Call& call, const Operand& iterator) {
@@ -12,16 +32,23 @@ const Type& yielded_type(const Call& call, const Operand& iterator) {
   };
   if (std::ranges::none_of(iterator.nodes(), is_untyped)) return guess;
   const Type& found = call.result_type(applied(adaptor::first_item, nullptr, iterator), {});
-  return found.kind == TypeKind::opaque ? guess : found;
+  if (found.kind != TypeKind::opaque) return found;
+  if (guess.kind != TypeKind::tuple) return guess;
+  std::vector<const Type*> parts;
+  for (const Field& field : guess.fields) {
+    const Operand part = Operand::apply(adaptor::part, nullptr, static_cast<int>(parts.size()) + 1);
+    const Type& own = call.result_type(
+        applied(adaptor::first_item, nullptr, applied(adaptor::transform, nullptr, iterator, part)),
+        {});
+    parts.push_back(own.kind == TypeKind::opaque ? field.type : &own);
+  }
+  return guess.fields[0].name.empty() ? tuple_type(parts) : detail::pair_type(*parts[0], *parts[1]);
 }
 
 const Type& implied_by(const Call& call, const Operand& input, const Type& type) {
   if (&type != input.item() || type.kind == TypeKind::complex) return type;
   const Type& found = yielded_type(call, input);
-  const bool holds_it = type.kind == TypeKind::floating
-                            ? found.kind != TypeKind::complex
-                            : is_integer(type) && is_integer(found) && found.size <= type.size;
-  return holds_it ? type : found;
+  return holds(type, found) ? type : found;
 }
 
 const Type& accumulator_for(const Operand& op, const Type& type) {
@@ -32,6 +59,19 @@ const Type& accumulator_for(const Operand& op, const Type& type) {
 }
 
 // NOLINTEND(bugprone-return-const-ref-from-parameter)
+
+void detail::require_true_item(const Policy& policy, const Operand& iterator) {
+  record_call(detail::require_true_item, policy, iterator);
+  const Call call(policy, {iterator});
+  const Type& guess = item_type(iterator);
+  if (const Type& found = yielded_type(call, iterator); !holds(guess, found)) {
+    fail(ErrorKind::invalid_argument,
+         "the iterator yields {}, which would be cut to its value_type, {}: state the result type "
+         "of its "
+         "operator, as in op<double>(...)",
+         found.name, guess.name);
+  }
+}
 
 Operand operator_for(const Operand& op, const Type& accumulator) {
   const Node& root = op.root();

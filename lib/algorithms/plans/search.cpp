@@ -41,11 +41,12 @@ pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, cons
                                                       std::int64_t count, const Operand& less) {
   record_call(detail::find_extrema, policy, input, count, less);
   Call call(policy, {{input, count}, less});
-  check_operator(less, item_type(input));
+  const Type& item = yielded_type(call, input);
+  check_operator(less, item);
   pair<std::int64_t, std::int64_t> found{-1, -1};
   if (count == 0) return found;
-  const Type& one = pair_type(
-      item_type(input), count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
+  const Type& one =
+      pair_type(item, count <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
   const auto position_to = [&](std::int64_t* position) {
     return applied(adaptor::zip, nullptr, Operand::apply(adaptor::discard),
                    call.result(type_of<std::int64_t>(), position));

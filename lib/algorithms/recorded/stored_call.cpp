@@ -216,6 +216,7 @@ std::span<const Algorithm> algorithms() {
       algorithm("find_extrema", detail::find_extrema),
       algorithm("find_extremum", detail::find_extremum),
       algorithm("for_each", detail::for_each),
+      algorithm("require_true_item", detail::require_true_item),
       algorithm("histogram", detail::histogram),
       algorithm("map", detail::map),
       algorithm("map_if", detail::map_if),

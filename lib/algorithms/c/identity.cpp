@@ -1,0 +1,82 @@
+#include "algorithms/c/identity.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <optional>
+
+namespace hipjit::c {
+namespace {
+
+enum class Constant { zero, one, all_bits, least, greatest };
+
+std::optional<Constant> identity_constant(const Operand& op) {
+  if (op.root().role != Role::builtin) return {};
+  switch (builtin_of(op.root())) {
+    case Builtin::plus:
+    case Builtin::bit_or:
+    case Builtin::bit_xor:
+    case Builtin::logical_or:
+      return Constant::zero;
+    case Builtin::multiplies:
+    case Builtin::logical_and:
+      return Constant::one;
+    case Builtin::bit_and:
+      return Constant::all_bits;
+    case Builtin::minimum:
+      return Constant::greatest;
+    case Builtin::maximum:
+      return Constant::least;
+    default:
+      return {};
+  }
+}
+
+template <class... Floats>
+void store_float(const Type& type, float value, char* bytes) {
+  const auto store = [&](auto converted) {
+    if (&type == &type_of<decltype(converted)>()) std::memcpy(bytes, &converted, sizeof(converted));
+  };
+  (store(Floats(value)), ...);
+}
+
+/// `bytes` start as zeros. Returns whether the type has that constant.
+bool store(const Type& type, Constant constant, char* bytes) {
+  if (is_integer(type)) {
+    const std::size_t bits = type.kind == TypeKind::boolean ? 1 : 8 * type.size;
+    const uint128 all = ~uint128{0} >> (128 - bits);
+    const uint128 greatest = type.kind == TypeKind::signed_integer ? all >> 1 : all;
+    const uint128 values[] = {0, 1, all, all - greatest, greatest};
+    std::memcpy(bytes, &values[static_cast<int>(constant)], type.size);
+    return true;
+  }
+  if (type.kind == TypeKind::floating) {
+    // E4M3 has no infinity, and its greatest number is 448.
+    const float greatest = &type == &type_of<float8_e4m3>() ? 448 : INFINITY;
+    const float values[] = {0, 1, 0, -greatest, greatest};
+    store_float<float8_e4m3, float8_e5m2, half, bfloat16, float, double>(
+        type, values[static_cast<int>(constant)], bytes);
+    return true;
+  }
+  if (type.kind == TypeKind::complex || type.kind == TypeKind::enumeration)
+    return store(*type.element, constant, bytes);
+  if (type.kind == TypeKind::array) {
+    for (std::size_t at = 0; at < type.size; at += type.element->size) {
+      if (!store(*type.element, constant, bytes + at)) return false;
+    }
+    return true;
+  }
+  return type.kind == TypeKind::tuple && std::ranges::all_of(type.fields, [&](const Field& part) {
+           return store(*part.type, constant, bytes + part.offset);
+         });
+}
+
+}  // namespace
+
+Operand identity_of(const Operand& op, const Type& type) {
+  const auto constant = identity_constant(op);
+  std::string bytes(constant ? type.size : 0, '\0');
+  if (!constant || !store(type, *constant, bytes.data())) return {};
+  return Operand::value(type, bytes.data());
+}
+
+}  // namespace hipjit::c

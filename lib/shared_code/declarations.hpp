@@ -1,0 +1,66 @@
+// Cuts shared text into declarations, and finds what each declares.
+//
+// This is no parser. It relies on the host compiler having accepted the text, and it decides only
+// what is passed to the device compiler. A misreading leaves out or adds a declaration, which is
+// then a compilation error.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "shared_code/shared_text.hpp"
+#include "syntax/lexer.hpp"
+
+namespace hipjit {
+
+enum class DeclarationKind {
+  type,  ///< A class or an enum.
+  function,
+  variable,
+  alias,
+  using_directive,
+  preprocessor,
+  other,  ///< Declares nothing.
+};
+
+using Names = std::vector<std::string_view>;
+
+/// Its views point into the text that it was cut from.
+struct Declaration {
+  DeclarationKind kind = DeclarationKind::other;
+  std::string_view text;
+  Strings scope;
+  Names names;             ///< An operator's is "operator". An enum has its values' too.
+  std::string_view owner;  ///< The `A` of `void A::f() {}`.
+  Names head;              ///< The identifiers before its body or initialiser.
+  bool is_definition = false;
+  bool is_static = false;
+  bool is_constant = false;
+  bool is_host_only = false;  ///< A function that takes or returns a stream, string or vector.
+  /// Whether it is a constructor that can be called without arguments.
+  bool takes_no_arguments = false;
+  std::vector<Declaration> members;
+  const char* closing_brace = nullptr;  ///< Of a class.
+
+  bool is_operator() const { return !names.empty() && names[0] == "operator"; }
+};
+
+/// The declarations of `text`, which lies in the namespace `scope`, and of the namespaces in it.
+std::vector<Declaration> declarations_in(std::string_view text, const Strings& scope = {});
+
+struct Mention {
+  std::string_view name;
+  bool is_member;     ///< After `.` or `->`.
+  bool is_qualified;  ///< After `name::`.
+  bool is_called;     ///< Before `(`.
+};
+
+/// The identifiers of `text`, those in its directives included.
+std::vector<Mention> mentions_in(std::string_view text);
+
+bool is_keyword(std::string_view word);
+
+/// Whether the `::` at `index` starts a name at the global scope.
+bool starts_global_name(const std::vector<Token>& tokens, std::size_t index);
+
+}  // namespace hipjit

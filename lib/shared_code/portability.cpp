@@ -1,0 +1,77 @@
+#include "shared_code/portability.hpp"
+
+#include "shared_code/host_lines.hpp"
+#include "support/error.hpp"
+
+namespace hipjit {
+namespace {
+
+[[noreturn]] void refuse(std::string_view part, const SharedText& source, std::string_view why) {
+  HostLine line{site_of(part, source).line, std::string(line_of(part, 1))};
+  if (!source.is_header) line = host_line(source.site, part, part);
+  fail(ErrorKind::compilation, "{}:{}: error: {}\n  {}", source.site.file, line.number, why,
+       trim(line.text));
+}
+
+/// Whether a header's first `#ifndef` is followed by a `#define` of the same name, and no value.
+bool is_include_guard(std::string_view name, const SharedText& header, const char* after) {
+  const Token next = Lexer({after, header.text.data() + header.text.size()}).next();
+  if (next.kind != TokenKind::directive) return false;
+  const Directive directive = parse_directive(next);
+  Lexer rest = Lexer::within_line(directive.rest);
+  if (directive.name != "define" || rest.next() != name) return false;
+  return !rest.next() || name.ends_with("_H") || name.ends_with("_HPP");
+}
+
+/// A header's text is embedded as it is written, so the host's own macros are unknown.
+void check_directive(const Token& token, const SharedText& header, std::set<std::string>& macros) {
+  const Directive directive = parse_directive(token);
+  Lexer rest = Lexer::within_line(directive.rest);
+  if (directive.name == "define" || directive.name == "undef") macros.emplace(rest.next().text);
+  if (!directive.name.starts_with("if") && directive.name != "elif") return;
+  while (const Token word = rest.next()) {
+    const std::string name(word.text);
+    if (name == "__has_include") return;
+    if (word.kind != TokenKind::identifier || is_keyword(name) || name == "defined" ||
+        name.starts_with('_') || macros.contains(name) ||
+        is_include_guard(name, header, token.text.data() + token.text.size()))
+      continue;
+    refuse(token.text, header,
+           format("the device cannot know what {0} is on the host: list it, as in "
+                  "HIPJIT_SHARE_HEADER(\"{1}\", {0}), or after MACROS in hipjit_share_headers()",
+                  name, header.site.file));
+  }
+}
+
+/// The sizes may agree although the offsets do not.
+void check_members(const Declaration& type, const SharedText& source) {
+  for (const Declaration& member : type.members) {
+    check_members(member, source);
+    if (member.kind != DeclarationKind::variable || member.is_static) continue;
+    for (const char* const name : {"std::tuple<", "std::complex<", "long double"}) {
+      if (!contains(member.text, name)) continue;
+      refuse(member.text, source,
+             format("the device's layout of {} would differ from the host's: use hipjit::tuple, "
+                    "hipjit::complex or double for {}",
+                    type.names[0], member.names[0]));
+    }
+  }
+}
+
+}  // namespace
+
+void check_portable(const Declaration& declaration, const SharedText& source,
+                    std::set<std::string>& macros) {
+  if (declaration.kind == DeclarationKind::variable && !declaration.is_constant) {
+    refuse(declaration.text, source,
+           format("the device would have its own copy of '{}': make it constexpr, or a member of "
+                  "the functor",
+                  declaration.names[0]));
+  }
+  check_members(declaration, source);
+  for (const Token& token : tokenize(declaration.text)) {
+    if (token.kind == TokenKind::directive) check_directive(token, source, macros);
+  }
+}
+
+}  // namespace hipjit

@@ -1,0 +1,99 @@
+// What could mean something else on a device is refused.
+#include <complex>
+
+#include "shared_code/support.hpp"
+
+namespace {
+
+int host_only(int x) { return x; }
+
+enum class Urgency { low, high };
+inline bool operator<(Urgency a, Urgency b) { return static_cast<int>(a) > static_cast<int>(b); }
+enum class Letter : char { lower = 'a', upper = 'A' };
+inline bool operator==(Letter a, Letter b) {
+  return (static_cast<char>(a) | 32) == (static_cast<char>(b) | 32);
+}
+
+// clang-format off
+constexpr int k_block_line = __LINE__;
+HIPJIT_SHARED(
+  struct CallsTheHost {
+    int operator()(int x) const {
+      return host_only(x);
+    }
+  };
+  inline int g_calls = 0;
+  struct Counts {
+    int operator()(int x) const { return x + g_calls; }
+  };
+  struct HoldsComplex {
+    float scale;
+    std::complex<float> z;
+    double shift;
+    int operator()(int) const { return static_cast<int>(z.real()); }
+  };
+  enum class Rank { first, second };
+)
+#pragma pack(push, 1)
+HIPJIT_SHARED(
+  struct Packed {
+    char flag;
+    int value;
+    int operator()(int) const { return value; }
+  };
+)
+#pragma pack(pop)
+// clang-format on
+inline bool operator<(Rank a, Rank b) {
+  return static_cast<int>(a) > static_cast<int>(b);
+}
+
+}  // namespace
+
+namespace test {
+namespace {
+
+using Refusals = OnDevice;
+
+TEST_F(Refusals, NameTheHostsLine) {
+  EXPECT_THAT(compile_error_of(CallsTheHost()),
+              AllOf(HasSubstr(place(__FILE__, k_block_line + 4)), HasSubstr("'host_only'")));
+}
+
+TEST_F(Refusals, OfVariablesThatCanChange) {
+  EXPECT_THAT(compile_error_of(Counts()), HasSubstr("its own copy of 'g_calls'"));
+}
+
+TEST_F(Refusals, OfOtherLayouts) {
+  EXPECT_THAT(compile_error_of(HoldsComplex()), HasSubstr("layout of HoldsComplex"));
+  EXPECT_THAT(compile_error_of(Packed()), HasSubstr("layout of Packed"));
+}
+
+TEST_F(Refusals, OfFunctionsThatAreNotShared) {
+  EXPECT_THAT(error_from(hipjit::ErrorKind::invalid_argument, [] { of_one_two_three(host_only); }),
+              AllOf(HasSubstr("host_only(int)"), HasSubstr("HIPJIT_SHARED")));
+}
+
+TEST_F(Refusals, OfAnEnumsOwnOperatorsThatAreNotShared) {
+  device_vector<Urgency> urgencies{Urgency::low, Urgency::high};
+  ASSERT_LT(Urgency::high, Urgency::low);
+  EXPECT_THAT(error_from(hipjit::ErrorKind::invalid_argument,
+                         [&] { hipjit::sort(urgencies.begin(), urgencies.end()); }),
+              HasSubstr("operators of Urgency"));
+  EXPECT_EQ(hipjit::count(urgencies.begin(), urgencies.end(), Urgency::high), 1);
+
+  const device_vector<Letter> letters{Letter::lower, Letter::upper};
+  ASSERT_EQ(Letter::lower, Letter::upper);
+  EXPECT_THAT(error_from(hipjit::ErrorKind::compilation,
+                         [&] { hipjit::count(letters.begin(), letters.end(), Letter::lower); }),
+              HasSubstr("operators of Letter"));
+
+  device_vector<Rank> ranks{Rank::first, Rank::second};
+  ASSERT_LT(Rank::second, Rank::first);
+  EXPECT_THAT(error_from(hipjit::ErrorKind::compilation,
+                         [&] { hipjit::min_element(ranks.begin(), ranks.end()); }),
+              HasSubstr("operator< of Rank is not shared"));
+}
+
+}  // namespace
+}  // namespace test
