@@ -80,8 +80,9 @@ bool StagedCompiler::can_compile(const Strings& arguments) {
 
 const Descriptor& StagedCompiler::work_item_library(const Strings& arguments,
                                                     const Context& context) {
-  Strings link = {"-triple", values_after(arguments, "-triple").at(0), "-w", "-o", "-"};
-  append(link, k_emit_module);
+  Strings assemble = {"-triple", values_after(arguments, "-triple").at(0), "-w", "-o", "-"};
+  append(assemble, k_emit_module);
+  Strings link = assemble;
   for (const std::string& path : values_after(arguments, k_link_flag))
     append(link, {"-mlink-bitcode-file", path});
   const auto [known, is_new] = m_work_item_libraries.try_emplace(link);
@@ -93,7 +94,9 @@ const Descriptor& StagedCompiler::work_item_library(const Strings& arguments,
     library = entry->value;
   } else {
     DependencyRecorder unused;
-    ToolResult result = run_on_module(link, k_work_item_declarations, context, unused);
+    // Assembled on its own, the module gets this Clang's data layout and not an older library's.
+    ToolResult result = run_on_module(assemble, k_work_item_declarations, context, unused);
+    if (result.succeeded) result = run_on_module(link, result.outputs[0], context, unused);
     if (!result.succeeded) return known->second;
     library = std::move(result.outputs[0]);
     context.cache.put(input, {{}, library});
