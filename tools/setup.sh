@@ -17,6 +17,8 @@ packages=(
   libgtest-dev libgmock-dev redis-server libdlpack-dev libeigen3-dev zlib1g-dev libzstd-dev
 )
 
+has_updated=false
+
 is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
 
 # install_packages [--if-offered] PACKAGE...
@@ -27,13 +29,16 @@ install_packages() {
     echo "There is no apt here; install the equivalents of: $*" >&2
     return
   fi
-  for package; do
-    is_installed "$package" || { $if_offered && ! apt-cache show "$package" &>/dev/null; } ||
-      missing+=("$package")
-  done
+  for package; do is_installed "$package" || missing+=("$package"); done
   ((${#missing[@]} > 0)) || return 0
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
+  $has_updated || "${as_root[@]}" apt-get update -qq
+  has_updated=true
+  if $if_offered; then
+    for i in "${!missing[@]}"; do
+      [[ $(apt-cache madison "${missing[i]}") ]] || unset 'missing[i]'
+    done
+  fi
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }

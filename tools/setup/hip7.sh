@@ -59,8 +59,12 @@ backport() {
 
 resolves() { ! ldd -r "$@" 2>&1 | grep -E 'not found|undefined symbol' >&2; }
 
+# shellcheck source=/dev/null
+. /etc/os-release
+[[ $ID == debian ]] || give_up "this is not Debian"
 # shellcheck disable=SC2016 # apt expands it.
-mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | sed -n 1p) || true
+mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+  "Release: ${VERSION_CODENAME:-}" 'Component: main' | sed -n 1p)
 [[ $mirror ]] || give_up "apt has no Debian mirror among its sources"
 for suite in unstable experimental; do
   echo "deb [arch=amd64 target=Packages signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
