@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "compile/support.hpp"
-#include "support/os/process.hpp"
 
 namespace hipjit::test {
 namespace {
@@ -42,15 +41,24 @@ TEST_P(Tracking, HeadersWithMisleadingNames) {
 }
 
 TEST_P(Tracking, AUsersBitcodeLibrary) {
-  const Request request =
-      storing("value()", "extern \"C\" __device__ int value();",
-              {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", m_folder / "mine.bc", "-w"});
-  expect_edits_are_seen(request, [&](int value) {
-    const std::string text =
-        m_folder.write("mine.ll", format("define i32 @value() {{ ret i32 {} }}\n", value));
-    output_of({{toolchain_for(Platform::amd).clang, "-cc1", "-triple", "amdgcn-amd-amdhsa",
-                "-emit-llvm-bc", text, "-o", m_folder / "mine.bc"}});
-  });
+  const Strings options = {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", m_folder / "mine.bc",
+                           "-w"};
+  const auto write = [&](int value) {
+    Request library =
+        new_request(format("extern \"C\" __device__ int value() {{ return {}; }}", value));
+    library.output = OutputKind::bitcode;
+    m_folder.write("mine.bc", compiled(library).code);
+  };
+  Request request = storing("value()", "extern \"C\" __device__ int value();");
+  request.output = OutputKind::bitcode;
+  const Request link{.options = options,
+                     .target = request.target,
+                     .link_inputs = {{"caller", compiled(request).code}}};
+  expect_edits_are_seen(link, write);
+
+  request.output = OutputKind::code;
+  request.options = options;
+  expect_edits_are_seen(request, write);
 }
 
 TEST_P(Tracking, WhatTheAssemblerIncludes) {

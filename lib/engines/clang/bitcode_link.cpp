@@ -3,6 +3,7 @@
 #include <ar.h>
 
 #include "code_object/offload_bundle.hpp"
+#include "engines/tracing/file_trace.hpp"
 #include "support/error.hpp"
 #include "toolchain/driver_output.hpp"
 
@@ -37,7 +38,13 @@ class BitcodeLink {
 
     // LLD only merges here; the frontend then optimises as it does for a source.
     Strings arguments = {"-shared", "--plugin-opt=emit-llvm", "--start-lib"};
-    append(arguments, values_after(m_context.flags.arguments, "-mlink-builtin-bitcode"));
+    const KnownFiles known{.device_libraries = m_context.job.toolchain.device_libraries};
+    for (const auto& path : values_after(m_context.flags.arguments, "-mlink-builtin-bitcode")) {
+      // What the linker reads is not traced.
+      if (!known.is_device_library(path) && !m_context.recorder.read(path))
+        m_context.recorder.mark_incomplete();
+      arguments.push_back(path);
+    }
     arguments.emplace_back("--end-lib");
     // Newer versions would optimise first, but rewrite_for_cpu() needs the source's own structure.
     if (m_context.job.request.target.is_cpu()) arguments.emplace_back("--lto-O0");
