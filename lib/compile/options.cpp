@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 #include "support/os/environment.hpp"
 #include "toolchain/driver_output.hpp"
+#include "toolchain/settings.hpp"
 
 namespace hipjit {
 namespace {
@@ -348,19 +349,18 @@ bool names_relative_path(const Strings& options) {
   return false;
 }
 
-void add_options_from_environment(Request& request) {
+void add_options_from_environment(Request& request, const Settings& settings) {
   if (!request.link_inputs.empty()) {
-    return append(request.options,
-                  split(environment("HIPRTC_LINK_OPTIONS_APPEND").value_or(""), " \t\n"));
+    return append(request.options, settings.list("HIPRTC_LINK_OPTIONS_APPEND", " \t\n"));
   }
   if (request.target.is_amd()) {
-    Strings first = split(environment("HIPRTC_COMPILE_OPTIONS_APPEND").value_or(""), " \t\n");
-    if (environment("GPU_ENABLE_WGP_MODE") == "0") first.emplace_back("-mcumode");
+    Strings first = settings.list("HIPRTC_COMPILE_OPTIONS_APPEND", " \t\n");
+    if (settings.get("GPU_ENABLE_WGP_MODE") == "0") first.emplace_back("-mcumode");
     request.options.insert(request.options.begin(), first.begin(), first.end());
   }
   for (const auto& [variable, flag] :
        {std::pair{"CPATH", "-I"}, {"CPLUS_INCLUDE_PATH", "-isystem"}}) {
-    for (const std::string& folder : split(environment(variable).value_or(""), ":"))
+    for (const std::string& folder : settings.list(variable, ":"))
       append(request.options, {flag, folder});
   }
 }

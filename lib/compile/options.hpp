@@ -7,6 +7,8 @@
 
 namespace hipjit {
 
+class Settings;
+
 enum class Dialect : std::uint8_t { clang, nvrtc };
 
 /// A -D or -U.
@@ -60,6 +62,6 @@ bool names_relative_path(const Strings& options);
 std::vector<IncludeFolder> extract_include_folders(Strings& options);
 
 /// Folds in the variables that hipRTC and Clang read, so that they are part of the request.
-void add_options_from_environment(Request& request);
+void add_options_from_environment(Request& request, const Settings& settings);
 
 }  // namespace hipjit

@@ -36,7 +36,7 @@ class Logging : public ArtifactSource {
 
 class EnvironmentOptions : public ArtifactSource {
   Compilation answer(Query& query, const Sources& later) override {
-    add_options_from_environment(query.job.request);
+    add_options_from_environment(query.job.request, query.settings);
     return later.ask(query);
   }
 };

@@ -24,6 +24,13 @@ std::string shortened(std::string_view log) {
 
 }  // namespace
 
+std::string line_directive(std::size_t line, std::string_view file) {
+  // Clang 24 ends the name at any quote, even an escaped one.
+  const std::string literal = c_string_literal(file);
+  return format("#line {} {}\"\n", line,
+                replace_all(literal.substr(0, literal.size() - 1), "\\\"", "\\042"));
+}
+
 Reply run_job(Engine& engine, const Job& job) {
   const Request& request = job.request;
   Artifact artifact;

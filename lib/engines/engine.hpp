@@ -15,6 +15,9 @@ inline std::string program_name(const Request& request) {
   return request.name.empty() ? k_default_program_name : request.name;
 }
 
+/// A #line directive, with its line feed.
+std::string line_directive(std::size_t line, std::string_view file);
+
 /// Whether an include folder holds HIP's own headers, and not merely a user's of the same names.
 inline bool is_hip_installation(const std::string& folder, DependencyRecorder& files) {
   return files.look_up(folder + "/hip/amd_detail") == Dependency::Kind::directory;

@@ -37,6 +37,6 @@ endif()
 foreach(clang IN ITEMS clang23 clang24)
   hipjit_add_test(toolchain_${clang} COMMAND toolchain_tests "--gtest_filter=Wrappers.*:OffloadBundles.*:Occupancy.*"
                   TOOLCHAIN ${clang})
-  hipjit_add_test(compile_${clang} COMMAND compile_tests "--gtest_filter=All/Case.*:HiprtcLink.*-*rocprim*"
+  hipjit_add_test(compile_${clang} COMMAND compile_tests "--gtest_filter=All/Case.*:HiprtcLink.*:Sources.New*:Sources.Saved*-*rocprim*"
                   TOOLCHAIN ${clang})
 endforeach()

@@ -3,8 +3,10 @@
 #pragma once
 
 namespace __hipjit_load {
+#ifndef __HIPJIT_INSTALLED_HEADERS  // Clang 24 has removed them from its own headers.
 using ::__cxa_deleted_virtual;
 using ::__cxa_pure_virtual;
+#endif
 using ::free;
 using ::malloc;
 #ifdef __HIPJIT_STANDARD_LIBRARY

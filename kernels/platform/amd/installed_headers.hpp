@@ -10,7 +10,6 @@
 // clang-format off
 #include <__clang_hip_runtime_wrapper.h>
 #include <hip/hip_runtime.h>
-#include <hip/hip_fp16.h>
 // clang-format on
 #pragma pop_macro("__HIPCC_RTC__")
 #include <hipjit/kernels/platform/amd/instantiate_indices.hpp>

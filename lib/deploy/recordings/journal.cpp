@@ -85,7 +85,7 @@ void add_request(const Query& query, const Compilation& compilation, JournalEven
                            compilation.artifact->succeeded};
   if (author == Author::program) {
     recorded.request = *query.provenance.program;
-    add_options_from_environment(recorded.request);
+    add_options_from_environment(recorded.request, query.settings);
   } else {
     recorded.output = digest_of(compilation.artifact->code);
   }

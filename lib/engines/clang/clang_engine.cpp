@@ -16,7 +16,8 @@ std::string with_plain_paths(std::string_view log) {
     const std::string_view line = take_line(log);
     const std::string_view includer =
         line.starts_with(k_included) ? line.substr(k_included.size()) : "";
-    if (!includer.starts_with('<') && !includer.starts_with(k_prelude_folder))
+    if (!includer.starts_with('<') && !includer.starts_with(k_prelude_folder) &&
+        !includer.starts_with(k_source_path))
       plain.append(line).append("\n");
   }
   for (const std::string& folder : {k_supplied_folder, k_builtin_folder, k_prelude_folder})

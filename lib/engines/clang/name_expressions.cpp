@@ -6,6 +6,7 @@
 
 #include "code_object/elf.hpp"
 #include "code_object/kernel_symbols.hpp"
+#include "engines/engine.hpp"
 #include "support/error.hpp"
 #include "syntax/lexer.hpp"
 
@@ -62,8 +63,7 @@ std::string name_table_source(const Request& request) {
   for (const std::string& expression : request.name_expressions) {
     check_name_expression(expression);
     const std::string line = join(split(trim(expression), "\r\n"), " ");
-    const std::string place =
-        format("#line 1 {}\n", c_string_literal("name expression '" + line + "'"));
+    const std::string place = line_directive(1, "name expression '" + line + "'");
     std::string address = address_expression(line);
     // In the initialiser of a device variable, Clang 19 will not choose among overloaded kernels.
     if (!is_host && (line.starts_with('(') || line.ends_with(')'))) {

@@ -22,9 +22,6 @@ const std::string k_remaining_macros = k_prelude_folder + "/more-options.h";
 const std::string k_includes_main = k_virtual_root + "source/includes";
 const std::string k_includes_pch = k_prelude_folder + "/includes.pch";
 
-// Stands for the program's name, which would make every program's precompiled includes differ.
-constexpr std::string_view k_includes_name = "<leading includes>";
-
 constexpr std::string_view k_default_device_begin =
     "#pragma clang diagnostic ignored \"-Wpragma-clang-attribute\"\n"
     "#pragma clang force_cuda_host_device begin\n"
@@ -207,7 +204,8 @@ void Translation::precompile_includes() {
 
 std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& macros) {
   const Request& request = m_context.job.request;
-  const std::string main = format("#line 1 \"{}\"\n{}\n", k_includes_name, m_leading_includes);
+  // Without the program's name, which would make every program's copy different.
+  const std::string main = format("{}\n", m_leading_includes);
   const std::string opening = extras_text(m_choice) + directives_for(macros);
   m_files.add(k_includes_main, main);
   m_files.add(k_opening, opening);
@@ -292,8 +290,7 @@ std::string Translation::main_text() const {
   const std::string_view skipped = m_includes ? m_leading_includes : "";
   std::string main = m_text.source_opening;
   if (m_choice.default_device) main += k_default_device_begin;
-  main += format("#line {} {}\n", 1 + std::ranges::count(skipped, '\n'),
-                 c_string_literal(program_name(request)));
+  main += line_directive(1 + std::ranges::count(skipped, '\n'), program_name(request));
   main.append(m_source.substr(skipped.size())).append("\n\n");
   if (m_choice.default_device) main += k_default_device_end;
   return main + name_table_source(request);
@@ -347,7 +344,7 @@ ToolResult Translation::run(OutputKind output) {
     m_includes.reset();
     result = compile(output);
   }
-  result.log = replace_all(result.log, k_includes_name, program_name(m_context.job.request));
+  result.log = replace_all(result.log, k_includes_main, program_name(m_context.job.request));
   return result;
 }
 

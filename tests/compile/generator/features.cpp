@@ -35,7 +35,7 @@ constexpr Feature k_features[] = {
     {"attribute push", "#pragma clang attribute push(__attribute__((noinline)), apply_to = function)",
      "__device__ int f@(int a) { return a * $; }\n#pragma clang attribute pop", "x = f@(x);"},
     {"host and device", "#pragma clang force_cuda_host_device begin", "int f@(int a) { return a ^ $; }\n#pragma clang force_cuda_host_device end",
-     "x = f@(x);"},
+     "x = f@(x);", "", "", "", Feature::depends_on_others},
     {"optimisation off", "#pragma clang optimize off", "__device__ int f@(int a) { return a + $; }\n#pragma clang optimize on", "x = f@(x);"},
     {"visibility", "#pragma GCC visibility push(default)", "__device__ int v@ = $;\n#pragma GCC visibility pop", "x += v@;"},
     {"renamed symbol", "#pragma redefine_extname f@ g@", "extern \"C\" __global__ void f@(int* p) { *p = $; }", ""},
@@ -88,7 +88,7 @@ constexpr Feature k_features[] = {
     {"long body", "", "", "_Pragma(\"unroll\") for (int i = 0; i < 24; ++i) x = x * p[i] + p[threadIdx.x + i * $];"},
 
     // Errors.
-    {"misspelt name", "`__device__ int f@() { return missing; }~`", "`~__device__ int f@() { return missing; }`", "", "", "", "", Feature::fails},
+    {"misspelt name", "`__device__ int f@() { return never_declared; }~`", "`~__device__ int f@() { return never_declared; }`", "", "", "", "", Feature::fails},
     {"call to the host", "inline int host@() { return 1; }\n__host__ __device__ inline int f@() { return host@(); }",
      "__global__ void bad@(int* p) { *p = f@(); }", "", "", "", "", Feature::fails},
 };

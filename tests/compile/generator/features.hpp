@@ -11,7 +11,7 @@
 namespace hipjit::test {
 
 struct Feature {
-  enum Outcome : std::uint8_t { compiles, beyond_hiprtc, fails };
+  enum Outcome : std::uint8_t { compiles, beyond_hiprtc, fails, depends_on_others };
 
   std::string_view name;
   std::string_view header;  ///< Included at the top of the source, as "h@.h".

@@ -45,7 +45,7 @@ TEST_P(Generated, MeansTheSameEveryWay) {
   const Likeness likeness = optimises_twice ? Likeness::interface : Likeness::instructions;
 
   const Artifact plain = compiled_with(request, "HIPJIT_SHORTCUTS", "off");
-  EXPECT_EQ(plain.succeeded, program.is_valid) << plain.log;
+  EXPECT_TRUE(plain.succeeded == program.is_valid || !program.is_predictable) << plain.log;
   if (const Artifact theirs = compiled_by_amd(request); theirs.succeeded || program.suits_hiprtc)
     expect_alike("hipRTC and the plain path", theirs, plain, likeness);
 

@@ -62,6 +62,7 @@ class Generator {
   void add(const Feature& feature) {
     Request& request = m_program.request;
     m_program.features.emplace_back(feature.name);
+    m_program.is_predictable &= feature.outcome != Feature::depends_on_others;
     m_program.is_valid &= feature.outcome != Feature::fails;
     m_program.suits_hiprtc &= feature.outcome != Feature::beyond_hiprtc;
     const auto text = [&, alternative = below(2)](std::string_view pattern) {

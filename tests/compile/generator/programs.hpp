@@ -11,6 +11,7 @@ struct GeneratedProgram {
   std::vector<NamedText> files;  ///< To be written into the folder, which the options name.
   Strings features;              ///< What it is made of, for reports.
   bool is_valid = true;          ///< Otherwise it has an error, and no compiler may accept it.
+  bool is_predictable = true;    ///< Otherwise only hipRTC can tell whether it is valid.
   bool suits_hiprtc = true;      ///< Otherwise hipRTC may refuse it.
 };
 

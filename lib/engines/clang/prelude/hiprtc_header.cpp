@@ -1,7 +1,6 @@
 #include "engines/clang/prelude/hiprtc_header.hpp"
 
 #include <cstring>
-#include <map>
 #include <span>
 
 #include "code_object/elf.hpp"
@@ -38,15 +37,22 @@ std::string read_header(const std::string& library_path) {
   return replace_all(text, "__attribute__((device)) dim3(", "__attribute__((device, host)) dim3(");
 }
 
-/// A search that is much cheaper than the index, and rules out most names.
-bool has_word(std::string_view text, std::string_view word) {
-  for (const char* at = text.data(); !word.empty(); ++at) {
-    at = static_cast<const char*>(memmem(at, text.end() - at, word.data(), word.size()));
+/// For each place where `name` is a word, the text from the start of its logical line through it.
+/// This search is much cheaper than cutting the whole header into tokens.
+std::vector<std::string_view> lines_with(std::string_view text, std::string_view name) {
+  std::vector<std::string_view> lines;
+  for (const char* at = text.data(); !name.empty(); ++at) {
+    at = static_cast<const char*>(memmem(at, text.end() - at, name.data(), name.size()));
     if (at == nullptr) break;
     const bool starts_word = at == text.data() || !is_identifier_character(at[-1]);
-    if (starts_word && leading_identifier({at, text.end()}) == word) return true;
+    if (!starts_word || leading_identifier({at, text.end()}) != name) continue;
+    const char* start = at;
+    while (start != text.data() &&
+           (start[-1] != '\n' || std::string_view(text.data(), start).ends_with("\\\n")))
+      --start;
+    lines.emplace_back(start, at + name.size());
   }
-  return false;
+  return lines;
 }
 
 /// The tokens up to and including the declaration's name; none if a macro made it.
@@ -75,33 +81,28 @@ bool ends_in_linkage_block(std::span<const Token> tokens) {
 
 HiprtcHeader::HiprtcHeader(const std::string& library_path) : m_text(read_header(library_path)) {}
 
-const HiprtcHeader::Index& HiprtcHeader::index() const {
-  if (m_index) return *m_index;
-  Index& index = m_index.emplace();
-  for (Lexer lexer(m_text); const Token token = lexer.next();) {
-    if (token.kind == TokenKind::identifier) index.identifiers.insert(token.text);
-    if (token.kind != TokenKind::directive) {
-      index.tokens.push_back(token);
-      continue;
-    }
-    const Directive directive = parse_directive(token);
-    const bool defines = directive.name == "define" || directive.name == "undef";
-    const bool tests = directive.name.starts_with("if") || directive.name.starts_with("elif");
-    Lexer words = Lexer::within_line(directive.rest);
-    for (bool is_first = true; const Token word = words.next(); is_first = false) {
-      if (defines || tests) index.identifiers.insert(word.text);
-      if (tests || (defines && is_first)) index.directive_names.insert(word.text);
-    }
+const std::vector<Token>& HiprtcHeader::tokens() const {
+  if (m_tokens.empty()) {
+    m_tokens = tokenize(m_text);
+    std::erase_if(m_tokens, [](const Token& token) { return token.kind == TokenKind::directive; });
   }
-  return index;
+  return m_tokens;
 }
 
 bool HiprtcHeader::mentions(const std::string& name) const {
-  return (m_index || has_word(m_text, name)) && index().identifiers.contains(name);
+  return std::ranges::any_of(lines_with(m_text, name), [&](std::string_view line) {
+    return uses_identifier(line, name) || contains(line, "*/");
+  });
 }
 
 bool HiprtcHeader::has_directive_on(const std::string& name) const {
-  return mentions(name) && index().directive_names.contains(name);
+  return std::ranges::any_of(lines_with(m_text, name), [&](std::string_view line) {
+    if (!trim(line).starts_with('#')) return false;
+    const auto [directive, rest] = parse_directive(Lexer(line).next());
+    if (directive == "define" || directive == "undef") return rest == name;
+    return (directive.starts_with("if") || directive.starts_with("elif")) &&
+           uses_identifier(rest, name);
+  });
 }
 
 // A function that becomes a template, with nothing to deduce, still takes part in overload
@@ -110,7 +111,7 @@ HiprtcHeader::Yielding HiprtcHeader::yielding(const std::set<Declaration>& clash
   Yielding result{m_text};
   std::set<std::size_t, std::greater<>> starts;
   for (const Declaration& clash : clashes) {
-    const auto tokens = tokens_through(index().tokens, m_text, clash);
+    const auto tokens = tokens_through(this->tokens(), m_text, clash);
     const auto before = std::find_if(tokens.rbegin(), tokens.rend(), [](const Token& token) {
       return token == ";" || token == "{" || token == "}";
     });
@@ -119,8 +120,7 @@ HiprtcHeader::Yielding HiprtcHeader::yielding(const std::set<Declaration>& clash
       return std::ranges::count(head, word, &Token::text) > 0;
     };
     const bool is_operator = clash.name == "operator";
-    const bool is_function =
-        !head.empty() && (is_operator || index().tokens.at(tokens.size()) == "(");
+    const bool is_function = !head.empty() && (is_operator || m_tokens.at(tokens.size()) == "(");
     if (is_function && !says("template") && !says("extern") && !ends_in_linkage_block(tokens)) {
       starts.insert(head.front().text.data() - m_text.data());
     } else if (!is_operator && !clash.name.empty()) {

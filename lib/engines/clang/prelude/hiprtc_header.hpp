@@ -2,8 +2,6 @@
 // what hipjit must know about its text.
 #pragma once
 
-#include <optional>
-
 #include "engines/prelude_choice.hpp"
 #include "syntax/lexer.hpp"
 
@@ -23,6 +21,7 @@ class HiprtcHeader {
 
   const std::string& text() const { return m_text; }
 
+  /// It may also say so for a name in a block comment.
   bool mentions(const std::string& name) const;
 
   /// Whether a directive tests, defines or removes the macro.
@@ -31,17 +30,11 @@ class HiprtcHeader {
   Yielding yielding(const std::set<Declaration>& clashes) const;
 
  private:
-  struct Index {
-    std::vector<Token> tokens;  ///< Without the directives.
-    std::set<std::string_view> identifiers;
-    std::set<std::string_view> directive_names;
-  };
-
-  /// Made on first use, since it takes longer than a small compile.
-  const Index& index() const;
+  /// Without the directives. Made on first use, since that takes longer than a small compile.
+  const std::vector<Token>& tokens() const;
 
   std::string m_text;
-  mutable std::optional<Index> m_index;
+  mutable std::vector<Token> m_tokens;
 };
 
 }  // namespace hipjit

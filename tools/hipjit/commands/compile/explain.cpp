@@ -106,9 +106,10 @@ Strings broken(const Dependencies& dependencies) {
 
 CompileHistory::CompileHistory(const Request& request, const std::string& file)
     : m_job{request}, m_file(file) {
-  add_options_from_environment(m_job.request);
+  const Settings settings = Settings::capture();
+  add_options_from_environment(m_job.request, settings);
   try {
-    complete_job(m_job, Settings::capture());
+    complete_job(m_job, settings);
     m_disk.emplace(m_job.cache);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::toolchain) throw;
