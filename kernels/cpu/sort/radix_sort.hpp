@@ -126,7 +126,7 @@ struct RadixSort {
   /// The digits of up to k_batch items. This vectorises, and what is done with them does not.
   __device__ __attribute__((noinline)) void find_digits(Index begin, Index end, bool in_scratch,
                                                         Scale scale,
-                                                        unsigned* __restrict digits) const {
+                                                        cpu::Restrict<unsigned*> digits) const {
     if constexpr (Data::Order::starts_with_float) {
       if (scale.value_scale != 0) {
         return for_each_prefix(begin, end, in_scratch, [&](Prefix prefix) {
@@ -154,7 +154,8 @@ struct RadixSort {
 
   template <int passes>
   __device__ __attribute__((noinline)) void count(Index begin, Index end, bool in_scratch,
-                                                  Scale scale, Counts* __restrict counts) const {
+                                                  Scale scale,
+                                                  cpu::Restrict<Counts*> counts) const {
     __builtin_memset(counts, 0, passes * sizeof(Counts));
     for_each_digits(begin, end, in_scratch, scale, [&](Index, unsigned digits) {
 #pragma unroll
@@ -166,7 +167,8 @@ struct RadixSort {
   /// One stable pass to the other buffer, which turns the counts into the buckets' ends. If an
   /// item's digit is not the one that was counted, it returns false, and the source is intact.
   __device__ __attribute__((noinline)) bool distribute(Index begin, Index end, bool from_scratch,
-                                                       Scale scale, Counts& __restrict ends) const {
+                                                       Scale scale,
+                                                       cpu::Restrict<Counts&> ends) const {
     Counts next;
     for (Index bucket = 0, start = begin; bucket < k_buckets; ++bucket) {
       next[bucket] = start;
