@@ -9,6 +9,7 @@
 #include <hipjit/elementwise.hpp>
 #include <hipjit/error.hpp>
 #include <hipjit/execution.hpp>
+#include <hipjit/host_functions.hpp>
 #include <hipjit/inspect.hpp>
 #include <hipjit/iterators.hpp>
 #include <hipjit/memory.hpp>
@@ -23,7 +24,9 @@
 #include <hipjit/scan.hpp>
 #include <hipjit/search.hpp>
 #include <hipjit/select.hpp>
+#include <hipjit/set_operations.hpp>
 #include <hipjit/shared.hpp>
+#include <hipjit/shuffle.hpp>
 #include <hipjit/sort.hpp>
 #include <hipjit/template_name.hpp>
 #include <hipjit/transform.hpp>

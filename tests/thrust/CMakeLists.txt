@@ -1,4 +1,5 @@
-hipjit_add_test_program(thrust_test SOURCES conversions_test.cpp elementwise_test.cpp ordered_test.cpp
+hipjit_add_test_program(thrust_test SOURCES conversions_test.cpp elementwise_test.cpp
+                        host_functions_test.cpp ordered_test.cpp sets_test.cpp
                         DEPENDS hipjit::hipjit)
 
 foreach(device IN ITEMS cpu cpu:wave32 nvidia)

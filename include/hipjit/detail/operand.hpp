@@ -27,8 +27,9 @@ namespace adaptor {
 HIPJIT_API extern const Adaptor argument, ascending, binary, by, compare_either, constant, counting,
     descending, descents, discard, either_output, empty_functor, functor, even_bins,
     even_integer_bins, first_of_either, flagged, flagged_heads, literal, nullary, on_keys,
-    permutation, random, replacing_output, reverse, second_of_either, shifted, transform,
-    transform_input_output, transform_output, unary, zip, zip_function;
+    permutation, random, replacing_output, reverse, second_of_either, set_members, set_output,
+    shifted, shuffled_indices, transform, transform_input_output, transform_output, unary, zip,
+    zip_function;
 }  // namespace adaptor
 
 enum class Role : std::uint16_t {
@@ -237,16 +238,17 @@ HIPJIT_API const Operand& function_operand(const void* address, int unit);
 /// What is neither must be a shared functor.
 template <class T, class = void>
 struct Describe {
-  static_assert(
-      may_be_shared<T>(),
-      "hipjit cannot run this functor or iterator on a device. Define a functor inside "
-      "HIPJIT_SHARED(...) or in a header that HIPJIT_SHARE_HEADER names, and write a lambda "
-      "as HIPJIT_LAMBDA(captures, (parameters) { ... }). An iterator must be a pointer or one of "
-      "hipjit's");
-  static_assert(!std::is_polymorphic_v<T>,
-                "hipjit cannot pass a device a functor with virtual functions");
+  using IsSharedFunctor = void;
 
   static Operand operand(const T& functor) {
+    static_assert(
+        may_be_shared<T>(),
+        "hipjit cannot run this functor or iterator on a device. Define a functor inside "
+        "HIPJIT_SHARED(...) or in a header that HIPJIT_SHARE_HEADER names, and write a lambda "
+        "as HIPJIT_LAMBDA(captures, (parameters) { ... }). An iterator must be a pointer or one of "
+        "hipjit's");
+    static_assert(!std::is_polymorphic_v<T>,
+                  "hipjit cannot pass a device a functor with virtual functions");
     static const Type* const type = shared_type(typeid(T), this_unit(), sizeof(T), alignof(T));
     if (!type) refuse_unshared(typeid(T));
     if (std::is_empty_v<T> && sizeof(T) == 1)

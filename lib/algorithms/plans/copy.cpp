@@ -1,6 +1,7 @@
 #include <hipjit/copy.hpp>
 #include <hipjit/memory.hpp>
 #include <hipjit/numeric.hpp>
+#include <hipjit/shuffle.hpp>
 #include <hipjit/transform.hpp>
 
 #include <algorithm>
@@ -85,6 +86,16 @@ void detail::copy(const Policy& policy, const Operand& input, std::int64_t count
   } else {
     enqueue_map(call, input, count, output);
   }
+  call.finish();
+}
+
+void detail::rearrange(const Policy& policy, const Operand& input, std::int64_t count,
+                       const Operand& output) {
+  record_call(detail::rearrange, policy, input, count, output);
+  Call call(policy, {{input, count}, {output, count}});
+  const Operand between = call.buffer(item_type(input), count);
+  enqueue_map(call, input, count, between);
+  enqueue_map(call, between, count, output);
   call.finish();
 }
 

@@ -223,6 +223,7 @@ std::span<const Algorithm> algorithms() {
       algorithm("merge", detail::merge),
       algorithm("nth_element", detail::nth_element),
       algorithm("partition", detail::partition),
+      algorithm("rearrange", detail::rearrange),
       algorithm("reduce", detail::reduce),
       algorithm("reduce_by_key", detail::reduce_by_key),
       algorithm("require_room_for_groups", detail::require_room_for_groups),
