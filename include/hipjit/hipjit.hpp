@@ -31,3 +31,6 @@
 #include <hipjit/template_name.hpp>
 #include <hipjit/transform.hpp>
 #include <hipjit/type.hpp>
+
+// Programs written for Thrust count on its headers for this one.
+#include <cassert>
