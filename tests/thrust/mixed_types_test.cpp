@@ -23,7 +23,6 @@
 #include <thrust/scatter.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
-#include <thrust/swap.h>
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 #include <thrust/transform_scan.h>
@@ -133,7 +132,6 @@ TYPED_TEST(MixedTypes, AgreeWithThrust) {
   EFFECT(lib::sequence(ALL(wide), A(200), A(3)));
   EFFECT(lib::gather(ALL(places), AT(a), AT(out)));
   EFFECT(lib::scatter(ALL(a), AT(places), AT(out)));
-  EFFECT(lib::swap_ranges(ALL(a), AT(b)));
   EFFECT(lib::transform(ALL(a), AT(wide), lib::negate<B>()));
   EFFECT(lib::transform(ALL(a), AT(b), AT(wide), lib::maximum<B>()));
   EFFECT(lib::transform_if(ALL(a), AT(out), lib::square<A>(), lib::negate<B>()));

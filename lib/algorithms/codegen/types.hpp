@@ -3,6 +3,7 @@
 
 #include <hipjit/type.hpp>
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
