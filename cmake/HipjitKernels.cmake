@@ -250,3 +250,29 @@ function(hipjit_share_headers target)
     target_link_options(${target} INTERFACE "LINKER:--undefined=${symbol}")
   endif()
 endfunction()
+
+# hipjit_check_operators(<target> ARCHITECTURES <arch>...) adds the test <target>_operators.
+function(hipjit_check_operators target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARCHITECTURES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "hipjit_check_operators: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT TARGET ${target})
+    message(FATAL_ERROR "hipjit_check_operators: there is no target '${target}'")
+  elseif(NOT arg_ARCHITECTURES)
+    message(FATAL_ERROR "hipjit_check_operators: ARCHITECTURES is missing")
+  endif()
+  _hipjit_new_step(${target})
+  target_compile_definitions(${target} PRIVATE HIPJIT_LISTS_OPERATORS)
+
+  # The target's own objects, linked again with another main().
+  file(CONFIGURE OUTPUT "${folder}/check_operators.cpp" @ONLY CONTENT [[
+#include <hipjit/detail/operator_checks.hpp>
+extern "C" int __wrap_main(int count, char** arguments) {
+  return hipjit::detail::check_operators(count - 1, arguments + 1) == 0 ? 0 : 1;
+}
+]])
+  add_executable(${target}_operators "${folder}/check_operators.cpp" $<TARGET_OBJECTS:${target}>)
+  target_link_libraries(${target}_operators PRIVATE $<TARGET_PROPERTY:${target},LINK_LIBRARIES> hipjit::hipjit)
+  target_link_options(${target}_operators PRIVATE LINKER:--wrap=main)
+  add_test(NAME ${target}_operators COMMAND ${target}_operators ${arg_ARCHITECTURES})
+endfunction()

@@ -12,18 +12,22 @@
 ///
 /// Captures are kernel arguments. The type names in its parameter list are visible in its body,
 /// and so is shared code. Any other name of the user's own is refused.
-#define HIPJIT_LAMBDA(...)                                                                  \
-  ::hipjit::detail::make_lambda(                                                            \
-      [HIPJIT_IF_PARENTHESISED(HIPJIT_FIRST(__VA_ARGS__, ~), HIPJIT_DROP, HIPJIT_CAPTURES)( \
-          __VA_ARGS__)] HIPJIT_FROM_PARENTHESIS(__VA_ARGS__),                               \
-      HIPJIT_SITE_OF(HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__))))                   \
-      HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
+#define HIPJIT_LAMBDA(...)                                                                         \
+  ::hipjit::detail::make_lambda(                                                                   \
+      [HIPJIT_IF_PARENTHESISED(HIPJIT_FIRST(__VA_ARGS__, ~), HIPJIT_DROP, HIPJIT_CAPTURES)(        \
+          __VA_ARGS__)] HIPJIT_FROM_PARENTHESIS(__VA_ARGS__),                                      \
+      HIPJIT_SITE_OF(HIPJIT_QUOTE(HIPJIT_FROM_PARENTHESIS(__VA_ARGS__))), [](auto hipjit_lambda) { \
+        return hipjit_lambda HIPJIT_FOR_EACH(HIPJIT_WITH_BLANK, , __VA_ARGS__);                    \
+      }) HIPJIT_FOR_EACH(HIPJIT_WITH, , __VA_ARGS__)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): these are captures, not expressions.
 #define HIPJIT_CAPTURES(name, ...) name = name HIPJIT_FOR_EACH(HIPJIT_CAPTURE, , __VA_ARGS__)
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HIPJIT_CAPTURE(unused, name) , name = name
 #define HIPJIT_WITH(unused, name) .with(#name, name)
+#define HIPJIT_WITH_BLANK(unused, name) \
+  .with(#name,                          \
+        ::hipjit::detail::blank<::hipjit::detail::Unwrapped<::std::decay_t<decltype(name)>>>())
 
 namespace hipjit {
 namespace detail {
@@ -177,8 +181,17 @@ using SortKeys = Keys<1>;
 
 namespace detail {
 
-template <class Closure, class GetSite>
-Lambda<Closure> make_lambda(const Closure& closure, const GetSite& site) {
+template <class Closure, class GetSite, class Capture>
+struct BlankLambda {
+  static Operand blank_operand() {
+    return blank<Capture>()(Lambda<Closure>(blank<Closure>(), blank<GetSite>())).operand();
+  }
+};
+
+/// `Capture` gives a lambda blanks for the values that it captures.
+template <class Closure, class GetSite, class Capture>
+Lambda<Closure> make_lambda(const Closure& closure, const GetSite& site, const Capture&) {
+  HIPJIT_LIST_OPERATOR(BlankLambda<Closure, GetSite, Capture>, Closure);
   return {closure, site};
 }
 

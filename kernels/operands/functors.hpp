@@ -42,6 +42,11 @@ template <class Own>
 HIPJIT_INLINE Functor<Own> make_functor(const Own& own) {
   return {own};
 }
+/// Has an operator's text parsed where the types of its operands are not known.
+template <class Op>
+HIPJIT_INLINE auto make_never_called(const Op&) {
+  return [](Index) {};
+}
 /// One without members needs no kernel argument.
 template <class Own>
 HIPJIT_INLINE Functor<Own> make_empty_functor() {

@@ -98,6 +98,10 @@ struct numeric_limits {
     constexpr auto value = __builtin_bit_cast(double, 0x7ffUL << 52);
     return by_type(0, value, value);
   }
+  static HIPJIT_PORTABLE constexpr T quiet_NaN() {
+    constexpr auto value = __builtin_bit_cast(double, 0xfffUL << 51);
+    return by_type(0, value, value);
+  }
 
  private:
   static HIPJIT_PORTABLE constexpr T by_type(T integer, double narrow, double wide) {

@@ -16,3 +16,17 @@ endforeach()
 
 hipjit_add_test_program(declarations_test SOURCES declarations_test.cpp DEPENDS hipjit_shared_code)
 hipjit_add_test(shared_code_declarations COMMAND declarations_test)
+
+add_executable(shared_code_mistakes mistakes.cpp)
+target_link_libraries(shared_code_mistakes PRIVATE hipjit::hipjit)
+target_compile_options(shared_code_mistakes PRIVATE -O0)
+hipjit_check_operators(shared_code_mistakes ARCHITECTURES gfx90a)
+set_tests_properties(
+  shared_code_mistakes_operators
+  PROPERTIES ENVIRONMENT "HIP_PATH=${HIPJIT_TEST_HIP_PATH};HIPJIT_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache/mistakes"
+             PASS_REGULAR_EXPRESSION "mistakes.cpp:[0-9]+: error.*4 operators, 1 architectures, 2 failures")
+
+hipjit_add_test(shared_code_not_shared COMMAND "${CMAKE_CXX_COMPILER}" -std=c++17 -fsyntax-only
+                "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/not_shared.cpp")
+set_tests_properties(shared_code_not_shared PROPERTIES PASS_REGULAR_EXPRESSION "Thrice.*inside HIPJIT_SHARED"
+                                                       FAIL_REGULAR_EXPRESSION "Describe<Twice")

@@ -96,6 +96,10 @@ HIPJIT_SHARED(
     const int* first;
     long operator()(const int& item) const { return &item - first; }
   };
+  struct EvensFirst {
+    bool operator()(int a, int b) { return a % 2 == b % 2 ? a < b : a % 2 == 0; }
+  };
+  int larger(int a, int b) { return std::max(a, b); }
   struct Increment {
     void operator()(long long& x) const { ++x; }
   };
@@ -142,6 +146,14 @@ TEST_F(SharedFunctors, StructsHaveTheirOperatorsAndMembers) {
   EXPECT_EQ(hipjit::find(particles.begin(), particles.end(), expected[77]) - particles.begin(), 77);
   EXPECT_THAT(on_device<int>(std::vector<Particle>{{1, 2}}, hipjit::op("mass(a) + geo::cell(a.x)")),
               ElementsAre(118));
+}
+
+TEST_F(SharedFunctors, CompareAndCombine) {
+  device_vector<int> items{3, 8, 1, 2};
+  hipjit::sort(items.begin(), items.end(), EvensFirst());
+  EXPECT_THAT(items.to_host(), ElementsAre(2, 8, 1, 3));
+  hipjit::inclusive_scan(items.begin(), items.end(), items.begin(), larger);
+  EXPECT_THAT(items.to_host(), ElementsAre(2, 8, 8, 8));
 }
 
 TEST_F(SharedFunctors, AccumulateInClassesWithoutDefaultConstructors) {
@@ -196,6 +208,29 @@ TEST_F(SharedFunctors, SeeLongLongAsItself) {
   device_vector<long long> items{1, 2};
   hipjit::for_each(items.begin(), items.end(), Increment());
   EXPECT_THAT(items.to_host(), ElementsAre(2, 3));
+}
+
+TEST_F(SharedFunctors, CompileForBothVendors) {
+  for (const char* target : {"gfx90a", "sm_90"}) {
+    const hipjit::Policy policy = hipjit::par.compiling_for(target);
+    const hipjit::device_ptr<int> ints;
+    const hipjit::device_ptr<geo::Level> levels;
+    const hipjit::device_ptr<Particle> particles;
+    const hipjit::counting_iterator<int> zero(0);
+    const auto input =
+        hipjit::make_zip_iterator(hipjit::make_permutation_iterator(ints, zero),
+                                  hipjit::make_transform_iterator(zero, geo::Weights()));
+    try {
+      hipjit::for_each(policy, zero, zero + 3,
+                       CopyAt<decltype(input), hipjit::device_ptr<int>>{input, ints, nullptr});
+      hipjit::reduce(policy, ints, ints + 9, geo::Span(0));
+      hipjit::min_element(policy, levels, levels + 9);
+      hipjit::sort(policy, particles, particles + 9);
+    } catch (const hipjit::Error& error) {
+      if (error.kind() != hipjit::ErrorKind::toolchain) throw;
+      GTEST_SKIP() << error.what();
+    }
+  }
 }
 
 TEST_F(SharedFunctors, CompileToWhatTextDoes) {

@@ -108,7 +108,7 @@ struct StatedType<Operator<Result>> : meta::Identity<Result> {};
 
 template <class Item, class Op>
 auto default_accumulator() {
-  using Stated = typename StatedType<typename OwnFunctor<Op>::Type>::Type;
+  using Stated = typename StatedType<typename OwnFunctor<std::decay_t<Op>>::Type>::Type;
   if constexpr (std::is_void_v<Stated>) {
     return meta::Identity<Item>{};
   } else if constexpr (is_number<Item> && is_number<Stated>) {

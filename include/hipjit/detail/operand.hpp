@@ -4,6 +4,7 @@
 // kernel. Its words are the values, which become kernel arguments and compile nothing.
 #pragma once
 
+#include <hipjit/detail/operator_checks.hpp>
 #include <hipjit/device_ptr.hpp>
 #include <hipjit/portable/iterators.hpp>
 #include <hipjit/type.hpp>
@@ -240,6 +241,7 @@ template <class T, class = void>
 struct Describe {
   using IsSharedFunctor = void;
 
+  static Operand blank_operand() { return operand(blank<T>()); }
   static Operand operand(const T& functor) {
     static_assert(
         may_be_shared<T>(),
@@ -249,6 +251,7 @@ struct Describe {
         "hipjit's");
     static_assert(!std::is_polymorphic_v<T>,
                   "hipjit cannot pass a device a functor with virtual functions");
+    HIPJIT_LIST_OPERATOR(Describe, T);
     static const Type* const type = shared_type(typeid(T), this_unit(), sizeof(T), alignof(T));
     if (!type) refuse_unshared(typeid(T));
     if (std::is_empty_v<T> && sizeof(T) == 1)

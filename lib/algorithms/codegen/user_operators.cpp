@@ -77,21 +77,22 @@ bool needs_references(const Operand& items, const Operand& op) {
     return std::ranges::count(op.nodes(), role, &Node::role) > 0;
   };
   const bool is_zip = items.is(adaptor::zip);
+  const bool is_text = has_role(Role::expression);
+  const bool is_functor = !is_text && !has_role(Role::lambda);
+  const bool needs_guards = is_zip && !is_readable_throughout(items, is_text);
+  // Most calls end here, without reading their text.
   const auto may_matter = [&](const Node& node) {
-    return (node.text && node.role != Role::apply && (is_zip || contains(node.text, "&"))) ||
+    return (node.text && node.role != Role::apply && (needs_guards || contains(node.text, "&"))) ||
            (node.type && !node.type->shared_code.empty());
   };
   if (std::ranges::none_of(op.nodes(), may_matter)) return false;
-  const bool is_text = has_role(Role::expression);
-  const bool is_functor = !is_text && !has_role(Role::lambda);
   const ReferenceUse use = reference_use(op);
   // Text and lambdas may copy a tuple and change the copy, which must not reach memory.
   if (is_zip && !op.is(adaptor::zip_function) && !is_functor &&
       (use.writes_part || (is_text && use.copies_operand)))
     return false;
-  return use.takes_address ||
-         (is_zip && ((is_functor && use.writes_part) ||
-                     (use.has_branch && !is_readable_throughout(items, is_text))));
+  return use.takes_address || (needs_guards && use.has_branch) ||
+         (is_zip && is_functor && use.writes_part);
 }
 
 }  // namespace

@@ -1,0 +1,34 @@
+// A program with two operators that compile for a device and two that do not.
+#include <hipjit/hipjit.hpp>
+
+#include <cstdlib>
+
+int host_only(int x) { return x; }
+
+// clang-format off
+HIPJIT_SHARED(
+  template <class T>
+  struct Sound {
+    T s;
+    T operator()(T x) const { return s * x; }
+  };
+  template <class T>
+  struct Unsound {
+    T operator()(T x) const { return host_only(x); }
+  };
+)
+// clang-format on
+
+int main() {
+  std::abort();  // The check must not run it.
+  hipjit::device_vector<int> items(1);
+  const int limit = 3;
+  const int* const table = nullptr;
+  const auto apply = [&](const auto& op) {
+    hipjit::transform(items.begin(), items.end(), items.begin(), op);
+  };
+  apply(Sound<int>{2});
+  apply(Unsound<int>());
+  apply(HIPJIT_LAMBDA(limit, table, (auto x) { return table[x] + limit; }));
+  apply(HIPJIT_LAMBDA(limit, (int x) { return std::rand() % limit + x; }));
+}
