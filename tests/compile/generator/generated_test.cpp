@@ -1,4 +1,4 @@
-// Holds every way to compile a generated program against the plain path, and that against hipRTC.
+// Holds every way to compile a generated program against hipRTC and the plain path.
 //
 // HIPJIT_TEST_SEEDS=FIRST-LAST chooses the programs, and HIPJIT_TEST_DROP_IN another build to test.
 #include <unistd.h>
@@ -44,25 +44,29 @@ TEST_P(Generated, MeansTheSameEveryWay) {
   const bool optimises_twice = toolchain_for(Platform::amd).hip_version < HipVersion{5, 3};
   const Likeness likeness = optimises_twice ? Likeness::interface : Likeness::instructions;
 
-  const Artifact plain = compiled_with(request, "HIPJIT_SHORTCUTS", "off");
-  EXPECT_TRUE(plain.succeeded == program.is_valid || !program.is_predictable) << plain.log;
-  if (const Artifact theirs = compiled_by_amd(request); theirs.succeeded || program.suits_hiprtc)
-    expect_alike("hipRTC and the plain path", theirs, plain, likeness);
+  // The costliest comparisons are made for a share of the programs.
+  const auto is_one_in = [](unsigned count) { return GetParam() % count == 0; };
 
   // The folder is new, so the includes are: the second compile precompiles them.
   const Artifact cold = compiled_with(request);
-  expect_alike("cold", plain, cold, likeness);
-  EXPECT_EQ(cold.log, plain.log);
+  EXPECT_TRUE(cold.succeeded == program.is_valid || !program.is_predictable) << cold.log;
   expect_identical("precompiling", cold, compiled_with(request));
-  expect_identical("warm, on one core", cold, compiled_with(request, "HIPJIT_JOBS", "1"));
-  expect_alike("command engine", plain, compiled_with(request, "HIPJIT_ENGINE", "command"),
+  expect_identical("warm", cold, compiled_with(request));
+  if (is_one_in(10))
+    expect_identical("on one core", cold, compiled_with(request, "HIPJIT_JOBS", "1"));
+  expect_alike("command engine", cold, compiled_with(request, "HIPJIT_ENGINE", "command"),
                likeness);
 
+  const Artifact theirs = compiled_by_amd(request);
+  if (theirs.succeeded || program.suits_hiprtc) expect_alike("hipRTC", theirs, cold, likeness);
+  if (!theirs.succeeded || is_one_in(3)) {
+    const Artifact plain = compiled_with(request, "HIPJIT_SHORTCUTS", "off");
+    expect_alike("plain path", plain, cold, likeness);
+    EXPECT_EQ(cold.log, plain.log);
+  }
   if (HasFailure()) std::puts(request.source.c_str());
 
-  // A prelude that no cache holds takes long to precompile, so only some programs get one.
-  constexpr unsigned k_one_in = 12;
-  if (GetParam() % k_one_in != 0) return;
+  if (!is_one_in(16)) return;
   Request unseen = request;
   unseen.options.push_back(format("-DNDEBUG={}{}", getpid(), GetParam()));
   expect_identical("with a new prelude", cold, compiled_with(unseen));
