@@ -63,6 +63,7 @@ TEST(PtxGuards, TheAssembledCodeKeepsTheNegation) {
         .target = "sm_90"};
     const auto artifact = compile_request(request).artifact;
     EXPECT_TRUE(artifact->succeeded) << artifact->log;
+    EXPECT_EQ(artifact->log, "");
     const ElfFile code(artifact->code);
     return std::string(
         std::ranges::find(code.sections(), ".text.k", &ElfFile::Section::name)->contents);
