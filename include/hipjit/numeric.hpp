@@ -8,6 +8,9 @@
 namespace hipjit {
 namespace detail {
 
+/// How many of the flags are set.
+HIPJIT_API std::int64_t count_flags(const Policy& policy, const Operand& flags, std::int64_t count);
+
 HIPJIT_API void adjacent_difference(const Policy& policy, const Operand& input, std::int64_t count,
                                     const Operand& op, const Operand& output);
 /// Counts how often each number below `bins` occurs.
@@ -68,10 +71,7 @@ HIPJIT_POLICY_IS_OPTIONAL(inner_product);
 
 template <class Input, class Predicate>
 std::ptrdiff_t count_if(const Policy& policy, Input first, Input last, const Predicate& predicate) {
-  const detail::Operand flags = detail::flags(first, predicate);
-  if (last - first > INT32_MAX)
-    return detail::reduce_items<bool>(policy, flags, last - first, std::ptrdiff_t{0}, plus<>{});
-  return detail::reduce_items<bool>(policy, flags, last - first, 0, plus<>{});
+  return detail::count_flags(policy, detail::flags(first, predicate), last - first);
 }
 HIPJIT_POLICY_IS_OPTIONAL(count_if);
 

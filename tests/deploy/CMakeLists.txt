@@ -18,7 +18,7 @@ set_target_properties(${applications} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PRO
 
 hipjit_add_test_program(
   deploy_tests
-  SOURCES bundle_test.cpp compile_test.cpp formats_test.cpp
+  SOURCES bundle_test.cpp calls.cpp calls_test.cpp compile_test.cpp formats_test.cpp
           machine_test.cpp precompiler_test.cpp remote_test.cpp renewal_test.cpp
           sandbox.cpp server_test.cpp stale_hits_test.cpp
   DEPENDS hipjit_algorithms nlohmann_json::nlohmann_json)
@@ -26,7 +26,7 @@ target_compile_definitions(
   deploy_tests PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}" TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
                        C_COMPILER="${CMAKE_C_COMPILER}")
 add_dependencies(deploy_tests hipjit_cli ${applications})
-foreach(suite IN ITEMS BundledAlgorithms Bundles Compile Formats Machine Remote Server Staleness)
+foreach(suite IN ITEMS BundledAlgorithms Bundles Calls Compile Formats Machine Remote Server Staleness)
   string(TOLOWER ${suite} name)
   hipjit_add_test(deploy_${name} COMMAND deploy_tests --gtest_filter=${suite}*)
 endforeach()

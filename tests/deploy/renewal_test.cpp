@@ -95,6 +95,11 @@ TEST_F(BundledAlgorithms, ComeFromARecordingOfVersion1) {
       "20\n");
 }
 
+TEST_F(BundledAlgorithms, OfABundleOfVersion2AreRenewedFromItAlone) {
+  succeed({k_hipjit, "bundle", sample("version-2-algorithms.hjb"), "-o", "app.hjb"});
+  EXPECT_EQ(succeed({k_sorting_application, "--and-compile"}, from("app.hjb")), "20\n");
+}
+
 TEST_F(BundledAlgorithms, OfABundleOfVersion1NeedItsRecordingButKeepItsOwnKernels) {
   write("app.hjb", read_file(sample("version-1-algorithms.hjb")));
   EXPECT_THAT(refusal({k_hipjit, "bundle", "app.hjb", "-o", "app.hjb"}),

@@ -181,7 +181,7 @@ const Parser k_parsers[] = {
      [] {
        return format(
            "a.hip:1:2: error: redefinition of 'f'\n{}:2:6: note: here\n \"clang\" \"-cc1\"",
-           k_prelude_path);
+           "/hipjit-vfs/prelude/prelude.h");
      }},
     {[](std::string_view bytes) { parse_redis_url(bytes); },
      [] { return std::string("redis://user:p%40ss@[::1]:6380/2"); }},

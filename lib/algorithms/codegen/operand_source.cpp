@@ -163,7 +163,10 @@ OperandSource::OperatorParts OperandSource::parts_of(const Node* op) {
     if (child->role == Role::parameter && child->number >= 0)
       parts.parameters.push_back(child->type);
     if (child->role == Role::alias) {
-      check_identifier(child->text, "a type");
+      // A call from an old recording has the qualified names of its lambdas' signatures here.
+      const Strings path = split(child->text, ":");
+      if (path.size() < 2 || !std::ranges::all_of(path, is_identifier))
+        check_identifier(child->text, "a type");
       parts.aliases.push_back({child->text, child->type});
     }
     if (child->role == Role::state) {

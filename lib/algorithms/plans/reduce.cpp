@@ -1,5 +1,6 @@
 #include "algorithms/plans/reduce.hpp"
 
+#include <hipjit/numeric.hpp>
 #include <hipjit/reduce.hpp>
 
 #include "algorithms/plans/map.hpp"
@@ -28,6 +29,13 @@ void detail::reduce(const Policy& policy, const Operand& input, const Ranges& ra
   const Reducer reducer = fold(implied_by(call, input, type), op, init);
   enqueue_reduce(call, input, ranges, reducer, output_for(call, output));
   call.finish();
+}
+
+// The choice of a counter is made here, so that one recorded call stands for both.
+std::int64_t detail::count_flags(const Policy& policy, const Operand& flags, std::int64_t count) {
+  record_call(detail::count_flags, policy, flags, count);
+  if (count > INT32_MAX) return reduce_items<bool>(policy, flags, count, std::int64_t{0}, plus<>{});
+  return reduce_items<bool>(policy, flags, count, 0, plus<>{});
 }
 
 void detail::find_extremum(const Policy& policy, Extremum wanted, const Operand& input,

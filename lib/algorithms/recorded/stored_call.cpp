@@ -211,6 +211,7 @@ std::span<const Algorithm> algorithms() {
       algorithm("adjacent_difference", detail::adjacent_difference),
       algorithm("argsort", detail::argsort),
       algorithm("copy", detail::copy),
+      algorithm("count_flags", detail::count_flags),
       algorithm("find", detail::find),
       algorithm("find_bounds", detail::find_bounds),
       algorithm("find_extrema", detail::find_extrema),

@@ -148,7 +148,9 @@ std::set<std::string> qualified_names_in(std::string_view source) {
   return names;
 }
 
-OldKernel::OldKernel(std::string_view source, const std::set<std::string>& qualified_names) {
+OldKernel::OldKernel(std::string_view source, const std::set<std::string>& qualified_names,
+                     UnsignedEnums enums)
+    : m_enums(enums) {
   Cursor text(source);
   text.until("namespace hipjit_user {\n");
   while (text.take("namespace scope_")) {
@@ -264,7 +266,9 @@ void OldKernel::read_type_scope(std::string_view digest, Cursor& text,
     type = &source_type(name, size, alignment, body.rest());
   } else if (body.take("enum ")) {
     body.until(" : ");
-    const Type& underlying = type_spelled(body.until(" {\n"));
+    const std::string_view spelling = body.until(" {\n");
+    const Type& underlying = type_spelled(
+        spelling == "unsigned" && m_enums == UnsignedEnums::unfixed ? "int" : spelling);
     std::vector<detail::Enumerator> values;
     while (body.take("  ")) {
       const std::string_view enumerator = body.word();

@@ -35,10 +35,15 @@ struct Expression {
 /// A type's own text has only the last part of its name. Operators that could use it have all.
 std::set<std::string> qualified_names_in(std::string_view source);
 
+/// An enum with no fixed type was written as `unsigned`, like one that has that type. Today's
+/// library tells them apart, and makes the former an int.
+enum class UnsignedEnums : bool { fixed, unfixed };
+
 class OldKernel {
  public:
   /// This and the other members throw Error for text that does not follow the grammar.
-  OldKernel(std::string_view source, const std::set<std::string>& qualified_names);
+  OldKernel(std::string_view source, const std::set<std::string>& qualified_names,
+            UnsignedEnums enums = UnsignedEnums::fixed);
 
   const Expression& call() const { return m_call; }
 
@@ -65,6 +70,7 @@ class OldKernel {
   std::vector<std::pair<std::string, const Type*>> m_named_types;
   std::map<std::string, Operand, std::less<>> m_operators;      ///< By their scope's number.
   std::map<std::string, std::string, std::less<>> m_arguments;  ///< Their types, by their number.
+  UnsignedEnums m_enums;
   std::string_view m_config;
   Expression m_call;
 };

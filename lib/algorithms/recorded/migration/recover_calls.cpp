@@ -98,6 +98,8 @@ class CallFinder {
     std::vector<Operand> parts;
     for (const Expression& child : expression.children) parts.push_back(operand(child, consumer));
     if (name == "permutation") parts.at(0).redirect(0);
+    if (name == "transform")
+      return detail::transformed(parts.at(0), parts.at(1), item_of(expression, parts, consumer));
     Operand result = Operand::apply(*found, item_of(expression, parts, consumer));
     for (const Operand& part : parts) result.add(part);
     return name == "reverse" ? result.redirect(-1) : result;
@@ -177,6 +179,8 @@ class CallFinder {
       const Type& type = folded_type(reducer);
       const Operand input = operand(from, &type);
       const Operand init = operand(reducer[1]);
+      if (input.item() == &type_of<bool>() && is_integer(type) && reducer[0].op.is(Builtin::plus))
+        note(detail::count_flags, input, k_size);
       return note(detail::reduce, input, ranges, named_type(type, input, init), operand(reducer[0]),
                   init, operand(call[2]));
     }
@@ -332,35 +336,39 @@ Strings recover_calls(Recording& recording) {
           format("{}: {}", join(recorded.request.name_expressions, " "), error.what()));
     }
   };
-  std::list<OldKernel> kernels;
-  std::vector<const RecordedRequest*> origins;
-  for (const RecordedRequest* recorded : requests) {
-    attempt(*recorded, [&] {
-      kernels.emplace_back(recorded->request.source, names);
-      origins.push_back(recorded);
-    });
-  }
-
   const bool has_gpu = std::ranges::any_of(
       requests, [](const RecordedRequest* recorded) { return recorded->request.target != "cpu"; });
   std::set<std::pair<std::string, Target>> known;
-  for (const ItemGuess guess :
-       {ItemGuess::of_result, ItemGuess::of_input, ItemGuess::of_consumer}) {
-    auto origin = origins.begin();
-    for (const OldKernel& kernel : kernels) {
-      const RecordedRequest& recorded = **origin++;
-      const auto find = [&](const Policy& policy) {
-        CallFinder(kernel, kernels, guess, policy).find();
-      };
-      attempt(recorded, [&] {
-        for (RecordedCall& call : calls_made_by(recorded.request.target, find)) {
-          // Beside a GPU's kernels, the CPU's were for data on the host.
-          call.uses_host_memory = has_gpu && call.target == "cpu";
-          call.failed = guess != ItemGuess::of_result;
-          if (known.emplace(call.description, call.target).second)
-            recording.calls.push_back(std::move(call));
-        }
+  const auto add = [&](const Target& target, bool is_likeliest, const auto& find) {
+    for (RecordedCall& call : calls_made_by(target, find)) {
+      // Beside a GPU's kernels, the CPU's were for data on the host.
+      call.uses_host_memory = has_gpu && call.target == "cpu";
+      call.failed = !is_likeliest;
+      if (known.emplace(call.description, call.target).second)
+        recording.calls.push_back(std::move(call));
+    }
+  };
+
+  for (const UnsignedEnums enums : {UnsignedEnums::fixed, UnsignedEnums::unfixed}) {
+    std::list<OldKernel> kernels;
+    std::vector<const RecordedRequest*> origins;
+    for (const RecordedRequest* recorded : requests) {
+      attempt(*recorded, [&] {
+        kernels.emplace_back(recorded->request.source, names, enums);
+        origins.push_back(recorded);
       });
+    }
+    for (const ItemGuess guess :
+         {ItemGuess::of_result, ItemGuess::of_input, ItemGuess::of_consumer}) {
+      const bool is_likeliest = guess == ItemGuess::of_result && enums == UnsignedEnums::fixed;
+      auto origin = origins.begin();
+      for (const OldKernel& kernel : kernels) {
+        const RecordedRequest& recorded = **origin++;
+        const auto find = [&](const Policy& policy) {
+          CallFinder(kernel, kernels, guess, policy).find();
+        };
+        attempt(recorded, [&] { add(recorded.request.target, is_likeliest, find); });
+      }
     }
   }
   std::ranges::sort(problems);
