@@ -162,7 +162,8 @@ TEST(CompileHelp, EachCommandHasExamplesAndJson) {
     const std::string help = succeed({k_hipjit, command, "--help"});
     EXPECT_EQ(occurrences(help, "Examples:"), 1) << command;
     EXPECT_THAT(help.substr(help.find("Examples:")), HasSubstr("hipjit " + command));
-    EXPECT_THAT(help, HasSubstr("--json"));
+    // That one reports nothing but its success.
+    EXPECT_EQ(contains(help, "--json"), command != "build-worker") << command;
     ++commands;
   }
   EXPECT_GE(commands, 9);
