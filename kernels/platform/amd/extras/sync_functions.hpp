@@ -29,10 +29,12 @@ __HIPJIT_WARP_FUNCTION T shuffled(T value, Shuffle shuffle) {
 
 }  // namespace __hipjit_warp
 
-#define __HIPJIT_SHUFFLE(name)                                                                \
-  template <class Mask, class T>                                                              \
-  __HIPJIT_WARP_FUNCTION T name##_sync(Mask, T value, int lane, int width = warpSize) {       \
-    return __hipjit_warp::shuffled(value, [=](int word) { return name(word, lane, width); }); \
+// The width has no default, since warp_size.hpp may be about to replace warpSize.
+#define __HIPJIT_SHUFFLE(name)                                                          \
+  template <class Mask, class T, class... Width>                                        \
+  __HIPJIT_WARP_FUNCTION T name##_sync(Mask, T value, int lane, Width... width) {       \
+    return __hipjit_warp::shuffled(                                                     \
+        value, [=](int word) { return name(word, lane, static_cast<int>(width)...); }); \
   }
 __HIPJIT_SHUFFLE(__shfl)
 __HIPJIT_SHUFFLE(__shfl_up)
