@@ -50,7 +50,7 @@ struct Transform {
 
   HIPJIT_INLINE Value load(Index index) const {
     const auto item = base.load(index);
-    return settled<Value>(op(item));
+    return op(item);
   }
   HIPJIT_INLINE Value at(Index index) const { return load(index); }
   HIPJIT_INLINE void prefetch(Index first, int count) const { prefetch_from(base, first, count); }
@@ -64,7 +64,7 @@ struct Transform {
     } else {
 #pragma unroll
       for (int slot = 0; slot < size; ++slot)
-        items[slot] = settled<Value>(op(static_cast<const typename Base::Value&>(inputs[slot])));
+        items[slot] = op(static_cast<const typename Base::Value&>(inputs[slot]));
     }
   }
 };
@@ -83,7 +83,7 @@ struct TransformByReference {
 
   HIPJIT_INLINE Value load(Index index) const {
     Item item = base.at(index);
-    return settled<Value>(op(item));
+    return op(item);
   }
   HIPJIT_INLINE Value at(Index index) const { return load(index); }
   template <class Part, int size>

@@ -62,11 +62,11 @@ using hipjit::get, hipjit::make_pair, hipjit::make_tuple, hipjit::tie;
 
 template <class A, class B>
 HIPJIT_INLINE auto min(A a, B b) {
-  return hipjit::kernels::settled(hipjit::minimum<>{}(a, b));
+  return hipjit::minimum<>{}(a, b);
 }
 template <class A, class B>
 HIPJIT_INLINE auto max(A a, B b) {
-  return hipjit::kernels::settled(hipjit::maximum<>{}(a, b));
+  return hipjit::maximum<>{}(a, b);
 }
 template <class T>
 HIPJIT_INLINE T clamp(T value, T low, T high) {

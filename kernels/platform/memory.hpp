@@ -159,14 +159,4 @@ HIPJIT_INLINE T* opaque_address(T* address) {
 #endif
 }
 
-/// The same value. From sm_90 on, ptxas joins integer minima or maxima into three-operand ones, and
-/// can lose an operand's negation as it does. It cannot see through a zero that it does not know.
-template <class T>
-HIPJIT_INLINE T settled(T value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  if constexpr (meta::one_of<T, int, unsigned>) value ^= static_cast<T>(blockIdx.z);
-#endif
-  return value;
-}
-
 }  // namespace hipjit::kernels
