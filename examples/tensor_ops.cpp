@@ -1,14 +1,12 @@
-// What a tensor compiler's runtime needs: sort, argsort, top-k, sort by key and running sums along
-// the last axis of DLPack tensors. It uses the C interface, and nothing here is built per dtype.
+// What a tensor compiler's runtime needs: sort, argsort, top-k and running sums along any axis of
+// DLPack tensors, slices included. It uses the C interface, and nothing here is built per dtype.
 //
 //   example-tensor_ops [DTYPE...]      such as int8, uint64, float16 or bfloat16
 #include <dlpack/dlpack.h>
-#include <hipjit/hipjit.h>
+#include <hipjit/tensor.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <memory>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -17,17 +15,11 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-constexpr std::int64_t k_rows = 6;
-constexpr std::int64_t k_length = 100;
-constexpr std::int64_t k_top = 5;
-
 void check(hipjit_status status) {
   if (status != HIPJIT_SUCCESS) throw std::runtime_error(hipjit_last_error());
 }
 
 DLDataType dtype_named(const std::string& name) {
-  constexpr std::uint8_t k_bool = 6;  // kDLBool, which DLPack has since 0.8.
-  if (name == "bool") return {k_bool, 8, 1};
   for (const auto& [prefix, code] : {std::pair<std::string, std::uint8_t>{"int", kDLInt},
                                      {"uint", kDLUInt},
                                      {"float", kDLFloat},
@@ -39,135 +31,85 @@ DLDataType dtype_named(const std::string& name) {
   throw std::runtime_error("there is no dtype " + name);
 }
 
-/// A matrix of k_rows rows on the default device.
-class Tensor {
+/// A matrix on the default device, or a view of one.
+class Matrix {
  public:
-  Tensor(const std::string& dtype, std::int64_t length)
-      : m_dtype(dtype_named(dtype)), m_length(length) {
+  Matrix(const std::string& dtype, std::int64_t rows, std::int64_t columns)
+      : m_dtype(dtype_named(dtype)), m_shape{rows, columns}, m_strides{columns, 1} {
     void* data = nullptr;
-    check(hipjit_allocate(nullptr, k_rows * length * m_dtype.bits / 8, &data));
+    check(hipjit_allocate(nullptr, rows * columns * m_dtype.bits / 8, &data));
     m_data.reset(data, [](void* memory) { hipjit_free(nullptr, memory); });
   }
-  Tensor(const std::string& dtype, const Numbers& numbers) : Tensor(dtype, k_length) {
-    const Tensor wide("float64", k_length);
+  Matrix(const std::string& dtype, std::int64_t rows, const Numbers& numbers)
+      : Matrix(dtype, rows, static_cast<std::int64_t>(numbers.size()) / rows) {
+    Matrix wide("float64", rows, m_shape[1]);
     check(hipjit_copy(nullptr, wide.m_data.get(), numbers.data(), 8 * numbers.size()));
     convert_from(wide);
   }
 
-  hipjit_array array() const {
-    std::int64_t shape[] = {k_rows, m_length};
-    // hipjit asks the driver where the data lies, so any device type that it can reach will do.
-    const DLTensor tensor{m_data.get(), {kDLCPU, 0}, 2, m_dtype, shape, nullptr, 0};
-    hipjit_array result;
-    check(hipjit_array_from_dlpack(&tensor, &result));
-    return result;
+  /// x[:, :columns]
+  Matrix left(std::int64_t columns) const {
+    Matrix view = *this;
+    view.m_shape[1] = columns;
+    return view;
   }
 
-  Numbers numbers() const {
-    const Tensor wide("float64", m_length);
+  const hipjit_tensor* tensor() {
+    // hipjit asks the driver where the data lies, so any device type that it can reach will do.
+    const DLTensor described{m_data.get(), {kDLCPU, 0}, 2, m_dtype, m_shape, m_strides, 0};
+    check(hipjit_tensor_from_dlpack(&described, &m_tensor));
+    return &m_tensor;
+  }
+
+  Numbers numbers() {
+    Matrix wide("float64", m_shape[0], m_shape[1]);
     wide.convert_from(*this);
-    Numbers result(k_rows * m_length);
+    Numbers result(m_shape[0] * m_shape[1]);
     check(hipjit_copy(nullptr, result.data(), wide.m_data.get(), 8 * result.size()));
     return result;
   }
 
  private:
-  void convert_from(const Tensor& other) const {
-    const hipjit_array from = other.array();
-    const hipjit_array to = array();
-    check(hipjit_transform(nullptr, &from, 1, &to, nullptr));
+  void convert_from(Matrix& other) {
+    const hipjit_source source{other.tensor(), 1, nullptr};
+    check(hipjit_tensor_transform(nullptr, &source, tensor()));
   }
 
   DLDataType m_dtype;
-  std::int64_t m_length;
+  std::int64_t m_shape[2];
+  std::int64_t m_strides[2];
   std::shared_ptr<void> m_data;
+  hipjit_tensor m_tensor{};
 };
-
-/// Whole numbers that every dtype holds, with many ties.
-Numbers sample(unsigned limit) {
-  Numbers numbers(k_rows * k_length);
-  for (std::size_t i = 0; i < numbers.size(); ++i)
-    numbers[i] = double((i * 2654435761U >> 7) % limit);
-  return numbers;
-}
-
-struct Sorted {
-  Numbers keys, indices;
-};
-
-/// The first `k` of each row's stable order.
-Sorted sorted_on_host(const Numbers& keys, bool descending, std::int64_t k) {
-  Sorted result;
-  for (auto row = keys.begin(); row != keys.end(); row += k_length) {
-    std::vector<int> order(k_length);
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](int a, int b) { return descending ? row[b] < row[a] : row[a] < row[b]; });
-    for (std::int64_t i = 0; i < k; ++i) {
-      result.keys.push_back(row[order[i]]);
-      result.indices.push_back(order[i]);
-    }
-  }
-  return result;
-}
 
 bool report(const std::string& what, bool holds) {
   std::printf("%s%s\n", what.c_str(), holds ? "" : ": WRONG");
   return holds;
 }
 
-bool sorts(const std::string& dtype, const std::string& index_dtype, bool descending) {
-  hipjit_op order = nullptr;
-  check(hipjit_op_builtin(descending ? "greater" : "less", &order));
-  const std::unique_ptr<hipjit_op_t, void (*)(hipjit_op)> owner(order, hipjit_op_destroy);
-  const Numbers numbers = sample(dtype == "bool" ? 2 : 60);
-  const Sorted all = sorted_on_host(numbers, descending, k_length);
-  const Sorted top = sorted_on_host(numbers, descending, k_top);
-  const std::string suffix =
-      " of " + dtype + (descending ? ", descending, " : ", ascending, ") + index_dtype;
+bool works_on(const std::string& dtype) {
+  Matrix x = Matrix(dtype, 3,
+                    {5, 1, 99,  //
+                     2, 8, 99,  //
+                     5, 3, 99})
+                 .left(2);
 
-  const Tensor keys(dtype, numbers);
-  const Tensor indices(index_dtype, k_length);
-  const Tensor top_keys(dtype, k_top);
-  const Tensor top_indices(index_dtype, k_top);
-  const hipjit_array arrays[] = {keys.array(), indices.array(), top_keys.array(),
-                                 top_indices.array()};
-  check(hipjit_argsort(nullptr, &arrays[0], nullptr, &arrays[1], order));
-  bool passed = report("argsort" + suffix, indices.numbers() == all.indices);
-  check(hipjit_top_k(nullptr, &arrays[0], nullptr, k_top, &arrays[2], &arrays[3], order));
-  passed &= report("top-k" + suffix,
-                   top_keys.numbers() == top.keys && top_indices.numbers() == top.indices);
-  check(hipjit_sort(nullptr, &arrays[0], nullptr, nullptr, order));
-  passed &= report("sort" + suffix, keys.numbers() == all.keys);
+  // As in TVM, indices may be floats.
+  Matrix sorted(dtype, 3, 2), order("float32", 3, 2);
+  check(hipjit_tensor_sort(nullptr, x.tensor(), 0, sorted.tensor(), order.tensor(), nullptr));
+  bool passed =
+      report("sorted columns of " + dtype, sorted.numbers() == Numbers{2, 1, 5, 3, 5, 8} &&
+                                               order.numbers() == Numbers{1, 0, 0, 2, 2, 1});
 
-  Numbers columns(numbers.size());
-  for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = double(i % k_length);
-  const Tensor again(dtype, numbers);
-  const Tensor values(index_dtype, columns);
-  const hipjit_array pair[] = {again.array(), values.array()};
-  check(hipjit_sort(nullptr, &pair[0], nullptr, &pair[1], order));
-  return report("stable sort by key" + suffix,
-                again.numbers() == all.keys && values.numbers() == all.indices) &&
+  Matrix best(dtype, 3, 1);
+  check(hipjit_tensor_top_k(nullptr, x.tensor(), -1, 1, best.tensor(), nullptr, nullptr));
+  passed &= report("the greatest of each row of " + dtype, best.numbers() == Numbers{5, 8, 5});
+
+  Matrix sums("float64", 3, 2);
+  const hipjit_source items{x.tensor(), 1, nullptr};
+  check(hipjit_tensor_inclusive_scan(nullptr, &items, 0, sums.tensor(), nullptr, nullptr));
+  return report("running sums of " + dtype, sums.numbers() == Numbers{5, 1, 7, 9, 12, 12}) &&
          passed;
-}
-
-bool sums(const std::string& dtype, const std::string& sum_dtype, bool exclusive) {
-  const Numbers numbers = sample(dtype == "bool" ? 2 : 60);
-  const Tensor items(dtype, numbers);
-  const Tensor totals(sum_dtype, k_length);
-  const hipjit_array input = items.array();
-  const hipjit_array output = totals.array();
-  check((exclusive ? hipjit_exclusive_scan : hipjit_inclusive_scan)(nullptr, &input, nullptr,
-                                                                    &output, nullptr, nullptr));
-  Numbers right;
-  double total = 0;
-  for (const double number : numbers) {
-    total = (right.size() % k_length == 0 ? 0 : total) + number;
-    right.push_back(exclusive ? total - number : total);
-  }
-  return report(
-      (exclusive ? "exclusive sum of " : "inclusive sum of ") + dtype + " as " + sum_dtype,
-      totals.numbers() == right);
 }
 
 }  // namespace
@@ -175,13 +117,8 @@ bool sums(const std::string& dtype, const std::string& sum_dtype, bool exclusive
 int main(int argc, char** argv) try {
   std::vector<std::string> dtypes(argv + 1, argv + argc);
   if (dtypes.empty()) dtypes = {"float16", "int8"};
-  bool passed = sums("bool", "int32", false);
-  bool flip = false;  // Each dtype takes the other direction, index type and kind of sum.
-  for (const std::string& dtype : dtypes) {
-    flip = !flip;
-    passed &= sorts(dtype, flip ? "int32" : "int64", flip);
-    passed &= sums(dtype, flip ? "float64" : "int64", flip);
-  }
+  bool passed = true;
+  for (const std::string& dtype : dtypes) passed &= works_on(dtype);
   return passed ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

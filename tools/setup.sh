@@ -71,14 +71,15 @@ install_distributions_hip() {
   fi
 }
 
-install_hip6() {
-  [[ ! -e $1/lib/libhiprtc.so || ! -e $1/lib/amdgcn ]] || return 0
+# install_from_conda_forge PREFIX FILE PACKAGE... makes an environment, unless it has that file.
+install_from_conda_forge() {
+  [[ ! -e $1/$2 ]] || return 0
   local installer
   installer=$(command -v micromamba || command -v mamba || command -v conda) || {
-    echo "HIP 6.3 comes from conda-forge; install micromamba, mamba or conda first" >&2
+    echo "${*:3} come from conda-forge; install micromamba, mamba or conda first" >&2
     return 1
   }
-  "$installer" create -y -q -p "$1" -c conda-forge hip-runtime-amd=6.3.3 rocm-device-libs
+  "$installer" create -y -q -p "$1" -c conda-forge "${@:3}"
 }
 
 install_packages "${packages[@]}"
@@ -90,9 +91,12 @@ if [[ ${1:-} == --all ]]; then
     patchelf libtbb-dev strace flake8 mypy
   install_llvm_development_files 19
   install_llvm_development_files 22
-  install_hip6 "$toolchains/hip-6.3"
+  install_from_conda_forge "$toolchains/hip-6.3" lib/amdgcn hip-runtime-amd=6.3.3 rocm-device-libs
+  install_from_conda_forge "$toolchains/python" bin/pytest \
+    python=3.12 'numpy>=2.1' nanobind scikit-build-core pip pytest
   tools/setup/hip7.sh "$toolchains/hip-7.2"
   options=(-DHIPJIT_TEST_HIP6_PATH="$toolchains/hip-6.3" -DHIPJIT_TEST_HIP7_PATH="$toolchains/hip-7.2"
-    "-DHIPJIT_RESIDENT_LLVM=/usr/lib/llvm-19;/usr/lib/llvm-22")
+    "-DHIPJIT_RESIDENT_LLVM=/usr/lib/llvm-19;/usr/lib/llvm-22"
+    -DHIPJIT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$toolchains/python/bin/python")
 fi
 cmake --preset default "${options[@]}" "$@"

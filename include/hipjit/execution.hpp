@@ -8,6 +8,13 @@ namespace detail {
 class DryRun;
 }
 
+/// Where a call gets its temporary memory, if not from hipjit's pool.
+struct ScratchAllocator {
+  void* (*allocate)(void* context, std::size_t bytes, void* stream) = nullptr;
+  void (*deallocate)(void* context, void* pointer, std::size_t bytes, void* stream) = nullptr;
+  void* context = nullptr;
+};
+
 /// Start from `par` or `par_nosync`; each member returns a changed copy.
 struct Policy {
   bool waits = true;
@@ -16,6 +23,7 @@ struct Policy {
   void* scratch = nullptr;
   std::size_t scratch_bytes = 0;
   std::size_t* scratch_needed = nullptr;
+  ScratchAllocator allocator{};
   const char* target = nullptr;
   std::vector<std::string>* code_objects = nullptr;
   const char* tuning = nullptr;
@@ -29,6 +37,25 @@ struct Policy {
   /// Takes temporary memory from the caller's device buffer instead of hipjit's pool.
   Policy with_scratch(void* buffer, std::size_t bytes) const {
     return changed(&Policy::scratch, buffer).changed(&Policy::scratch_bytes, bytes);
+  }
+
+  /// Takes temporary memory from `source`, as Thrust's par(allocator) does. It needs allocate(n)
+  /// and deallocate(pointer, n) for a value_type, and must outlive the policy. A par_nosync call
+  /// gives memory back while its kernels still run, so `source` must reuse it only in stream order.
+  template <class Allocator>
+  Policy operator()(Allocator& source) const {
+    using Item = typename Allocator::value_type;
+    using Pointer = decltype(source.allocate(1));
+    const auto allocate = [](void* context, std::size_t bytes, void* /*stream*/) -> void* {
+      const Pointer memory =
+          static_cast<Allocator*>(context)->allocate((bytes - 1) / sizeof(Item) + 1);
+      return hipjit::raw_pointer_cast(memory);
+    };
+    const auto deallocate = [](void* context, void* memory, std::size_t bytes, void* /*stream*/) {
+      static_cast<Allocator*>(context)->deallocate(Pointer(static_cast<Item*>(memory)),
+                                                   (bytes - 1) / sizeof(Item) + 1);
+    };
+    return changed(&Policy::allocator, ScratchAllocator{allocate, deallocate, &source});
   }
 
   /// Runs nothing, but sets `bytes` to the size that with_scratch() needs for the same call.

@@ -49,7 +49,9 @@ HIPJIT_API hipjit_status hipjit_type_from_source(const char* name, size_t size, 
                                                  const char* source, hipjit_type* type);
 /** Bytes that can be moved but not looked into. */
 HIPJIT_API hipjit_status hipjit_type_opaque(size_t size, size_t alignment, hipjit_type* type);
+/** Both are for any type; its name lasts forever. */
 HIPJIT_API size_t hipjit_type_size(hipjit_type type);
+HIPJIT_API const char* hipjit_type_name(hipjit_type type);
 
 /* Operators and comparators. Any number of calls may use one at once, while none changes it. */
 
@@ -66,6 +68,8 @@ HIPJIT_API hipjit_status hipjit_op_builtin(const char* name, hipjit_op* op);
 HIPJIT_API hipjit_status hipjit_op_text(const char* text, hipjit_type result, hipjit_op* op);
 /** The comparator that orders by each key in turn. */
 HIPJIT_API hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op);
+/** The comparator for the opposite order. `less` may then be changed or destroyed. */
+HIPJIT_API hipjit_status hipjit_op_reversed(hipjit_op less, hipjit_op* op);
 /** These make a name visible to a text operator. Setting it again compiles nothing. */
 HIPJIT_API hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type,
                                              const void* value);
@@ -89,6 +93,14 @@ typedef struct hipjit_array {
 /** `tensor` is a contiguous DLTensor. Its rows lie along its last axis. */
 HIPJIT_API hipjit_status hipjit_array_from_dlpack(const void* tensor, hipjit_array* array);
 
+/** Supplies a call's temporary memory. `allocate` returns null if it has none. An asynchronous call
+    gives memory back while its kernels still run, so it may be reused only in stream order. */
+typedef struct hipjit_allocator {
+  void* (*allocate)(void* context, size_t bytes, void* stream);
+  void (*deallocate)(void* context, void* pointer, size_t bytes, void* stream);
+  void* context;
+} hipjit_allocator;
+
 /** All zero, or a null pointer in its place, runs on the default stream and waits. */
 typedef struct hipjit_execution {
   void* stream;       /**< A hipStream_t or cudaStream_t. */
@@ -97,6 +109,11 @@ typedef struct hipjit_execution {
   void* scratch;      /**< Device memory to use instead of hipjit's pool. */
   size_t scratch_bytes;
   size_t* scratch_needed; /**< If set, nothing runs, and this gets the size that `scratch` needs. */
+  const hipjit_allocator*
+      allocator; /**< To use instead of hipjit's pool, if there is no `scratch`. */
+  /** Such as "gfx942". If set, nothing runs and no device is needed: the call's kernels are
+     compiled into the cache, and its pointers may be null. */
+  const char* target;
 } hipjit_execution;
 
 /** Memory for programs that have none of their own. A null `device` is the default one. */
@@ -104,6 +121,8 @@ HIPJIT_API hipjit_status hipjit_allocate(const char* device, size_t bytes, void*
 HIPJIT_API hipjit_status hipjit_free(const char* device, void* pointer);
 /** In any direction; finished on return. */
 HIPJIT_API hipjit_status hipjit_copy(const char* device, void* to, const void* from, size_t bytes);
+/** The name of the device whose memory that is, which lasts forever. */
+HIPJIT_API hipjit_status hipjit_device_owning(const void* pointer, const char** device);
 HIPJIT_API hipjit_status hipjit_synchronize(const hipjit_execution* execution);
 
 /* Algorithms.

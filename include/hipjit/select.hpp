@@ -11,6 +11,9 @@ namespace detail {
 /// `rejected` may be empty. Either output may be the input.
 HIPJIT_API std::int64_t select(const Policy& policy, const Operand& flagged, std::int64_t count,
                                const Operand& selected, const Operand& rejected = {});
+/// The same, but stores how many through `total`, and so need not wait.
+HIPJIT_API void select_and_count(const Policy& policy, const Operand& flagged, std::int64_t count,
+                                 const Operand& selected, const Operand& total);
 /// The selected items, and then the others.
 HIPJIT_API std::int64_t partition(const Policy& policy, const Operand& flagged, std::int64_t count,
                                   const Operand& output);
@@ -49,6 +52,16 @@ Output copy_if(const Policy& policy, Input first, Input last, Stencil stencil, O
                                  detail::describe(result));
 }
 HIPJIT_POLICY_IS_OPTIONAL(copy_if);
+
+/// As copy_if, but writes the number of items to `*count` on the device. Under par_nosync it
+/// therefore does not wait, and can be captured in a graph. `result` needs room for every item.
+template <class Input, class Output, class Count, class Predicate>
+void copy_and_count_if(const Policy& policy, Input first, Input last, Output result, Count count,
+                       const Predicate& predicate) {
+  detail::select_and_count(policy, detail::flagged(first, predicate), last - first,
+                           detail::describe(result), detail::describe(count));
+}
+HIPJIT_POLICY_IS_OPTIONAL(copy_and_count_if);
 
 template <class Input, class Output, class Predicate>
 Output remove_copy_if(const Policy& policy, Input first, Input last, Output result,

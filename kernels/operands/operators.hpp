@@ -17,6 +17,17 @@ struct ZipFunction {
   }
 };
 
+/// Calls `op` with its two operands the other way round.
+template <class Op>
+struct Swapped {
+  Op op;
+
+  template <class A, class B>
+  HIPJIT_INLINE auto operator()(const A& a, const B& b) const {
+    return op(b, a);
+  }
+};
+
 /// One key of `by(...)`.
 template <class Op, bool is_descending>
 struct SortKey {
@@ -48,6 +59,10 @@ struct By {
 
 template <class Op>
 HIPJIT_INLINE ZipFunction<Op> make_zip_function(const Op& op) {
+  return {op};
+}
+template <class Op>
+HIPJIT_INLINE Swapped<Op> make_swapped(const Op& op) {
   return {op};
 }
 template <class Op>

@@ -26,7 +26,8 @@ add_custom_command(
 
 hipjit_add_module(
   algorithms
-  FOLDERS c codegen dispatch plans plans/cpu plans/gpu plans/gpu/sort plans/sort recorded recorded/migration
+  FOLDERS c c/tensors codegen dispatch plans plans/cpu plans/gpu plans/gpu/sort plans/sort recorded
+          recorded/migration tensors
   SOURCES "${CMAKE_CURRENT_BINARY_DIR}/tunings.cpp" "${adaptor_list}" ${tuning_headers}
   DEPENDS hipjit_runtime nlohmann_json::nlohmann_json)
 target_include_directories(hipjit_algorithms PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")

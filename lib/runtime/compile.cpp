@@ -43,15 +43,20 @@ Program build(const Request& request, const std::stop_token& stop = {}) {
   }
 }
 
-Request make_request(std::string_view source, const Strings& names, const CompileOptions& options) {
+Request make_request(std::string_view source, const Strings& names, const CompileOptions& options,
+                     const Target& target) {
   Request request{.source = std::string(source),
                   .name = options.name,
                   .options = options.options,
                   .name_expressions = names,
-                  .target = options.device.properties().target};
+                  .target = target};
   for (const Header& header : options.headers)
     request.headers.push_back({header.name, header.text});
   return with_shared_code(std::move(request));
+}
+
+Request make_request(std::string_view source, const Strings& names, const CompileOptions& options) {
+  return make_request(source, names, options, options.device.properties().target);
 }
 
 Module load(Backend& backend, Program program) {
@@ -59,6 +64,11 @@ Module load(Backend& backend, Program program) {
 }
 
 }  // namespace
+
+Program build_for(const Target& target, std::string_view source, const Strings& names,
+                  const CompileOptions& options) {
+  return build_program(make_request(source, names, options, target));
+}
 
 Module compile(std::string_view source, const std::vector<std::string>& names,
                const CompileOptions& options) {

@@ -38,6 +38,12 @@ Program build_program(const Request& request, const std::stop_token& stop = {},
                       const Compiler& compiler = default_compiler(),
                       const Strings& first_options = {});
 
+struct CompileOptions;
+
+/// What compile() would load on a device of that target. The options' device is ignored.
+Program build_for(const Target& target, std::string_view source, const Strings& names,
+                  const CompileOptions& options);
+
 /// A source that is compiled but not linked.
 struct Relocatable {
   Request source;

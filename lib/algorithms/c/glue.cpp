@@ -11,8 +11,6 @@ hipjit_status remember(hipjit_status status, std::string_view message) noexcept 
   return status;
 }
 
-Device device_named(const char* id) { return id ? Device(id) : Device(); }
-
 }  // namespace
 
 hipjit_status status_of_exception() noexcept {
@@ -28,12 +26,20 @@ hipjit_status status_of_exception() noexcept {
   }
 }
 
+Device device_named(const char* id) { return id ? Device(id) : Device(); }
+
 Policy policy_from(const hipjit_execution* execution) {
   if (!execution) return par;
   Policy policy = (execution->asynchronous != 0 ? par_nosync : par)
                       .on(execution->stream)
                       .with_scratch(execution->scratch, execution->scratch_bytes);
   policy.scratch_needed = execution->scratch_needed;
+  if (const hipjit_allocator* const allocator = execution->allocator) {
+    policy.allocator = {required(allocator->allocate, "allocator.allocate"),
+                        required(allocator->deallocate, "allocator.deallocate"),
+                        allocator->context};
+  }
+  if (execution->target) return policy.compiling_for(execution->target);
   return execution->device ? policy.on(Device(execution->device)) : policy;
 }
 
@@ -55,13 +61,7 @@ Operand iterator_from(const hipjit_array* array, std::string_view name, std::int
 Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count,
                        std::int64_t limit) {
   Operand positions = iterator_from(array, name, count);
-  const Type& type = *positions.item();
-  const std::size_t bits = 8 * type.size - (type.kind == TypeKind::signed_integer ? 1 : 0);
-  if (!is_integer(type) || type.kind == TypeKind::boolean ||
-      (bits < 63 && limit > std::int64_t{1} << bits)) {
-    fail(ErrorKind::invalid_argument, "`{}` is of {}, but needs integers up to {}", name, type.name,
-         limit - 1);
-  }
+  check_index_type(*positions.item(), name, limit);
   return positions;
 }
 
@@ -92,6 +92,11 @@ hipjit_status hipjit_copy(const char* device, void* to, const void* from, size_t
   return guarded([&] {
     if (bytes > 0) device_named(device).copy(required(to, "to"), required(from, "from"), bytes);
   });
+}
+
+hipjit_status hipjit_device_owning(const void* pointer, const char** device) {
+  return guarded(
+      [&] { *required(device, "device") = hipjit::Device::owning(pointer).id().c_str(); });
 }
 
 hipjit_status hipjit_synchronize(const hipjit_execution* execution) {

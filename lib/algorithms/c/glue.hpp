@@ -33,6 +33,8 @@ inline const Type& type_from(hipjit_type type, std::string_view name) {
 }
 inline hipjit_type handle_of(const Type& type) { return reinterpret_cast<hipjit_type>(&type); }
 
+/// The default device, if `id` is null.
+Device device_named(const char* id);
 Policy policy_from(const hipjit_execution* execution);
 
 /// The operator, or if it is null the built-in one.
@@ -41,7 +43,7 @@ Operand op_from(hipjit_op op, Builtin fallback);
 Operand iterator_from(const hipjit_array* array, std::string_view name);
 /// The same, for an array that must have exactly `count` items.
 Operand iterator_from(const hipjit_array* array, std::string_view name, std::int64_t count);
-/// The same, for integers that can hold every position below `limit`.
+/// The same, for numbers that can hold every position below `limit`.
 Operand positions_from(const hipjit_array* array, std::string_view name, std::int64_t count,
                        std::int64_t limit);
 

@@ -72,11 +72,18 @@ bool store(const Type& type, Constant constant, char* bytes) {
 
 }  // namespace
 
-Operand identity_of(const Operand& op, const Type& type) {
+Operand init_from(const void* init, const Operand& op, const Type& type) {
+  if (init) return Operand::value(type, init);
   const auto constant = identity_constant(op);
   std::string bytes(constant ? type.size : 0, '\0');
   if (!constant || !store(type, *constant, bytes.data())) return {};
   return Operand::value(type, bytes.data());
+}
+
+Operand scan_init_from(const void* init, const Operand& op, const Type& type, bool is_exclusive) {
+  if (!init && !is_exclusive) return {};
+  const Operand start = init_from(init, op, type);
+  return start.empty() ? zero_of(type) : start;
 }
 
 }  // namespace hipjit::c

@@ -75,6 +75,16 @@ hipjit_status hipjit_op_keys(const hipjit_key* keys, size_t count, hipjit_op* op
   });
 }
 
+hipjit_status hipjit_op_reversed(hipjit_op less, hipjit_op* op) {
+  return make_op(op, [&] {
+    const Operand& forwards = required(less, "less")->whole;
+    // These two have an order for NaNs, which swapping their operands would lose.
+    if (forwards.is(Builtin::less)) return builtin(Builtin::greater);
+    if (forwards.is(Builtin::greater)) return builtin(Builtin::less);
+    return applied(adaptor::swapped, nullptr, forwards);
+  });
+}
+
 hipjit_status hipjit_op_set_value(hipjit_op op, const char* name, hipjit_type type,
                                   const void* value) {
   return guarded([&] {

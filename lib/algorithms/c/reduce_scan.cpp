@@ -18,11 +18,6 @@ Ranges ranges_from(const hipjit_array* input, const hipjit_array* offsets,
   return Ranges::of(input->count, segments);
 }
 
-/// The caller's value, or else the operator's identity if it has one.
-Operand init_from(const void* init, const Operand& op, const Type& type) {
-  return init ? Operand::value(type, init) : identity_of(op, type);
-}
-
 hipjit_status find_extremum(detail::Extremum wanted, const hipjit_execution* execution,
                             const hipjit_array* input, const hipjit_array* offsets,
                             const hipjit_array* values, const hipjit_array* positions,
@@ -47,8 +42,7 @@ void scan(bool is_exclusive, const hipjit_execution* execution, const Operand& k
   const Operand items = iterator_from(input, "input");
   const Operand results = iterator_from(output, "output", input->count);
   const Operand combine = op_from(op, Builtin::plus);
-  Operand start = init || is_exclusive ? init_from(init, combine, *results.item()) : Operand();
-  if (is_exclusive && start.empty()) start = zero_of(*results.item());
+  const Operand start = scan_init_from(init, combine, *results.item(), is_exclusive);
   const detail::Scan how{is_exclusive, *results.item(), combine, start};
   if (keys.empty()) {
     detail::scan(policy_from(execution), how, items,

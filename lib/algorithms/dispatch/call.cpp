@@ -16,6 +16,11 @@ namespace {
 
 constexpr std::size_t k_scratch_alignment = 256;
 
+char* aligned(void* memory) {
+  return static_cast<char*>(memory) +
+         -reinterpret_cast<std::uintptr_t>(memory) % k_scratch_alignment;
+}
+
 /// Finds a call's device from where its data lies.
 class DeviceFinder {
  public:
@@ -132,15 +137,18 @@ void Call::refuse_capture() const {
 
 void* Call::take(std::size_t bytes, ScratchKind kind) {
   if (bytes == 0) return nullptr;
-  if (runs() && !m_policy.scratch)
+  if (runs() && !m_policy.scratch) {
+    // The pool keeps zeroed memory, which is small, because it would cost a launch to clear.
+    if (m_policy.allocator.allocate && kind != ScratchKind::zeroed)
+      return take_from_allocator(bytes);
     return m_blocks.emplace_back(*m_backend, m_policy.stream, bytes, kind).data();
+  }
 
   const std::size_t offset = m_scratch_used;
   m_scratch_used += divide_up(bytes, k_scratch_alignment) * k_scratch_alignment;
-  // The caller's buffer may have any alignment.
-  const std::size_t needed = m_scratch_used + k_scratch_alignment;
-  if (m_policy.scratch_needed) *m_policy.scratch_needed = needed;
+  note_scratch(m_scratch_used);
   if (!runs()) return nullptr;
+  const std::size_t needed = m_scratch_used + k_scratch_alignment;
   if (needed > m_policy.scratch_bytes) {
     fail(ErrorKind::invalid_argument,
          "the call needs at least {} bytes of scratch memory, but is given {}", needed,
@@ -149,11 +157,46 @@ void* Call::take(std::size_t bytes, ScratchKind kind) {
   if (offset == 0 && m_backend->is_gpu() && owner_of(m_policy.scratch) != m_backend) {
     fail(ErrorKind::invalid_argument, "the scratch buffer is not memory of {}", m_properties->id);
   }
-  const std::size_t padding =
-      -reinterpret_cast<std::uintptr_t>(m_policy.scratch) % k_scratch_alignment;
-  void* const pointer = static_cast<char*>(m_policy.scratch) + padding + offset;
+  void* const pointer = aligned(m_policy.scratch) + offset;
   if (kind == ScratchKind::zeroed) zero(pointer, bytes);
   return pointer;
+}
+
+void Call::note_scratch(std::size_t bytes) const {
+  if (std::size_t* const needed = m_policy.scratch_needed)
+    *needed = std::max(*needed, bytes + k_scratch_alignment);
+}
+
+void* Call::take_from_allocator(std::size_t bytes) {
+  const std::size_t padded = bytes + k_scratch_alignment;
+  const ScratchAllocator& allocator = m_policy.allocator;
+  void* const memory =
+      m_allocated
+          .emplace_back(std::unique_ptr<void, Deallocate>(
+              allocator.allocate(allocator.context, padded, m_policy.stream), {&m_policy, padded}))
+          .get();
+  if (!memory)
+    fail(ErrorKind::out_of_memory, "the allocator has no {} bytes of scratch memory", padded);
+  if (m_backend->is_gpu() && owner_of(memory) != m_backend)
+    fail(ErrorKind::invalid_argument, "the allocator's memory is not that of {}", m_properties->id);
+  return aligned(memory);
+}
+
+void Call::Deallocate::operator()(void* memory) const {
+  policy->allocator.deallocate(policy->allocator.context, memory, bytes, policy->stream);
+}
+
+Policy Call::nested_policy(std::size_t& scratch_needed) const {
+  Policy policy = m_policy;
+  policy.backend = m_backend;
+  // An allocator may reuse at once what a call that waits gives back.
+  policy.waits = policy.waits && policy.allocator.allocate;
+  if (policy.scratch_needed) policy.scratch_needed = &scratch_needed;
+  if (policy.scratch && runs() && m_scratch_used > 0) {
+    policy.scratch = aligned(policy.scratch) + m_scratch_used;
+    policy.scratch_bytes -= m_scratch_used + k_scratch_alignment;
+  }
+  return policy;
 }
 
 Operand Call::buffer(const Type& type, std::int64_t count) {

@@ -93,6 +93,14 @@ class Call {
   /// once. Anything but a built-in number comes back as an opaque type of its size.
   const Type& result_type(const Operand& op, std::initializer_list<const Type*> operands) const;
 
+  /// Calls step(policy), whose policy enqueues another algorithm as a part of this call.
+  template <class Step>
+  void nest(const Step& step) {
+    std::size_t needed = 0;
+    step(nested_policy(needed));
+    if (needed > 0) note_scratch(m_scratch_used + needed);
+  }
+
   /// Waits, if the policy or a result asks for it, and delivers the results. Every call ends so.
   void finish();
 
@@ -103,7 +111,18 @@ class Call {
     std::size_t bytes;
   };
 
+  struct Deallocate {
+    void operator()(void* memory) const;
+
+    const Policy* policy;
+    std::size_t bytes;
+  };
+
   void* take(std::size_t bytes, ScratchKind kind);
+  void* take_from_allocator(std::size_t bytes);
+  /// For a call that measures: it needs that much of a buffer with any alignment.
+  void note_scratch(std::size_t bytes) const;
+  Policy nested_policy(std::size_t& scratch_needed) const;
   /// All launches share it, since they run one after another.
   void* room_for_arguments(const KernelSpec& kernel);
   void refuse_capture() const;
@@ -118,6 +137,7 @@ class Call {
   std::size_t m_argument_bytes = 0;
   std::vector<std::shared_ptr<const Function>> m_prepared;  ///< Those that could be unloaded.
   boost::container::small_vector<Scratch, 4> m_blocks;
+  std::vector<std::unique_ptr<void, Deallocate>> m_allocated;
   boost::container::small_vector<Result, 2> m_results;
 };
 

@@ -19,6 +19,24 @@ Ranges Ranges::of(std::int64_t items, const Segments& segments) {
   return {items, items / length, length, {}};
 }
 
+void check_index_type(const Type& type, std::string_view name, std::int64_t limit) {
+  // A float also holds the power of two that follows its digits.
+  const auto holds = [&](std::size_t bits, int more) {
+    return bits >= 63 || limit <= (std::int64_t{1} << bits) + more;
+  };
+  const std::size_t digits = type.size == 8              ? 53
+                             : type.size == 4            ? 24
+                             : &type == &type_of<half>() ? 11
+                             : type.size == 2            ? 8
+                                                         : 3;
+  if ((type.kind == TypeKind::signed_integer && holds(8 * type.size - 1, 0)) ||
+      (type.kind == TypeKind::unsigned_integer && holds(8 * type.size, 0)) ||
+      (type.kind == TypeKind::floating && holds(digits, 1)))
+    return;
+  fail(ErrorKind::invalid_argument, "`{}` is of {}, but needs integers up to {}", name, type.name,
+       limit - 1);
+}
+
 Operand output_for(Call& call, const Destination& destination) {
   if (destination.host) return call.result(*destination.host_type, destination.host);
   return destination.iterator.empty() ? Operand::apply(adaptor::discard) : destination.iterator;

@@ -1,7 +1,6 @@
 #include "algorithms/plans/reduce.hpp"
 
 #include <hipjit/numeric.hpp>
-#include <hipjit/reduce.hpp>
 
 #include "algorithms/plans/map.hpp"
 #include "algorithms/plans/steps.hpp"
@@ -16,6 +15,16 @@ void enqueue_reduce(Call& call, const Operand& input, const Ranges& ranges, cons
     return call.enqueue(ReduceStep{input, ranges, reducer, output});
   enqueue_map(call, applied(adaptor::empty_results, reducer.type, reducer.operand), ranges.count,
               output);
+}
+
+Reducer extreme(detail::Extremum wanted, const Type& item, std::int64_t longest,
+                const Operand& less) {
+  check_operator(less, item);
+  const Type& both = detail::pair_type(
+      item, longest <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
+  const Adaptor& adaptor = wanted == detail::Extremum::least ? adaptor::least : adaptor::greatest;
+  // Positions break ties, so the order in which items meet does not matter.
+  return {applied_as(adaptor, both, less), &both, true};
 }
 
 void detail::reduce(const Policy& policy, const Operand& input, const Ranges& ranges,
@@ -47,15 +56,9 @@ void detail::find_extremum(const Policy& policy, Extremum wanted, const Operand&
                      less,
                      {values.iterator, ranges.count},
                      {positions.iterator, ranges.count}});
-  const Type& item = yielded_type(call, input);
-  check_operator(less, item);
   const std::int64_t longest = ranges.offsets.empty() ? ranges.row_length : ranges.items;
-  const Type& both =
-      pair_type(item, longest <= INT32_MAX ? type_of<std::int32_t>() : type_of<std::int64_t>());
-  const Adaptor& extreme = wanted == Extremum::least ? adaptor::least : adaptor::greatest;
-  // Positions break ties, so the order in which items meet does not matter.
   enqueue_reduce(
-      call, input, ranges, {applied_as(extreme, both, less), &both, true},
+      call, input, ranges, extreme(wanted, yielded_type(call, input), longest, less),
       applied(adaptor::zip, nullptr, output_for(call, values), output_for(call, positions)));
   call.finish();
 }

@@ -48,6 +48,19 @@ std::int64_t detail::select(const Policy& policy, const Operand& flagged, std::i
   return run_selection(call, flagged, count, selected, rejected);
 }
 
+void detail::select_and_count(const Policy& policy, const Operand& flagged, std::int64_t count,
+                              const Operand& selected, const Operand& total) {
+  record_call(detail::select_and_count, policy, flagged, count, selected, total);
+  Call call(policy, {{flagged, count}, {selected, count}, {total, 1}});
+  if (total.item()) check_index_type(*total.item(), "count", count + 1);
+  if (count == 0) {
+    enqueue_map(call, counting(type_of<std::int64_t>()), 1, total);
+  } else {
+    call.enqueue(SelectStep{flagged, count, selected, {}, total});
+  }
+  call.finish();
+}
+
 std::int64_t detail::partition(const Policy& policy, const Operand& flagged, std::int64_t count,
                                const Operand& output) {
   record_call(detail::partition, policy, flagged, count, output);

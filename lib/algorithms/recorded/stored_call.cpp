@@ -7,12 +7,14 @@
 #include <numeric>
 
 #include "algorithms/codegen/operand_json.hpp"
+#include "algorithms/plans/matrices.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
 namespace {
 
 using detail::Destination;
+using detail::Matrices;
 using detail::Merged;
 using detail::Ranges;
 using detail::Scan;
@@ -39,6 +41,7 @@ class Writer {
   static json write(T choice) {
     return static_cast<int>(choice);
   }
+  static json write(const Matrices&) { return nullptr; }
   json write(const Ranges& ranges) {
     takes_rows = true;
     has_rows = ranges.count != 1 || !ranges.offsets.empty();
@@ -137,6 +140,13 @@ class Reader {
   static auto read(const json& stored, Tag<T>) {
     return [choice = static_cast<T>(stored.get<int>())](const CallSize&) { return choice; };
   }
+  /// One matrix, with the second size as its columns. More matrices need no other kernels.
+  static auto read(const json&, Tag<Matrices>) {
+    return [](const CallSize& size) {
+      const std::int64_t columns = std::max<std::int64_t>(size.second, 1);
+      return Matrices{1, std::max<std::int64_t>(items_of(size) / columns, 1), columns};
+    };
+  }
   auto read(const json& stored, Tag<Ranges>) {
     ++m_sizes;
     return [offsets = operand(stored)](const CallSize& size) {
@@ -200,7 +210,8 @@ Algorithm algorithm(std::string_view name, Result (*entry_point)(const Policy&, 
     };
   };
   constexpr int k_sizes =
-      (meta::one_of<std::remove_cvref_t<Parameters>, std::int64_t, Ranges, Merged> + ...);
+      (meta::one_of<std::remove_cvref_t<Parameters>, std::int64_t, Ranges, Merged> + ...) +
+      2 * (std::is_same_v<Parameters, const Matrices&> + ...);
   return {name, reinterpret_cast<EntryPoint>(entry_point), sizeof...(Parameters), k_sizes, write,
           read};
 }
@@ -214,6 +225,7 @@ std::span<const Algorithm> algorithms() {
       algorithm("count_flags", detail::count_flags),
       algorithm("find", detail::find),
       algorithm("find_bounds", detail::find_bounds),
+      algorithm("find_column_extrema", detail::find_column_extrema),
       algorithm("find_extrema", detail::find_extrema),
       algorithm("find_extremum", detail::find_extremum),
       algorithm("for_each", detail::for_each),
@@ -227,13 +239,17 @@ std::span<const Algorithm> algorithms() {
       algorithm("rearrange", detail::rearrange),
       algorithm("reduce", detail::reduce),
       algorithm("reduce_by_key", detail::reduce_by_key),
+      algorithm("reduce_columns", detail::reduce_columns),
       algorithm("require_room_for_groups", detail::require_room_for_groups),
       algorithm("scan", detail::scan),
       algorithm("scan_by_key", detail::scan_by_key),
+      algorithm("scan_columns", detail::scan_columns),
       algorithm("select", detail::select),
+      algorithm("select_and_count", detail::select_and_count),
       algorithm("sort", detail::sort),
       algorithm("sort_copy", detail::sort_copy),
       algorithm("top_k", detail::top_k),
+      algorithm("transpose", detail::transpose),
   };
   return table;
 }

@@ -1,0 +1,166 @@
+// Reduces and scans columns on a GPU. A thread walks down its slice of a few columns, so operands
+// keep their order, and no block waits for another.
+#pragma once
+
+#include <hipjit/kernels/interface/columns.hpp>
+#include <hipjit/kernels/operands/reducers.hpp>
+
+namespace hipjit::kernels {
+
+/// The rows and columns that are one thread's.
+template <const ColumnConfig& config>
+struct ColumnSlice {
+  int slice;
+  int slices;  ///< Those of the block's that have rows.
+  bool has_items;
+  Index chunk;
+  Index first_row;
+  Index last_row;
+  Index columns;
+  Index origin;  ///< The index of its first column's item in row 0.
+  Index result;  ///< The index of that column's result for this chunk.
+
+  HIPJIT_INLINE ColumnSlice(const ColumnChunks& cut, int lanes) : columns(cut.shape.columns) {
+    const Index runs_in_row = columns / config.run;
+    const Index runs = cut.shape.matrices * runs_in_row;
+    const auto groups = static_cast<unsigned>(divide_up(runs, Index{lanes}));
+    const auto block = static_cast<unsigned>(block_id());
+    const Index own_run = Index{block % groups} * lanes + thread_id() % lanes;
+    const Index matrix = own_run / runs_in_row;
+    const Index column = (own_run - matrix * runs_in_row) * config.run;
+    chunk = block / groups;
+    origin = matrix * cut.shape.rows * columns + column;
+    result = (matrix * cut.chunks + chunk) * columns + column;
+
+    const Index chunk_start = chunk * cut.chunk_rows;
+    const Index rows = lesser(cut.chunk_rows, cut.shape.rows - chunk_start);
+    const Index slice_rows = divide_up(rows, Index{config.threads / lanes});
+    slice = thread_id() / lanes;
+    slices = static_cast<int>(divide_up(rows, slice_rows));
+    has_items = own_run < runs && slice < slices;
+    first_row = chunk_start + slice * slice_rows;
+    last_row = lesser(first_row + slice_rows, chunk_start + rows);
+  }
+
+  template <int depth>
+  HIPJIT_INLINE Share<config.run> share(Index row) const {
+    const int stride = depth == 1 ? config.run : static_cast<int>(columns);
+    return {origin + row * columns, 0, stride, (depth - 1) * stride + config.run};
+  }
+
+  /// Calls visit(share, row, items) for the rows from `row` on, several at a time while they last.
+  template <class Input, class Visit>
+  HIPJIT_INLINE void walk(const Input& input, Index row, const Visit& visit) const {
+#pragma unroll 1
+    for (; row + config.depth <= last_row; row += config.depth) {
+      typename Input::Value items[config.depth * config.run];
+      input.load(share<config.depth>(row), items);
+      visit(share<config.depth>(row), row, items);
+    }
+#pragma unroll 1
+    for (; config.depth > 1 && row < last_row; ++row) {
+      typename Input::Value items[config.run];
+      input.load(share<1>(row), items);
+      visit(share<1>(row), row, items);
+    }
+  }
+
+  template <class Input, class Reducer>
+  HIPJIT_INLINE void reduce(const Input& input, const Reducer& reducer,
+                            typename Reducer::Value (&totals)[config.run]) const {
+    walk(input, first_row, [&](const auto&, Index row, const auto& items) {
+      constexpr int size = sizeof(items) / sizeof(items[0]);
+#pragma unroll
+      for (int slot = 0; slot < size; ++slot) {
+        auto& total = totals[slot % config.run];
+        total = slot < config.run && row == first_row
+                    ? reducer.lift(items[slot], row)
+                    : reducer.append(total, items[slot], row + slot / config.run);
+      }
+    });
+  }
+};
+
+/// Turns each slice's totals into those of all slices up to it. They are also left in the shared
+/// memory that is returned, where column i of a thread is at i * threads + its number.
+template <const ColumnConfig& config, class Reducer, class Value>
+HIPJIT_INLINE const Value* scan_slices(const ColumnSlice<config>& own, int lanes,
+                                       const Reducer& reducer, Value (&totals)[config.run]) {
+  __shared__ Uninitialized<Value, config.threads * config.run> shared;
+#pragma unroll 1
+  for (int distance = 1;; distance *= 2) {
+#pragma unroll
+    for (int i = 0; i < config.run; ++i) shared[i * config.threads + thread_id()] = totals[i];
+    block_barrier();
+    if (distance >= own.slices) return shared.data();
+    if (own.has_items && own.slice >= distance) {
+#pragma unroll
+      for (int i = 0; i < config.run; ++i)
+        totals[i] = reducer(shared[i * config.threads + thread_id() - distance * lanes], totals[i]);
+    }
+    block_barrier();
+  }
+}
+
+template <class Input, class Reducer, class Output>
+template <const ColumnConfig& config>
+HIPJIT_INLINE void ReduceColumns<Input, Reducer, Output>::execute() const {
+  const ColumnSlice<config> own(cut, lanes);
+  typename Reducer::Value totals[config.run] = {};
+  if (own.has_items) own.reduce(input, reducer, totals);
+  if constexpr (config.has_slices) {
+    if (own.slices > 1) scan_slices<config>(own, lanes, reducer, totals);
+  }
+  if (!own.has_items || own.slice != own.slices - 1) return;
+#pragma unroll
+  for (auto& total : totals) total = reducer.finish(total);
+  output.store(Share<config.run>{own.result, 0, config.run, config.run}, totals);
+}
+
+template <class Input, class Reducer, class Carries, class Output>
+template <const ColumnConfig& config>
+HIPJIT_INLINE void ScanColumns<Input, Reducer, Carries, Output>::execute() const {
+  using Value = typename Reducer::Value;
+  const ColumnSlice<config> own(cut, lanes);
+  Value prefixes[config.run] = {};
+  bool has_prefix = Reducer::has_init || own.chunk > 0;
+  if (own.has_items && has_prefix) {
+#pragma unroll
+    for (int i = 0; i < config.run; ++i)
+      prefixes[i] = own.chunk > 0 ? carries.load(own.result - own.columns + i) : reducer.empty();
+  }
+
+  if constexpr (config.has_slices) {
+    if (own.slices > 1) {
+      Value totals[config.run] = {};
+      if (own.has_items) own.reduce(input, reducer, totals);
+      const Value* const scanned = scan_slices<config>(own, lanes, reducer, totals);
+      if (own.has_items && own.slice > 0) {
+#pragma unroll
+        for (int i = 0; i < config.run; ++i) {
+          const Value& before = scanned[i * config.threads + thread_id() - lanes];
+          prefixes[i] = has_prefix ? reducer(prefixes[i], before) : before;
+        }
+        has_prefix = true;
+      }
+    }
+  }
+
+  if (!own.has_items) return;
+  own.walk(input, own.first_row, [&](const auto& share, Index, const auto& items) {
+    constexpr int size = sizeof(items) / sizeof(items[0]);
+    Value results[size];
+#pragma unroll
+    for (int slot = 0; slot < size; ++slot) {
+      Value& prefix = prefixes[slot % config.run];
+      const Value next = slot >= config.run || has_prefix ? reducer.append(prefix, items[slot], 0)
+                                                          : reducer.lift(items[slot], 0);
+      results[slot] = either(is_exclusive, prefix, next);
+      prefix = next;
+    }
+    has_prefix = true;
+    output.store(share, results);
+  });
+}
+
+}  // namespace hipjit::kernels

@@ -1,0 +1,107 @@
+// Finds where a tensor's items belong: among sorted keys, in a merge, or in a histogram's bins.
+
+#include <hipjit/merge.hpp>
+#include <hipjit/numeric.hpp>
+#include <hipjit/search.hpp>
+
+#include "algorithms/c/tensors/arguments.hpp"
+#include "algorithms/c/tensors/order.hpp"
+
+using namespace hipjit;
+using namespace hipjit::c;
+
+namespace {
+
+hipjit_status find_bounds(detail::Bound bound, const hipjit_execution* execution,
+                          const hipjit_tensor* sorted, const hipjit_tensor* values,
+                          const hipjit_tensor* indices, hipjit_op less) {
+  return guarded([&] {
+    const View keys = input_from(sorted, "sorted");
+    const View sought = input_from(values, "values");
+    const View places = output_from(indices, "indices");
+    keys.require_vector();
+    places.require_shape(sought.shape);
+    check_index_type(*places.type, "indices", keys.count() + 1);
+    require_disjoint(places, keys);
+    tensors::require_disjoint_or_same(places, sought);
+    if (keys.type->kind == TypeKind::complex || sought.type->kind == TypeKind::complex)
+      require_type(sought, *keys.type);
+    const Axes order = in_memory_order(sought);
+    detail::find_bounds(policy_from(execution), bound, keys.iterator(), keys.count(),
+                        sought.permuted(order).iterator(), sought.count(),
+                        order_from(less, Builtin::less, *keys.type),
+                        places.permuted(order).iterator());
+  });
+}
+
+/// Has `count_items(items, their number, counts, their number)` fill the histogram.
+template <class Count>
+hipjit_status fill_histogram(const hipjit_source* source, const char* name, const Type& mapped,
+                             const hipjit_tensor* counts, const Count& count_items) {
+  return guarded([&] {
+    const Source from = source_from(source, name);
+    const View to = output_from(counts, "counts");
+    to.require_vector();
+    check_index_type(*to.type, "counts", from.largest().count() + 1);
+    require_disjoint({to}, from);
+    count_items(from.iterator(in_memory_order(from.largest()), mapped), from.largest().count(),
+                to.iterator(), to.count());
+  });
+}
+
+}  // namespace
+
+hipjit_status hipjit_tensor_lower_bound(const hipjit_execution* execution,
+                                        const hipjit_tensor* sorted, const hipjit_tensor* values,
+                                        const hipjit_tensor* indices, hipjit_op less) {
+  return find_bounds(detail::Bound::lower, execution, sorted, values, indices, less);
+}
+
+hipjit_status hipjit_tensor_upper_bound(const hipjit_execution* execution,
+                                        const hipjit_tensor* sorted, const hipjit_tensor* values,
+                                        const hipjit_tensor* indices, hipjit_op less) {
+  return find_bounds(detail::Bound::upper, execution, sorted, values, indices, less);
+}
+
+hipjit_status hipjit_tensor_merge(const hipjit_execution* execution, const hipjit_tensor* first,
+                                  const hipjit_tensor* second, const hipjit_tensor* output,
+                                  hipjit_op less) {
+  return guarded([&] {
+    const View a = input_from(first, "first");
+    const View b = input_from(second, "second");
+    const View to = output_from(output, "output");
+    for (const View* input : {&a, &b}) {
+      input->require_vector();
+      require_type(*input, *to.type);
+      require_disjoint(to, *input);
+    }
+    to.require_shape({a.count() + b.count()});
+    detail::merge(policy_from(execution), {a.iterator(), {}, a.count()},
+                  {b.iterator(), {}, b.count()}, {to.iterator(), {}, to.count()},
+                  order_from(less, Builtin::less, *to.type));
+  });
+}
+
+hipjit_status hipjit_tensor_histogram(const hipjit_execution* execution, const hipjit_source* bins,
+                                      const hipjit_tensor* counts) {
+  // A double holds the number of every bin, and keeps -0.5 out of bin 0.
+  return fill_histogram(bins, "bins", type_of<double>(), counts, [&](const auto&... arguments) {
+    detail::histogram(policy_from(execution), arguments...);
+  });
+}
+
+hipjit_status hipjit_tensor_histogram_even(const hipjit_execution* execution,
+                                           const hipjit_source* source, double lower, double upper,
+                                           const hipjit_tensor* counts) {
+  return fill_histogram(
+      source, "source", type_of<double>(), counts,
+      [&](const Operand& items, std::int64_t count, const Operand& to, std::int64_t bins) {
+        if (!(upper > lower && upper - lower <= __DBL_MAX__))
+          fail(ErrorKind::invalid_argument, "`lower` and `upper` must be finite, and must rise");
+        const Operand bin_of = applied(adaptor::even_bins, nullptr, detail::value_operand(lower),
+                                       detail::value_operand(upper), bins);
+        detail::histogram(policy_from(execution),
+                          detail::transformed(items, bin_of, &type_of<std::int64_t>()), count, to,
+                          bins);
+      });
+}

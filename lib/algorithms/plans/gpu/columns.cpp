@@ -1,0 +1,82 @@
+#include "algorithms/plans/columns.hpp"
+
+namespace hipjit {
+namespace {
+
+class GpuPlan {
+ public:
+  GpuPlan(const Call& call, const Operand& input, const Matrices& shape, const Reducer& reducer,
+          Chunking chunking) {
+    const std::size_t item = item_bytes(input).widest;
+    const std::size_t total = reducer.type->size;
+    const int wide_run = std::min(run_length(item), static_cast<int>(k_register_bytes / total));
+    const int run =
+        std::has_single_bit(unsigned(wide_run)) && shape.columns % wide_run == 0 ? wide_run : 1;
+    const int depth =
+        std::clamp(k_loaded_bytes / static_cast<int>(run * std::max(item, total)), 1, 8);
+    // A thread's loads are numbered in 32 bits.
+    m_config = {k_threads, run, shape.columns < INT32_MAX / 8 ? depth : 1,
+                total <= k_register_bytes};
+
+    const std::int64_t runs = shape.matrices * shape.columns / run;
+    const std::int64_t wanted =
+        std::clamp<std::int64_t>(call.properties().multiprocessors * k_threads_per_unit / runs, 1,
+                                 divide_up(shape.rows, k_least_slice_rows));
+    const std::int64_t least_lanes =
+        std::min<std::int64_t>(runs, std::clamp<std::size_t>(k_line_bytes / (run * item), 4, 64));
+    const std::int64_t slices =
+        m_config.has_slices
+            ? std::min<std::int64_t>(std::bit_floor(std::uint64_t(wanted)), k_threads / least_lanes)
+            : 1;
+    m_lanes = static_cast<int>(k_threads / slices);
+    const bool is_cut = chunking == Chunking::allowed && shape.rows > slices * k_most_uncut_rows;
+    m_cut = cut_into(shape, is_cut ? wanted / slices : 1);
+    m_blocks = divide_up(runs, m_lanes) * m_cut.chunks;
+  }
+
+  const ColumnChunks& cut() const { return m_cut; }
+
+  void reduce(Call& call, const Operand& input, const Operand& reducer,
+              const Operand& output) const {
+    const kernels::ReduceColumns kernel{
+        .input = input, .reducer = reducer, .output = output, .cut = m_cut, .lanes = m_lanes};
+    call.launch({kernel, m_config}, m_blocks);
+  }
+
+  void scan(Call& call, const Operand& input, const Operand& reducer, const Operand& carries,
+            const Operand& output, bool is_exclusive) const {
+    const kernels::ScanColumns kernel{.input = input,
+                                      .reducer = reducer,
+                                      .carries = carries,
+                                      .output = output,
+                                      .cut = m_cut,
+                                      .lanes = m_lanes,
+                                      .is_exclusive = is_exclusive};
+    call.launch({kernel, m_config}, m_blocks);
+  }
+
+ private:
+  static constexpr int k_threads = 256;
+  /// With `k_loaded_bytes` in flight for each, enough to keep the memory busy.
+  static constexpr std::int64_t k_threads_per_unit = 1024;
+  static constexpr int k_loaded_bytes = 128;
+  /// The most that a thread's totals take, in registers and in shared memory.
+  static constexpr std::size_t k_register_bytes = 64;
+  /// Neighbouring lanes read at least one whole cache line of a row.
+  static constexpr std::size_t k_line_bytes = 128;
+  /// One round of loads.
+  static constexpr std::int64_t k_least_slice_rows = 8;
+  /// A few rounds of loads take no longer than the second launch that chunks need.
+  static constexpr std::int64_t k_most_uncut_rows = 40;
+
+  kernels::ColumnConfig m_config;
+  ColumnChunks m_cut;
+  int m_lanes;
+  std::int64_t m_blocks;
+};
+
+}  // namespace
+
+void ColumnsStep::plan_for_gpu(Call& call) const { follow<GpuPlan>(call); }
+
+}  // namespace hipjit

@@ -1,0 +1,179 @@
+"""What the package promises beyond the results of each function."""
+
+from __future__ import annotations
+
+import inspect
+import subprocess
+import sys
+import threading
+import uuid
+from typing import Any
+
+import numpy as np
+import pytest
+
+import hipjit
+from arrays import LIBRARY, assert_same, native, xp
+
+numpy_only = pytest.mark.skipif(LIBRARY != "numpy", reason="only NumPy has such arrays")
+SCALE = "template <class T> __global__ void scale(T a, T* x) { x[threadIdx.x] *= a; }"
+
+
+def test_comparators_are_text() -> None:
+    x = native(np.array([-3, 1, -1, 2], np.float32))
+    assert_same(hipjit.sort(x, less="a * a < b * b"), np.array([1, -1, 2, -3], np.float32))
+    assert_same(hipjit.argsort(x, less="a * a < b * b", descending=True), np.array([0, 3, 1, 2]))
+    assert_same(hipjit.reduce(x, "max(a, b)", map="a * a"), np.float32(9))
+    assert_same(hipjit.reduce(x, "max(a, b)", initial=7), np.float32(7))
+
+
+def test_nans_are_placed_as_in_numpy() -> None:
+    nan = float("nan")
+    real = np.array([[1, nan], [-np.inf, 0], [nan, 2]], np.float32)
+    assert_same(hipjit.sort(native(real), axis=0), np.sort(real, 0))
+    assert_same(hipjit.max(native(real), axis=1), np.max(real, 1))
+    mixed = np.array([complex(re, im) for re in (nan, 2, 1) for im in (nan, 2, 1)], np.complex64)
+    assert_same(hipjit.argsort(native(mixed)), np.argsort(mixed, kind="stable"))
+
+
+def test_several_keys_and_searches() -> None:
+    major, minor = np.array([2, 1, 2, 1], np.int8), np.array([0.5, 3, -1, 3])
+    assert_same(hipjit.lexsort([native(minor), native(major)]), np.lexsort([minor, major]))
+    sought = np.array([[3.0, -2], [0.7, 9]])
+    sorter = np.argsort(minor)
+    assert_same(hipjit.searchsorted(native(minor), native(sought), side="right",
+                                    sorter=native(sorter)),
+                np.searchsorted(minor, sought, "right", sorter))
+
+
+def test_half_floats_are_summed_in_single_precision() -> None:
+    ones = native(np.ones((5000, 2), np.float16))
+    assert_same(hipjit.sum(ones, axis=0), np.full(2, 5000, np.float16))
+
+
+@numpy_only
+@pytest.mark.parametrize("align", [False, True])
+def test_structured_items_are_structs(align: bool) -> None:
+    dtype = np.dtype([("tag", "i1"), ("t", "f8"), ("id", "i2")], align=align)
+    hits = np.array([(2, 0.5, 1), (1, 0.75, 2), (2, 0.25, 3), (1, 0.75, 2)], dtype)
+    assert_same(hipjit.sort(hits), np.sort(hits))
+    assert_same(hipjit.sort(hits, less="a.t < b.t"), hits[[2, 0, 1, 3]])
+    assert_same(hipjit.unique_values(hits), np.unique(hits))
+    assert_same(hipjit.sum(hits["t"]), hits["t"].sum())
+    assert_same(hipjit.reduce(hits, "a + b", map="a.id", dtype="int64"), np.int64(8))
+
+
+@numpy_only
+def test_reads_arrays_that_dlpack_cannot_describe() -> None:
+    assert_same(hipjit.sort(np.array([3, 1, 2], ">f4")), np.array([1, 2, 3], np.float32))
+    unaligned = np.frombuffer(b"\0" + np.array([3, 1, 2], np.float32).tobytes(), np.float32, 3, 1)
+    assert_same(hipjit.sort(unaligned), np.array([1, 2, 3], np.float32))
+
+
+class Foreign:
+    """An array of a library that hipjit does not know."""
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+
+    def __dlpack__(self, stream: Any = None) -> Any:
+        return self.array.__dlpack__()
+
+    def __dlpack_device__(self) -> Any:
+        return self.array.__dlpack_device__()
+
+    def __array_namespace__(self) -> Any:
+        return Foreign
+
+    @staticmethod
+    def from_dlpack(array: Any) -> Foreign:
+        return Foreign(xp.from_dlpack(array))
+
+
+def test_returns_any_library_its_own_kind_of_array() -> None:
+    result = hipjit.argsort(Foreign(native(np.array([3, 1, 2], np.float32))))
+    assert isinstance(result, Foreign)
+    assert_same(result.array, np.array([1, 2, 0]))
+
+
+def test_launches_a_kernel() -> None:
+    x = native(np.array([1, 2, 3], np.float32))
+    scale = hipjit.compile(SCALE, ["scale<float>"]).kernel("scale<float>")
+    scale.launch(1, 3, 2.0, x)
+    scale.launch((1, 1), [2], np.float32(5), x)
+    assert_same(x, np.array([10, 20, 6], np.float32))
+    with pytest.raises(ValueError, match="argument 2 has type pointer to double"):
+        scale.launch(1, 1, 2.0, native(np.ones(1)))
+    with pytest.raises(ValueError, match="argument 2 is not contiguous"):
+        scale.launch(1, 1, 2.0, x[::2])
+
+
+@numpy_only
+def test_a_kernel_cannot_change_a_read_only_array() -> None:
+    x = np.ones(3, np.float32)
+    x.flags.writeable = False
+    with pytest.raises(ValueError, match="pointer to const float"):
+        hipjit.compile(SCALE, ["scale<float>"]).kernel("scale<float>").launch(1, 3, 2.0, x)
+
+
+@numpy_only
+def test_compiles_for_a_target_without_its_device() -> None:
+    module = hipjit.compile(SCALE, ["scale<float>"], target="gfx90a")
+    assert module.code.startswith(b"\x7fELF") and b"gfx90a" in module.code
+
+
+def test_other_threads_run_during_a_compile() -> None:
+    source = f"// {uuid.uuid4()}\n{SCALE}"
+    compiler = threading.Thread(target=hipjit.compile, args=(source, ["scale<float>"]))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # Now a thread runs until it lets the lock go.
+    try:
+        compiler.start()
+        was_compiling = compiler.is_alive()
+        compiler.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert was_compiling
+
+
+@pytest.mark.parametrize("call, error, message", [
+    (lambda x: hipjit.sort(x, axis=2), hipjit.AxisError, "axis 2 is out of bounds"),
+    (lambda x: hipjit.sum(x, axis=(0, -2)), ValueError, "axis 0 twice"),
+    (lambda x: hipjit.sort([3, 1]), TypeError, "__dlpack__, not list"),
+    (lambda x: hipjit.sort(x, less=min), TypeError, "an operator is C"),
+    (lambda x: hipjit.sort(x, less="a.t < b.t"), hipjit.CompilationError, r"a\.t < b\.t"),
+    (lambda x: hipjit.cumulative_sum(x), ValueError, "needs an axis"),
+    (lambda x: hipjit.top_k(x, 4), ValueError, "axis 1 has 3 items"),
+    (lambda x: hipjit.max(x[:0]), ValueError, "without items"),
+    (lambda x: hipjit.transform("a + b", x, x[:, :2]), ValueError, r"axis 1 of `inputs\[1\]`"),
+    (lambda x: hipjit.compile("int x = y;"), hipjit.CompilationError, "'y'|\"y\""),
+])
+def test_errors_name_their_cause(call: Any, error: type[Exception], message: str) -> None:
+    with pytest.raises(error, match=message):
+        call(native(np.ones((2, 3), np.float32)))
+
+
+def test_import_loads_no_array_library() -> None:
+    check = "import hipjit, sys; sys.exit(any(n in sys.modules for n in ('numpy', 'torch')))"
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_every_public_name_has_a_docstring() -> None:
+    names = [name for name in hipjit.__all__ if name != "__version__"]
+    assert [name for name in names if not inspect.getdoc(getattr(hipjit, name))] == []
+
+
+@pytest.mark.skipif(LIBRARY != "torch", reason="needs PyTorch and a GPU")
+def test_works_on_the_current_stream_and_in_a_graph() -> None:
+    x = xp.randn(1 << 23, device="cuda", dtype=xp.bfloat16)
+    hipjit.sort(x)
+    with xp.cuda.stream(xp.cuda.Stream()):
+        xp.cuda._sleep(100_000_000)
+        late = x * 2
+        assert xp.equal(hipjit.sort(late), late.sort().values)
+    graph = xp.cuda.CUDAGraph()
+    with xp.cuda.graph(graph):
+        result = hipjit.sort(x)
+    x.normal_()
+    graph.replay()
+    assert xp.equal(result, x.sort().values)

@@ -1,0 +1,126 @@
+"""Times the Python package beside NumPy on the CPU, or beside PyTorch on a GPU.
+
+    PYTHONPATH=build/python python tools/bench/python/beside_peers.py numpy|torch
+
+Both sides allocate their results. Each time is the median of 7 batches of calls that end with a
+wait for the device, and each result is compared with the peer's first.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import math
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import hipjit
+
+Call = Callable[[Any, int], Any]
+TOP = 10
+
+SHAPES = {
+    "numpy": [(1_000_003,), (1001, 1003), (100_003, 30), (61, 101, 499), (3001, 3000)],
+    "torch": [(10_007,), (1_000_003,), (30_000_001,), (101, 103), (1001, 1003), (4096, 4096),
+              (64, 50_257), (1_000_003, 12), (61, 501, 499), (32, 1024, 1024)],
+}
+
+OURS: dict[str, Call] = {
+    "sort": lambda x, axis: hipjit.sort(x, axis=axis),
+    "argsort": lambda x, axis: hipjit.argsort(x, axis=axis),
+    "top_k": lambda x, axis: hipjit.top_k(x, TOP, axis=axis)[0],
+    "cumulative_sum": lambda x, axis: hipjit.cumulative_sum(x, axis=axis),
+    "sum": lambda x, axis: hipjit.sum(x, axis=axis),
+}
+
+
+def peers(xp: Any) -> dict[str, Call]:
+    """Each library's fastest way to the same result. Only an argsort shows whether it is stable."""
+    if xp.__name__ == "torch":
+        return {
+            "sort": lambda x, axis: xp.sort(x, axis).values,
+            "argsort": lambda x, axis: xp.argsort(x, dim=axis, stable=True),
+            "top_k": lambda x, axis: xp.topk(x, TOP, axis).values,
+            "cumulative_sum": xp.cumsum,
+            "sum": xp.sum,
+        }
+    last = range(-TOP, 0)
+    return {
+        "sort": xp.sort,
+        "argsort": lambda x, axis: xp.argsort(x, axis, stable=True),
+        "top_k": lambda x, axis: xp.flip(
+            xp.sort(xp.partition(x, -TOP, axis).take(last, axis), axis), axis),
+        "cumulative_sum": xp.cumsum,
+        "sum": xp.sum,
+    }
+
+
+def seconds(call: Callable[[], Any], wait: Callable[[], None]) -> float:
+    def batch(calls: int) -> float:
+        start = time.perf_counter()
+        for _ in range(calls):
+            call()
+        wait()
+        return (time.perf_counter() - start) / calls
+
+    wait()
+    calls = max(1, min(200, int(0.005 / batch(1))))
+    return statistics.median(batch(calls) for _ in range(7))
+
+
+def import_seconds() -> float:
+    script = "import time; t = time.perf_counter(); import hipjit; print(time.perf_counter() - t)"
+    return statistics.median(float(subprocess.check_output([sys.executable, "-c", script]))
+                             for _ in range(7))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Times the Python package beside a peer.")
+    parser.add_argument("peer", choices=SHAPES)
+    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--only", nargs="*", choices=OURS, default=list(OURS))
+    options = parser.parse_args()
+    xp = importlib.import_module(options.peer)
+    on_gpu = options.peer == "torch"
+    wait = xp.cuda.synchronize if on_gpu else lambda: None
+
+    def normal(shape: tuple[int, ...]) -> Any:
+        if on_gpu:
+            return xp.randn(shape, device="cuda").to(getattr(xp, options.dtype))
+        return xp.random.default_rng(1).standard_normal(shape).astype(options.dtype)
+
+    ratios: dict[str, list[float]] = {name: [] for name in options.only}
+    print(f"| Function | Shape | Axis | hipjit, us | {options.peer}, us | Ratio |")
+    print("|---|---|--:|--:|--:|--:|")
+    for name in options.only:
+        ours, theirs = OURS[name], peers(xp)[name]
+        for shape in SHAPES[options.peer]:
+            x = normal(shape)
+            for axis in range(len(shape)):
+                found, expected = ours(x, axis), theirs(x, axis)
+                # Sums round differently in another order, by a little of their typical size.
+                tolerance = 1e-3 * math.sqrt(shape[axis]) if "sum" in name else 0
+                if abs(found - expected).max() > tolerance:
+                    sys.exit(f"{name} of {shape} along {axis} differs from {options.peer}")
+                own = seconds(lambda: ours(x, axis), wait)
+                peer = seconds(lambda: theirs(x, axis), wait)
+                ratios[name].append(peer / own)
+                print(f"| {name} | {shape} | {axis} | {own * 1e6:.1f} | {peer * 1e6:.1f} "
+                      f"| {peer / own:.2f} |", flush=True)
+
+    small = normal((100,))
+    print(f"\n| Function | Geometric mean | Worst | 100 items: hipjit, us | {options.peer}, us |")
+    print("|---|--:|--:|--:|--:|")
+    for name, found in ratios.items():
+        calls = [seconds(lambda: call(small, 0), wait) for call in (OURS[name], peers(xp)[name])]
+        print(f"| {name} | {statistics.geometric_mean(found):.2f} | {min(found):.2f} "
+              f"| {calls[0] * 1e6:.1f} | {calls[1] * 1e6:.1f} |")
+    print(f"\nimport hipjit: {import_seconds() * 1e3:.1f} ms")
+
+
+if __name__ == "__main__":
+    main()
