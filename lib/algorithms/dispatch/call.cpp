@@ -112,7 +112,8 @@ Call::Call(const Policy& policy, std::initializer_list<Use> uses) : m_policy(pol
     detail::require_range(*use.operand, use.count);
     if (policy.target) continue;
     for (const detail::Place& place : use.operand->places()) {
-      if (place.address || place.backend || runs()) finder.add(place, use.count);
+      // A call that only measures needs no data, and has none in its scratch memory.
+      finder.add(place, place.address || runs() ? use.count : 0);
     }
   }
   if (policy.target) {
