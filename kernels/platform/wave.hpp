@@ -39,6 +39,26 @@ inline constexpr int waves_in = WavesIn<threads>::count;
 using LaneMask = meta::If<wave_size == 64, unsigned long, unsigned>;
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
+/// False if an option such as -mwavefrontsize64 has changed it.
+HIPJIT_INLINE bool has_usual_wave_size() {
+#if defined(HIPJIT_AMD_WAVES) && __clang_major__ < 19
+  return __AMDGCN_WAVEFRONT_SIZE == wave_size;
+#elif defined(HIPJIT_AMD_WAVES)
+  return __builtin_amdgcn_wavefrontsize() == wave_size;
+#else
+  return true;
+#endif
+}
+
+/// Ends the launch with an error, or on a CPU the process.
+HIPJIT_INLINE void stop_unless(bool condition) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  if (!condition) __trap();
+#else
+  if (!condition) __builtin_trap();
+#endif
+}
+
 // Blocks and grids are one-dimensional.
 HIPJIT_INLINE int thread_id() { return static_cast<int>(threadIdx.x); }
 HIPJIT_INLINE int lane_id() { return static_cast<int>(threadIdx.x % wave_size); }
