@@ -55,7 +55,7 @@ class UserCode {
 
   /// Adds functions, types or constants for the operator to use. They need no `__device__`.
   Self with_code(std::string_view code, int unit = this_unit()) const {
-    Self copy = adding(Operand::leaf({intern(code), nullptr, Role::helper, 0, 0}));
+    Self copy = adding(Operand::code(Role::helper, code));
     add_shared_code(copy.m_operand, code, unit);
     return copy;
   }
@@ -86,8 +86,7 @@ class Operator : public detail::UserCode<Operator<Result>> {
 
   explicit Operator(std::string_view text, int unit = detail::this_unit())
       : detail::UserCode<Operator>(
-            detail::Operand::leaf({detail::intern(text), detail::type_if_any<Result>(),
-                                   detail::Role::expression, 0, 0})) {
+            detail::Operand::code(detail::Role::expression, text, detail::type_if_any<Result>())) {
     detail::add_shared_code(this->m_operand, text, unit);
   }
 };

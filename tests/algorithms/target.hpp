@@ -1,6 +1,8 @@
 // For tests that compile for the GPU that HIPJIT_ARCH names, and inspect AMD's machine code.
 #pragma once
 
+#include <hipjit/inspect.hpp>
+
 #include "algorithms/support.hpp"
 #include "code_object/elf.hpp"
 
@@ -39,6 +41,13 @@ class Target : public testing::Test {
   }
 
   hipjit::Policy policy() { return hipjit::par.compiling_for(m_architecture, &m_objects); }
+
+  /// Beyond the fixture's own, each call has left machine code for this architecture and no other.
+  void expect_code_for_the_target() const {
+    ASSERT_GT(m_objects.size(), 1);
+    for (const std::string& object : m_objects)
+      EXPECT_EQ(hipjit::inspect(object).target, m_architecture);
+  }
 
   /// Looks for global_load_dwordx4, which gfx11 calls global_load_b128, in a kernel.
   bool loads_16_bytes(const std::string& object) const {

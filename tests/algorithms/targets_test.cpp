@@ -34,7 +34,7 @@ TEST_F(Target, CompilesEveryAlgorithm) {
   segmented_inclusive_scan(policy(), first, last, rows_of(128), first);
   segmented_exclusive_scan(policy(), first, last, uneven, first);
   inclusive_scan_by_key(policy(), keys, keys + k_count, first, first);
-  EXPECT_EQ(m_objects.size(), 13);
+  expect_code_for_the_target();
 }
 
 TEST_F(Inspection, LoadsWideWithoutSpilling) {

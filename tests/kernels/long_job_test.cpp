@@ -1,5 +1,7 @@
 // A job that keeps making new operators. CMakeLists.txt lowers the limit on loaded kernels, and
 // HIPJIT_TEST_OPERATORS makes the job longer.
+#include <malloc.h>
+
 #include <fstream>
 #include <thread>
 
@@ -63,13 +65,16 @@ TEST_F(LongJob, LoadsKernelsAgainWhileOtherThreadsUnloadThem) {
   }
 }
 
-TEST_F(LongJob, KeepsTheTextOfAnOperatorThatIsStillInUse) {
+TEST_F(LongJob, FreesTheTextsOfOperatorsUnlessTheyAreInUse) {
   const auto churn = [](long first) {
     for (long i = first; i < first + 20'000; ++i) adding(i);
   };
   churn(100'000);
   const auto kept = hipjit::make_transform_iterator(hipjit::make_counting_iterator(0L), adding(-7));
+  const std::size_t before = mallinfo2().uordblks;
   churn(200'000);
+  // Each text that stayed would take over 100 bytes.
+  EXPECT_LT(mallinfo2().uordblks, before + 200'000);
   EXPECT_EQ(hipjit::reduce(kept, kept + 3), -18);
 }
 

@@ -31,7 +31,7 @@ TEST_F(SortTarget, CompilesEveryKernel) {
   using Large = hipjit::array<int, 64>;
   hipjit::sort(policy(), none<Large>(), none<Large>() + 100, hipjit::by("a[0]"));
   hipjit::sort(policy(), none<std::int8_t>(), none<std::int8_t>() + k_count);
-  EXPECT_EQ(m_objects.size(), 18);
+  expect_code_for_the_target();
 }
 
 TEST_F(SortTarget, LoadsWideWithoutSpilling) {

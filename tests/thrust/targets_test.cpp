@@ -31,7 +31,7 @@ TEST_F(Target, CompilesThrustsAlgorithms) {
                        .with("sum", none<double>())
                        .with("narrow", none<hipjit::complex<float>>())
                        .with("z", none<hipjit::complex<double>>()));
-  EXPECT_EQ(m_objects.size(), 14);
+  expect_code_for_the_target();
 }
 
 TEST_F(Target, FusesAChainIntoOneKernelWithWideLoads) {

@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 namespace hipjit::detail {
 
@@ -48,11 +49,11 @@ enum class Role : std::uint16_t {
   context,    ///< `type` has the shared code that the text needs, and where the host saw it.
   // Anywhere:
   include,   ///< Generates nothing but #include <hipjit/`text`>.
-  constant,  ///< A kernel's Config::`text`, which is `type` if there is one, or else `number`.
+  constant,  ///< A value of a kernel's config: `number`, as the enum `type` if there is one.
 };
 
 struct Node {
-  const char* text;  ///< Interned, or a literal in the library.
+  const char* text;  ///< Interned, a literal in the library, or held by the Operand.
   const Type* type;
   Role role;
   std::uint16_t children;
@@ -142,6 +143,8 @@ class HIPJIT_API Operand {
   /// if it is an iterator. A `number` other than 0 is its template argument.
   static Operand apply(const Adaptor& adaptor, const Type* item = nullptr, int number = 0);
   static Operand leaf(const Node& node);
+  /// A leaf of the user's code. Unlike an interned text, it is freed once nothing refers to it.
+  static Operand code(Role role, std::string_view text, const Type* type = nullptr);
 
   /// Appends a child to the root.
   Operand& add(const Operand& child);
@@ -181,12 +184,15 @@ class HIPJIT_API Operand {
   const SmallList<Node, 28>& nodes() const { return m_nodes; }
   const SmallList<std::uint64_t, 20>& words() const { return m_words; }
   const SmallList<Place, 4>& places() const { return m_places; }
+  /// Keeps the nodes' texts alive, and so their addresses distinct. Null if all live forever.
+  const std::shared_ptr<const void>& texts() const { return m_texts; }
 
  private:
   SmallList<Node, 28> m_nodes;
   SmallList<std::uint64_t, 20> m_words;
   SmallList<Place, 4> m_places;
   const Type* m_item = nullptr;
+  std::shared_ptr<const void> m_texts;
 };
 
 /// Throws if the iterator is known not to have `count` items.

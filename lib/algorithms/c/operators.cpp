@@ -28,7 +28,7 @@ void set_child(hipjit_op op, Role role, const char* name, const Type* type,
   if (required(op, "op")->root.root().role != Role::expression)
     fail(ErrorKind::invalid_argument, "only a text operator takes values, types and code");
   if (role != Role::helper) check_identifier(name, "a value or type");
-  Operand child = Operand::leaf({detail::intern(name), type, role, 0, 0});
+  Operand child = Operand::code(role, name, type);
   if (!value.empty()) child.add(value);
   const auto old = std::ranges::find_if(op->children, [&](const Operand& other) {
     return other.root().role == role && other.root().text == child.root().text;
@@ -55,8 +55,8 @@ hipjit_status hipjit_op_builtin(const char* name, hipjit_op* op) {
 
 hipjit_status hipjit_op_text(const char* text, hipjit_type result, hipjit_op* op) {
   return make_op(op, [&] {
-    return Operand::leaf({detail::intern(required(text, "text")),
-                          result ? &type_from(result, "result") : nullptr, Role::expression, 0, 0});
+    return Operand::code(Role::expression, required(text, "text"),
+                         result ? &type_from(result, "result") : nullptr);
   });
 }
 

@@ -4,16 +4,26 @@
 #include <cstring>
 #include <numeric>
 
-#include "algorithms/codegen/registry.hpp"
+#include "algorithms/codegen/bounded_registry.hpp"
 #include "support/error.hpp"
 
 namespace hipjit {
+namespace {
+
+/// Far more than a program's own operators. Only one that generates them has any dropped.
+constexpr std::size_t k_most_idle_texts = 4096;
+
+std::string_view checked(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos)
+    fail(ErrorKind::invalid_argument, "the text holds a zero byte");
+  return text;
+}
+
+}  // namespace
 
 const char* detail::intern(std::string_view text) {
   static auto& texts = *new Registry<bool>;
-  if (text.find('\0') != std::string_view::npos)
-    fail(ErrorKind::invalid_argument, "the text holds a zero byte");
-  return texts.find_or_make(text, [] { return true; }).first.c_str();
+  return texts.find_or_make(checked(text), [] { return true; }).first.c_str();
 }
 
 Operand::Operand() = default;
@@ -24,6 +34,14 @@ Operand::~Operand() = default;
 Operand Operand::leaf(const Node& node) {
   Operand result;
   result.m_nodes.append(&node, 1);
+  return result;
+}
+
+Operand Operand::code(Role role, std::string_view text, const Type* type) {
+  static auto& texts = *new BoundedRegistry<bool>(k_most_idle_texts);
+  auto held = texts.find_or_make(checked(text), [] { return true; });
+  Operand result = leaf({held->first.c_str(), type, role, 0, 0});
+  if (held.use_count() > 0) result.m_texts = std::move(held);
   return result;
 }
 
@@ -67,6 +85,11 @@ Operand& Operand::add(const Operand& child) {
   m_nodes.append(child.m_nodes.begin(), child.m_nodes.size());
   m_words.append(child.m_words.begin(), child.m_words.size());
   m_places.append(child.m_places.begin(), child.m_places.size());
+  if (child.m_texts && child.m_texts != m_texts) [[unlikely]] {
+    using Texts = std::shared_ptr<const void>;
+    m_texts =
+        m_texts ? std::make_shared<std::pair<Texts, Texts>>(m_texts, child.m_texts) : child.m_texts;
+  }
   return *this;
 }
 
@@ -93,6 +116,7 @@ Operand Operand::child(unsigned index) const {
     return std::transform_reduce(from, to, std::uint32_t{0}, std::plus<>(), word_count);
   };
   Operand result;
+  result.m_texts = m_texts;
   result.m_nodes.append(first, skip(first) - first);
   result.m_words.append(m_words.begin() + words_in(m_nodes.begin(), first),
                         words_in(first, skip(first)));

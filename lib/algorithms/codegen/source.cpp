@@ -12,17 +12,12 @@ class Generator {
  public:
   Generator(const KernelSpec& kernel, std::string_view target)
       : m_root(kernel.tree().nodes().begin()),
-        m_platform(Target(target).platform()),
         m_operands({m_root + 1, kernel.tree().nodes().end()}) {
-    m_config = format("  static constexpr int threads = {};\n", kernel.threads());
     m_bounds = std::to_string(kernel.threads());
-    for (const Node* child : children_of(m_root)) {
-      if (child->role == Role::constant && child->text) configure(*child);
-    }
-    m_call = m_root->type ? execution()
-                          : format("::hipjit::kernels::{}<Config>({})", m_root->text,
-                                   m_operands.expressions(m_root));
-    if (!m_root->type) m_config = format("struct Config {{\n{}}};\n", m_config);
+    // On AMD the second bound counts waves, not blocks, and meeting it would spill.
+    if (kernel.resident_blocks() > 0 && Target(target).is_nvidia())
+      m_bounds += format(", {}", kernel.resident_blocks());
+    m_call = execution();
   }
 
   /// The first line is the same in every source, so one precompiled header serves them all.
@@ -45,7 +40,7 @@ class Generator {
       if (child->role != Role::constant) {
         fields.push_back(m_operands.expression(child));
         if (child->role != Role::value) operand_types.push_back("decltype(" + fields.back() + ")");
-      } else if (!child->text) {
+      } else {
         constants.push_back(child->type ? format("{}({})", child->type->spelling, child->number)
                                         : std::to_string(child->number));
       }
@@ -57,17 +52,7 @@ class Generator {
                   join(fields, ", "));
   }
 
-  void configure(const Node& node) {
-    m_config += node.type ? format("  using {} = {};\n", node.text, node.type->spelling)
-                          : format("  static constexpr int {} = {};\n", node.text, node.number);
-    // On AMD the second bound counts waves, not blocks, and meeting it would spill.
-    if (node.text == std::string_view("resident_blocks") && node.number > 0 &&
-        m_platform == Platform::nvidia)
-      m_bounds += format(", {}", node.number);
-  }
-
   const Node* m_root;
-  Platform m_platform;
   OperandSource m_operands;
   std::string m_config;
   std::string m_bounds;

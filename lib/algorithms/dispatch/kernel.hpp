@@ -33,8 +33,7 @@ class KernelSpec {
     m_tree.add({Kernel::header, nullptr, Role::include, 0, 0});
     add_constant(config);
     for_each_field(kernel, [this](const auto& field) { this->add_field(field); });
-    if constexpr (requires { config.resident_blocks; })
-      m_tree.add({"resident_blocks", nullptr, Role::constant, 0, config.resident_blocks});
+    if constexpr (requires { config.resident_blocks; }) m_resident_blocks = config.resident_blocks;
     if constexpr (requires { Kernel::starts_early; }) m_starts_early = Kernel::starts_early;
     if constexpr (requires { &Kernel::shared_bytes; }) m_shared_bytes = kernel.shared_bytes(config);
     if constexpr (requires { config.shared_bytes(); }) m_shared_bytes = config.shared_bytes();
@@ -45,11 +44,11 @@ class KernelSpec {
 
   bool starts_early() const { return m_starts_early; }
   int threads() const { return m_tree.root().number; }
+  int resident_blocks() const { return m_resident_blocks; }
   std::size_t shared_bytes() const { return m_shared_bytes; }
   std::size_t argument_bytes() const { return 8 * m_tree.words().size(); }
   /// The root has the kernel's name and its config's type. Its children are its header, the
-  /// config's values as constants without a name, the kernel's fields, and any cap on registers. A
-  /// field is an operand unless it is a bare value.
+  /// config's values and the kernel's fields. A field is an operand unless it is a bare value.
   const Operand& tree() const { return m_tree; }
 
  private:
@@ -98,6 +97,7 @@ class KernelSpec {
   }
 
   Operand m_tree;
+  int m_resident_blocks = 0;
   bool m_starts_early = false;
   std::size_t m_shared_bytes = 0;
 };

@@ -22,7 +22,14 @@ std::size_t kernel_limit() {
   return limit;
 }
 
+// A key holds the addresses of texts, so each entry keeps those texts.
+struct Answer {
+  const Type* type;
+  std::shared_ptr<const void> texts;
+};
+
 struct Loaded {
+  std::shared_ptr<const void> texts;
   std::unique_ptr<LoadedModule> module;
   std::unique_ptr<Function> function;
 };
@@ -102,7 +109,7 @@ HeldFunction find_function(const KernelSpec& kernel, const Backend& backend) {
 HeldFunction function_for(const KernelSpec& kernel, Backend& backend) {
   const auto load = [&] {
     const auto artifact = compile_kernel(kernel, backend.properties().target);
-    Loaded loaded{backend.load(*artifact)};
+    Loaded loaded{kernel.tree().texts(), backend.load(*artifact)};
     loaded.function = loaded.module->function(artifact->lowered_names.at(0));
     return loaded;
   };
@@ -111,7 +118,7 @@ HeldFunction function_for(const KernelSpec& kernel, Backend& backend) {
 
 const Type& result_type(const Operand& op, std::span<const Type* const> operands,
                         std::string_view target, detail::DryRun* dry_run) {
-  static auto& answers = *new BoundedRegistry<const Type*>(kernel_limit());
+  static auto& answers = *new BoundedRegistry<Answer>(kernel_limit());
   Operand answer = applied(adaptor::result_code, nullptr, op);
   for (const Type* type : operands) answer.add(Operand::address(*type, nullptr, true));
   const KernelSpec probe(kernels::Probe{.answer = answer}, {});
@@ -120,7 +127,9 @@ const Type& result_type(const Operand& op, std::span<const Type* const> operands
     if (known) return known;
     return dry_run ? &dry_run->probe(probe) : &probed_type(probe, target, default_compiler());
   };
-  return dry_run ? *ask() : *answers.find_or_make(key_of(probe), ask)->second;
+  if (dry_run) return *ask();
+  return *answers.find_or_make(key_of(probe), [&] { return Answer{ask(), answer.texts()}; })
+              ->second.type;
 }
 
 }  // namespace hipjit
