@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hipjit VERSION 0.1.1 DESCRIPTION "Runtime compilation for HIP kernels" LANGUAGES C CXX)
+project(hipjit VERSION 0.2.0 DESCRIPTION "Runtime compilation for HIP kernels" LANGUAGES C CXX)
 
 option(HIPJIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HIPJIT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

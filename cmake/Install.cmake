@@ -20,7 +20,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 
 install(EXPORT hipjitTargets NAMESPACE hipjit:: DESTINATION "${config_folder}")
-write_basic_package_version_file(hipjitConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(hipjitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/hipjitConfig.cmake cmake/HipjitKernels.cmake
               "${PROJECT_BINARY_DIR}/hipjitConfigVersion.cmake" DESTINATION "${config_folder}")
 

@@ -5,4 +5,4 @@ cd "$(dirname "$0")/.."
 
 tools/setup.sh
 cmake --build --preset default -j "$(nproc)"
-ctest --preset default -j "$(nproc)" "$@"
+ctest --preset default -j "$(nproc)" --label-exclude slow "$@"

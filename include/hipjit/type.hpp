@@ -96,8 +96,10 @@ using IntegerOf = typename EnumInteger<Enum>::Type;
 template <class Enum>
 constexpr OperatorSet own_operators() {
   if (std::is_same_v<Enum, std::byte>) return 0;  // Its operators are its integer's.
+// NOLINTBEGIN(bugprone-macro-parentheses): each use is one term of an expression.
 #define HIPJIT_OWN(name, symbol, is_arithmetic) \
   enum_probes::own_##name(enum_probes::Exactly<Enum>()) |
+  // NOLINTEND(bugprone-macro-parentheses)
   return HIPJIT_ENUM_OPERATORS(HIPJIT_OWN)(enum_probes::has_three_way<Enum> ? k_order_operators
                                                                             : 0);
 #undef HIPJIT_OWN

@@ -55,12 +55,19 @@ void find_bounds(const Execution& where, const Tensor& sorted, const Tensor& val
   call(function, where.get(), sorted.get(), values.get(), indices.get(), handle_of(less));
 }
 
+template <class Parameter>
+auto annotation() {
+  if constexpr (std::is_pointer_v<Parameter> || std::is_same_v<Parameter, const Value&>) {
+    return nb::arg().none();
+  } else {
+    return nb::arg();
+  }
+}
+
 /// Defines a function whose pointer and optional parameters take None.
 template <class... Parameters>
 void define(nb::module_& module, const char* name, void (*function)(Parameters...)) {
-  module.def(
-      name, function,
-      nb::arg().none(std::is_pointer_v<Parameters> || std::is_same_v<Parameters, const Value&>)...);
+  module.def(name, function, annotation<Parameters>()...);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <hipjit/inspect.hpp>
 #include <hipjit/sort.hpp>
 
+#include "algorithms/codegen/lambda_text.hpp"
 #include "algorithms/codegen/user_text.hpp"
 #include "algorithms/recorded/migration/old_kernel.hpp"
 #include "algorithms/recorded/stored_call.hpp"

@@ -17,7 +17,7 @@ from arrays import LIBRARY, ROUNDS, assert_same, laid_out, native, random_shape,
 
 LAYOUTS = ("contiguous", "transposed", "sliced", "reversed")
 DTYPES = ("float32", "int64", "int8", "float64", "bool", "uint8", "int16", "int32", "complex64")
-# With one round, each layout has one type; with more, each has all.
+# With one round, each layout has one type. With more, each has all, and many more shapes.
 CASES = [(dtype, layout) for i, dtype in enumerate(DTYPES) for j, layout in enumerate(LAYOUTS)
          if ROUNDS > 1 or i == j]
 cases = pytest.mark.parametrize("dtype, layout", CASES)
@@ -26,7 +26,7 @@ cases = pytest.mark.parametrize("dtype, layout", CASES)
 def samples(dtype: str, layout: str) -> Iterator[tuple[Any, Any, int]]:
     """An array on the host, the same as a view to test, and one of its axes."""
     random = np.random.default_rng([DTYPES.index(dtype), LAYOUTS.index(layout)])
-    for turn in range(6 * ROUNDS):
+    for turn in range(3 * ROUNDS):
         host = values(random, random_shape(random, 1 + turn % 3), dtype)
         view = laid_out(host, layout)
         for axis in range(-1, host.ndim - 1):

@@ -69,6 +69,7 @@ struct ParameterOf<Lambda<Closure>> : ParameterOf<Closure> {};
 template <class T, class Item, class Op>
 constexpr bool can_accumulate() {
   using Parameter = typename ParameterOf<Op>::Type;
+  // NOLINTNEXTLINE(bugprone-branch-clone): fits_in needs numbers.
   if constexpr (!meta::is_integer<T> || !is_number<Item>) {
     return true;
   } else if constexpr (fits_in<Item, T>() || std::is_same_v<Parameter, T>) {

@@ -27,8 +27,10 @@ enum class Binding : char { standard, c, hipjit, own };
 
 #define HIPJIT_BOTH(name, count) #name, #name "f",
 #define HIPJIT_ONE(name, ...) #name,
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a name is joined to its namespace.
 inline constexpr std::string_view k_probed_names[] = {
     HIPJIT_PROBED_NAMES(HIPJIT_BOTH, HIPJIT_ONE, HIPJIT_ONE)};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 #undef HIPJIT_BOTH
 #undef HIPJIT_ONE
 

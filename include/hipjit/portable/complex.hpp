@@ -91,6 +91,7 @@ using IfReal = meta::Require<meta::is_arithmetic<Number> || meta::is_float<Numbe
 
 // A real operand is not made complex first: its imaginary zero would turn an infinity into a NaN.
 // `a` and `b` are the complex operand's parts, and `x` is the real operand.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists of parts.
 #define HIPJIT_MIXED(symbol, complex_first, real_first)                                       \
   template <class T, class Number, detail::IfReal<Number> = 0>                                \
   HIPJIT_PORTABLE constexpr auto operator symbol(const complex<T>& z, const Number& number) { \
@@ -115,6 +116,7 @@ HIPJIT_MIXED(*, (a * x, b * x), (x * a, x * b))
 HIPJIT_MIXED(/, (a / x, b / x), (x) / complex<Part>(a, b))
 // clang-format on
 #undef HIPJIT_MIXED
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T, class Number, detail::IfReal<Number> = 0>
 HIPJIT_PORTABLE constexpr bool operator==(const complex<T>& z, const Number& x) {

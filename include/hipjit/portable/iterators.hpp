@@ -323,7 +323,7 @@ HIPJIT_PORTABLE discard_iterator<> make_discard_iterator(long index = 0) {
 template <class Base, class Function>
 HIPJIT_PORTABLE transform_iterator<Function, Base> make_transform_iterator(Base base,
                                                                            Function function) {
-  return {base, function};
+  return {base, static_cast<Function&&>(function)};
 }
 template <class Base, class Function>
 HIPJIT_PORTABLE transform_output_iterator<Function, Base> make_transform_output_iterator(

@@ -268,10 +268,12 @@ const Algorithm& algorithm_named(const std::string& name) {
 /// Parsing and copying a value recurse.
 class DepthLimit : public nlohmann::detail::json_sax_acceptor<json> {
  public:
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the parser is a template.
   bool start_object(std::size_t) { return ++m_depth < k_deepest; }
   bool start_array(std::size_t) { return ++m_depth < k_deepest; }
   bool end_object() { return m_depth-- > 0; }
   bool end_array() { return m_depth-- > 0; }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   static constexpr int k_deepest = 1024;

@@ -34,7 +34,7 @@ std::string shell_word(const std::string& text) {
   const auto is_plain = [](char c) {
     return is_identifier_character(c) || std::string_view("+,-./:=@").find(c) != std::string::npos;
   };
-  const std::string word = text.starts_with('-') ? "./" + text : text;
+  std::string word = text.starts_with('-') ? "./" + text : text;
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   return "'" + replace_all(word, "'", "'\\''") + "'";
 }

@@ -70,7 +70,8 @@ bool has_only_known_flags(const Strings& arguments) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const std::string& word = arguments[i];
     if (word == "-mllvm") {
-      if (++i == arguments.size() || !is_known_backend_option(arguments[i])) return false;
+      ++i;
+      if (i == arguments.size() || !is_known_backend_option(arguments[i])) return false;
     } else if (has(k_with_value, word)) {
       ++i;
     } else if (word.starts_with('-') && !has(k_whole_words, word) &&

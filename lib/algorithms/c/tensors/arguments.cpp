@@ -36,6 +36,7 @@ Source source_from(const hipjit_source* source, const char* name) {
   if (count > 1 && !op)
     fail(ErrorKind::invalid_argument, "`{}` has {} inputs, but no `op`", name, count);
   std::vector<View> views;
+  views.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
     views.push_back(input_from(required(inputs, "inputs") + i, count == 1 ? name : k_names[i]));
   return {std::move(views), op ? op_from(op, Builtin::identity) : Operand()};

@@ -90,12 +90,14 @@ class CallFinder {
       return Operand::pointer(*item, nullptr);
     }
     if (name == "argument")
-      return Operand::apply(adaptor::argument, nullptr,
-                            std::atoi(expression.template_argument.c_str()) + 1);
+      return Operand::apply(
+          adaptor::argument, nullptr,
+          static_cast<int>(std::strtol(expression.template_argument.c_str(), nullptr, 10)) + 1);
     const Adaptor* const found = find_adaptor(name);
     if (!found) fail(ErrorKind::invalid_argument, "this hipjit has no '{}'", name);
 
     std::vector<Operand> parts;
+    parts.reserve(expression.children.size());
     for (const Expression& child : expression.children) parts.push_back(operand(child, consumer));
     if (name == "permutation") parts.at(0).redirect(0);
     if (name == "transform")
@@ -123,6 +125,7 @@ class CallFinder {
     }
     if (name != "zip") return nullptr;
     std::vector<const Type*> items;
+    items.reserve(parts.size());
     for (const Operand& part : parts) items.push_back(part.item());
     return std::ranges::count(items, nullptr) > 0 ? nullptr : &tuple_type(items);
   }
@@ -136,6 +139,7 @@ class CallFinder {
 
   /// Without an initial value, the call named its input's type, which the plan may have widened.
   const Type& named_type(const Type& folded, const Operand& input, const Operand& init) const {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): types live forever.
     return m_guess == ItemGuess::of_input && init.empty() && input.item() ? *input.item() : folded;
   }
 
@@ -150,7 +154,8 @@ class CallFinder {
     if (from.name == "transform" && from[1].name == "binary_search") {
       const Expression& search = from[1];
       return note(detail::find_bounds,
-                  static_cast<detail::Bound>(std::atoi(search.template_argument.c_str())),
+                  static_cast<detail::Bound>(
+                      static_cast<int>(std::strtol(search.template_argument.c_str(), nullptr, 10))),
                   operand(search[0]), k_size, operand(from[0]), k_size, operand(search[2]), output);
     }
     if (from.name == "empty_results") {

@@ -35,6 +35,7 @@ llvm::SetVector<llvm::Constant*> reachable(llvm::Module& library, const llvm::St
       if (auto* constant = llvm::dyn_cast_or_null<llvm::Constant>(operand)) found.insert(constant);
     }
   };
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t next = 0; next < found.size(); ++next) {
     if (auto* function = llvm::dyn_cast<llvm::Function>(found[next])) {
       llvm::cantFail(function->materialize());
