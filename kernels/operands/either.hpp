@@ -67,7 +67,11 @@ struct ReplacingOutput : OneByOne<ReplacingOutput<Output, T>> {
 
   template <class Flagged>
   HIPJIT_INLINE void store_one(Index index, const Flagged& flagged) const {
-    if (get<1>(flagged)) {
+    if constexpr (meta::is_arithmetic<T> &&
+                  meta::is_arithmetic<meta::Plain<decltype(get<0>(flagged))>>) {
+      // Numbers meet in their common type, as Thrust's do.
+      output.store(index, get<1>(flagged) ? replacement : get<0>(flagged));
+    } else if (get<1>(flagged)) {
       output.store(index, replacement);
     } else {
       output.store(index, get<0>(flagged));

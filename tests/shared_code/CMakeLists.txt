@@ -30,3 +30,9 @@ hipjit_add_test(shared_code_not_shared COMMAND "${CMAKE_CXX_COMPILER}" -std=c++1
                 "-I${PROJECT_SOURCE_DIR}/include" "${CMAKE_CURRENT_SOURCE_DIR}/not_shared.cpp")
 set_tests_properties(shared_code_not_shared PROPERTIES PASS_REGULAR_EXPRESSION "Thrice.*inside HIPJIT_SHARED"
                                                        FAIL_REGULAR_EXPRESSION "Describe<Twice")
+
+add_executable(shared_code_recorded recorded.cpp)
+target_link_libraries(shared_code_recorded PRIVATE hipjit::hipjit)
+target_compile_options(shared_code_recorded PRIVATE -O0)
+hipjit_add_test(shared_code_recorded COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/recorded_test.sh"
+                $<TARGET_FILE:hipjit_cli> $<TARGET_FILE:shared_code_recorded>)
