@@ -30,7 +30,7 @@ if (($# == 0)) || [[ " ${files[*]}" == *" kernels/"* ]]; then
 fi
 
 if (($# == 0)); then
-  git ls-files -z '*.py' '*.pyi' | xargs -0 flake8 --max-line-length 100 --per-file-ignores '*.pyi:E301,E302,E305,E704'
+  git ls-files -z '*.py' '*.pyi' | xargs -0 flake8
   git ls-files -z '*.py' '*.pyi' ':!tests' |
     xargs -0 mypy --strict --ignore-missing-imports --cache-dir build/lint/mypy
 fi

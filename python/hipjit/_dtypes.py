@@ -64,7 +64,7 @@ def type_of(dtype: Any) -> Type:
 
     fields: list[tuple[str, Type, int]] = []
     end = 0
-    for name in sorted(dtype.names, key=lambda each: dtype.fields[each][1]):
+    for name in sorted(dtype.names, key=lambda each: int(dtype.fields[each][1])):
         field, offset = dtype.fields[name][:2]
         if offset > end:
             fields.append((f"gap_at_{end}", Type.opaque(offset - end, 1), end))

@@ -41,7 +41,7 @@ def reduce(x: Any, op: str, /, *, axis: Axis = None, initial: Any = None, dtype:
            keepdims: bool = False, map: str | None = None) -> Any:
     """Combines items with `op`, an associative operator over `a` and `b` such as "max(a, b)".
 
-    `map`, over `a`, is applied to each item first. The result is of `dtype`, by default that of `x`.
+    `map`, over `a`, is applied to each item first. The result has `dtype`, or else that of `x`.
     """
     return _fold(x, axis, keepdims, text(op), dtype, map=None if map is None else text(map),
                  initial=initial, needs_items=initial is None)

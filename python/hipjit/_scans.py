@@ -43,7 +43,7 @@ def scan(x: Any, op: str, /, *, axis: int | None = None, initial: Any = None, dt
          include_initial: bool = False, map: str | None = None) -> Any:
     """Each item combined with all before it by `op`, an associative operator over `a` and `b`.
 
-    `map`, over `a`, is applied to each item first. The result is of `dtype`, by default that of `x`.
+    `map`, over `a`, is applied to each item first. The result has `dtype`, or else that of `x`.
     """
     return _scan(x, axis, text(op), dtype, initial, include_initial,
                  map=None if map is None else text(map))

@@ -128,5 +128,30 @@ TEST_F(Tensors, TakesScratchFromABufferOrAnAllocator) {
   EXPECT_EQ(ledger.returned, ledger.taken);
 }
 
+TEST_F(Tensors, HaveCounterpartsInCxxForAllocatorsAndCountsOnTheDevice) {
+  struct Allocator {
+    using value_type = char;
+    char* allocate(std::ptrdiff_t bytes) {
+      ++calls;
+      return static_cast<char*>(hipjit::Device().allocate(bytes));
+    }
+    void deallocate(char* memory, std::size_t) {
+      ++calls;
+      hipjit::Device().free(memory);
+    }
+    int calls = 0;
+  } allocator;
+  using hipjit::placeholders::_1;
+  hipjit::device_vector<int> items{1, -2, 3, -4}, positive(4), count(1);
+  hipjit::copy_and_count_if(hipjit::par_nosync, items.begin(), items.end(), positive.begin(),
+                            count.begin(), _1 > 0);
+  hipjit::stable_partition(hipjit::par(allocator), items.begin(), items.end(), _1 > 0);
+  EXPECT_THAT(positive.to_host(), ElementsAre(1, 3, 0, 0));
+  EXPECT_THAT(count.to_host(), ElementsAre(2));
+  EXPECT_THAT(items.to_host(), ElementsAre(1, 3, -2, -4));
+  EXPECT_GT(allocator.calls, 0);
+  EXPECT_EQ(allocator.calls % 2, 0);
+}
+
 }  // namespace
 }  // namespace test
