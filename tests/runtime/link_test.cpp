@@ -90,15 +90,19 @@ INSTANTIATE_TEST_SUITE_P(, CrossLink, testing::Values("gfx90a", "sm_90"), test::
 
 TEST_P(CrossLink, KeepsTheKernelsAndTheirParameters) {
   HIPJIT_SKIP_WITHOUT_TOOLCHAIN(GetParam());
-  const Relocatable library = build_relocatable({.source = k_library, .target = GetParam()});
+  const Relocatable library = build_relocatable(
+      {.source = k_library, .name_expressions = {"offset"}, .target = GetParam()});
   const Relocatable user = build_relocatable(
       {.source = k_user, .name_expressions = {"fill<float>"}, .target = GetParam()});
   const Program program = link_program({&user, &library}, {});
-  ASSERT_EQ(program.exports.size(), 3U);
+  ASSERT_EQ(program.exports.size(), 4U);
+  EXPECT_EQ(program.exports[2].symbol, "offset");
   EXPECT_THAT(program.exports[0].types, ElementsAre(detail::TypeCodeOf<float*>::k_code));
   EXPECT_EQ(inspect(program.artifact->code).kernels.size(), 3U);
   EXPECT_THAT(error_of(ErrorKind::compilation, [&] { link_program({&user}, {}); }),
               HasSubstr("place"));
+  EXPECT_THAT(error_of(ErrorKind::compilation, [&] { link_program({&library, &library}, {}); }),
+              HasSubstr("offset"));
 }
 
 }  // namespace
