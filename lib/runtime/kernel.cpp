@@ -119,7 +119,7 @@ unsigned Kernel::max_cooperative_blocks(unsigned threads, std::size_t shared_byt
 
 unsigned Kernel::suggested_block_size(std::size_t shared_bytes,
                                       std::size_t shared_bytes_per_thread) const {
-  const DeviceProperties& limits = device().properties();
+  const DeviceProperties& limits = m_state->backend.properties();
   const bool may_fit =
       std::max(shared_bytes, shared_bytes_per_thread) <= limits.shared_memory_per_block;
   unsigned best = 0, most_running = 0;

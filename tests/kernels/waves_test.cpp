@@ -103,6 +103,7 @@ struct Then {
 };
 
 __global__ void run(const unsigned* words, unsigned long* out, int unknown, int* size) {
+  using hipjit::kernels::ballot;  // NVRTC has one of its own in the global namespace.
   const int count = gridDim.x * blockDim.x;
   const unsigned w = words[blockIdx.x * blockDim.x + threadIdx.x];
   out += blockIdx.x * blockDim.x + threadIdx.x;

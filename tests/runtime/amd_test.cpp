@@ -39,7 +39,7 @@ class Amd : public testing::Test {
 };
 
 TEST_F(Amd, PropertiesComeFromTheRuntime) {
-  const DeviceProperties& gpu = Device("amd:0").properties();
+  const DeviceProperties gpu = Device("amd:0").properties();
   EXPECT_EQ(std::tie(gpu.name, gpu.target), std::tuple("Stand-in", stand_in::k_targets[0]));
   EXPECT_EQ(std::tie(gpu.wave_size, gpu.multiprocessors, gpu.max_threads_per_block,
                      gpu.max_threads_per_multiprocessor),

@@ -40,12 +40,20 @@ TEST(HostFunctions, RunInOrderOnTheCallingThread) {
 
 using HostFunctionsOnDevice = OnDevice;
 
-TEST_F(HostFunctionsOnDevice, LeaveOperatorsToTheDeviceAndRefuseAGpusMemory) {
+TEST_F(HostFunctionsOnDevice, LeaveOperatorsToTheCompiler) {
   Ints items{3, 1, 2};
-  hipjit::sort(items.begin(), items.end(), op("a > b"));
+  try {
+    hipjit::sort(items.begin(), items.end(), op("a > b"));
+  } catch (const hipjit::Error& error) {
+    if (error.kind() != hipjit::ErrorKind::toolchain || !hipjit::Device().is_gpu()) throw;
+    GTEST_SKIP() << error.what();
+  }
   EXPECT_THAT(items, ElementsAre(3, 2, 1));
+}
+
+TEST_F(HostFunctionsOnDevice, RefuseAGpusMemory) {
   device_vector<int> on_device(3);
-  if (!on_device.device().is_gpu()) return;
+  if (!on_device.device().is_gpu()) GTEST_SKIP() << "the device is not a GPU";
   int* const first = on_device.data().get();
   EXPECT_THROW(hipjit::generate(first, first + 3, [] { return 1; }), hipjit::Error);
 }
