@@ -21,7 +21,9 @@ struct HistogramConfig {
   int threads;
   int run;         ///< Consecutive items that a thread loads in one access.
   int items;       ///< For each thread, at each step.
-  bool is_shared;  ///< Whether a block counts in shared memory.
+  bool is_shared;  ///< Whether a block counts every bin in shared memory.
+  /// If not, it counts so many there: a power of two, or 0.
+  int cached_bins;
 };
 
 template <class Numbers, class Counts>
@@ -33,7 +35,7 @@ struct Histogram {
   Binning binning;
 
   HIPJIT_PORTABLE constexpr Index shared_bytes(const Config& config) const {
-    return config.is_shared ? binning.bytes() : 0;
+    return config.is_shared ? binning.bytes() : Index{8} * config.cached_bins;
   }
 };
 

@@ -63,13 +63,20 @@ struct BinarySearch {
     }
   }
 
-  /// The number of steps depends on the length alone, so no lane waits and no branch is guessed.
-  /// The searches take each step together, so that their loads overlap.
   template <class T, int size>
   HIPJIT_INLINE void each(const T (&values)[size], Index (&firsts)[size]) const {
-    for (Index& first : firsts) first = 0;
+    each_between(values, 0, length, firsts);
+  }
+
+  /// For values whose bounds are known to lie from `low` to `high`. The number of steps depends on
+  /// those alone, so no lane waits and no branch is guessed. The searches take each step together,
+  /// so that their loads overlap.
+  template <class T, int size>
+  HIPJIT_INLINE void each_between(const T (&values)[size], Index low, Index high,
+                                  Index (&firsts)[size]) const {
+    for (Index& first : firsts) first = low;
 #pragma unroll 1
-    for (Index places = length + 1; places > 1; places -= places >> 1) {
+    for (Index places = high - low + 1; places > 1; places -= places >> 1) {
 #pragma unroll
       for (int i = 0; i < size; ++i) {
         const Index middle = firsts[i] + (places >> 1);

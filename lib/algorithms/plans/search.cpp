@@ -59,6 +59,11 @@ pair<std::int64_t, std::int64_t> detail::find_extrema(const Policy& policy, cons
   return found;
 }
 
+void SearchStep::enqueue_as_map(Call& call) const {
+  call.enqueue(MapStep{applied(adaptor::transform, &type_of<std::int64_t>(), values, search), count,
+                       output, true});
+}
+
 void detail::find_bounds(const Policy& policy, Bound bound, const Operand& sorted,
                          std::int64_t length, const Operand& values, std::int64_t count,
                          const Operand& less, const Destination& output) {
@@ -69,10 +74,7 @@ void detail::find_bounds(const Policy& policy, Bound bound, const Operand& sorte
                         : bound == Bound::upper ? adaptor::upper_bound
                                                 : adaptor::binary_search;
   const Operand search = applied(kind, nullptr, sorted, length, less);
-  if (count > 0) {
-    call.enqueue(MapStep{applied(adaptor::transform, &type_of<std::int64_t>(), values, search),
-                         count, output_for(call, output), true});
-  }
+  if (count > 0) call.enqueue(SearchStep{search, values, count, output_for(call, output)});
   call.finish();
 }
 

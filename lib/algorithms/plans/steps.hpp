@@ -38,6 +38,18 @@ struct ForEachStep {
   void plan_for_cpu(Call& call) const;
 };
 
+/// output[i] = search(values[i]) for at least one value, where `search` is a binary search.
+struct SearchStep {
+  const Operand& search;
+  const Operand& values;
+  std::int64_t count;
+  const Operand& output;
+
+  void plan_for_gpu(Call& call) const;
+  void plan_for_cpu(Call& call) const { enqueue_as_map(call); }
+  void enqueue_as_map(Call& call) const;
+};
+
 /// Reduces each of at least one range. Rows are not empty.
 struct ReduceStep {
   const Operand& input;
