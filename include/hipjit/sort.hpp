@@ -3,6 +3,7 @@
 
 #include <hipjit/execution.hpp>
 #include <hipjit/iterators.hpp>
+#include <hipjit/operators.hpp>
 #include <hipjit/segments.hpp>
 
 namespace hipjit {
@@ -40,6 +41,10 @@ HIPJIT_API void top_k(const Policy& policy, const Operand& keys, std::int64_t co
                       const Operand& top_indices, const Operand& compare);
 
 }  // namespace detail
+
+/// The order of integers by their bits from `first` up to `last` alone, as CUB's `begin_bit` and
+/// `end_bit` give it. The sign bit counts as inverted.
+HIPJIT_API SortKeys by_bits(int first, int last);
 
 /// Sorts each segment by itself.
 template <class Keys, class Compare = less<>>

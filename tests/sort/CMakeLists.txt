@@ -1,6 +1,7 @@
 hipjit_add_test_program(sort_test
-  SOURCES outputs_test.cpp promises_test.cpp selection_test.cpp shapes_test.cpp support.cpp
-          types_test.cpp
+  SOURCES digits_test.cpp lookups_test.cpp outputs_test.cpp
+          promises_test.cpp selection_test.cpp shapes_test.cpp
+          support.cpp threshold_test.cpp types_test.cpp
   DEPENDS hipjit::hipjit)
 set_source_files_properties(support.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 

@@ -9,13 +9,6 @@ using hipjit::device_vector;
 using Selection = test::OnDevice;
 using Wide = hipjit::array<std::uint64_t, 9>;
 
-struct Greater {
-  template <class T>
-  bool operator()(const T& a, const T& b) const {
-    return hipjit::ordered_before(b, a);
-  }
-};
-
 template <class T>
 void expect_argsort(const std::vector<T>& keys, const hipjit::Segments& segments,
                     const Numbers& offsets) {
@@ -30,31 +23,6 @@ void expect_argsort(const std::vector<T>& keys, const hipjit::Segments& segments
   }
   EXPECT_EQ(indices.to_host(), expected);
   EXPECT_TRUE(is_reordered(on_device, keys, stable_order(keys, {}, NanLast())));
-}
-
-template <class T>
-void expect_top_k(const std::vector<T>& keys, const hipjit::Segments& segments,
-                  const Numbers& offsets, std::int64_t k) {
-  SCOPED_TRACE("top " + std::to_string(k) + " of " + std::to_string(keys.size()));
-  const std::size_t results = (offsets.size() - 1) * k;
-  const device_vector<T> on_device(keys);
-  device_vector<T> top(results, keys.front());
-  device_vector<int> indices(results, -7);
-  hipjit::segmented_top_k(tiny_tiles(), on_device.begin(), on_device.end(), segments, k,
-                          top.begin(), indices.begin());
-
-  const Numbers order = stable_order(keys, offsets, Greater());
-  Numbers positions;
-  std::vector<int> expected;
-  for (std::size_t segment = 1; segment < offsets.size(); ++segment) {
-    const std::int64_t begin = offsets[segment - 1];
-    for (std::int64_t i = begin; i < begin + k; ++i) {
-      positions.push_back(i < offsets[segment] ? order[i] : 0);
-      expected.push_back(i < offsets[segment] ? static_cast<int>(order[i] - begin) : -1);
-    }
-  }
-  EXPECT_EQ(indices.to_host(), expected);
-  EXPECT_TRUE(is_reordered(top, keys, positions));
 }
 
 TEST_F(Selection, ArgsortOfRows) {
@@ -90,7 +58,7 @@ TEST_F(Selection, TopKOfRows) {
       const auto keys = items_from<float>(draw(rows * length, pattern));
       for (const int k : {1, 8, 32, 33, 700}) {
         if (k > length || (length > 10000 && k != 8)) continue;
-        expect_top_k(keys, hipjit::rows_of(length), row_offsets(rows, length), k);
+        expect_top_k(tiny_tiles(), keys, hipjit::rows_of(length), row_offsets(rows, length), k);
       }
       ASSERT_FALSE(HasFailure()) << "pattern " << static_cast<int>(pattern);
     }
@@ -100,14 +68,14 @@ TEST_F(Selection, TopKOfRows) {
 TEST_F(Selection, TopKOfSegmentsPadsShortOnes) {
   const Numbers offsets = uneven_offsets(6000, 2);
   const device_vector<std::int64_t> on_device(offsets);
-  expect_top_k(items_from<float>(draw(6000, Pattern::many_ties)),
+  expect_top_k(tiny_tiles(), items_from<float>(draw(6000, Pattern::many_ties)),
                hipjit::segments(on_device.begin(), on_device.end()), offsets, 5);
 }
 
 TEST_F(Selection, LargeKeys) {
   const auto keys = items_from<Wide>(draw(180, Pattern::many_ties));
   expect_argsort(keys, hipjit::rows_of(60), row_offsets(3, 60));
-  expect_top_k(keys, hipjit::rows_of(60), row_offsets(3, 60), 4);
+  expect_top_k(tiny_tiles(), keys, hipjit::rows_of(60), row_offsets(3, 60), 4);
 }
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace sort_test {
 const hipjit::Policy& tiny_tiles() {
   static const hipjit::Policy policy = [] {
     std::string settings =
-        "cpu_sort.least_items=50 cpu_sort.windows_per_thread=3 cpu_sort.cached_bytes=2048";
+        "cpu_sort.least_items=50 cpu_sort.windows_per_thread=3 cpu_sort.cached_bytes=2048 "
+        "top_k.rows_for_waves=1";
     for (const std::string family : {" prefix_sort.", " comparison_sort."}) {
       for (const char* setting :
            {"short_run_threads=0", "small_threads=64", "row_threads=64", "row_items=3",

@@ -65,6 +65,13 @@ struct NanLast {
   }
 };
 
+struct NanFirst {
+  template <class T>
+  bool operator()(const T& a, const T& b) const {
+    return hipjit::ordered_before(b, a);
+  }
+};
+
 template <class T, class Less>
 Numbers stable_order(const std::vector<T>& keys, const Numbers& offsets, const Less& less) {
   return stable_order(static_cast<std::int64_t>(keys.size()), offsets,
@@ -107,6 +114,31 @@ testing::AssertionResult sorts_by_key(const hipjit::Policy& policy, const std::v
                                       const Compare& compare, const Less& less) {
   const auto count = static_cast<std::int64_t>(keys.size());
   return sorts_by_key(policy, keys, hipjit::rows_of(count), {0, count}, compare, less);
+}
+
+template <class T>
+void expect_top_k(const hipjit::Policy& policy, const std::vector<T>& keys,
+                  const hipjit::Segments& segments, const Numbers& offsets, std::int64_t k) {
+  SCOPED_TRACE("top " + std::to_string(k) + " of " + std::to_string(keys.size()));
+  const std::size_t results = (offsets.size() - 1) * k;
+  const hipjit::device_vector<T> on_device(keys);
+  hipjit::device_vector<T> top(results, keys.front());
+  hipjit::device_vector<int> indices(results, -7);
+  hipjit::segmented_top_k(policy, on_device.begin(), on_device.end(), segments, k, top.begin(),
+                          indices.begin());
+
+  const Numbers order = stable_order(keys, offsets, NanFirst());
+  Numbers positions;
+  std::vector<int> expected;
+  for (std::size_t segment = 1; segment < offsets.size(); ++segment) {
+    const std::int64_t begin = offsets[segment - 1];
+    for (std::int64_t i = begin; i < begin + k; ++i) {
+      positions.push_back(i < offsets[segment] ? order[i] : 0);
+      expected.push_back(i < offsets[segment] ? static_cast<int>(order[i] - begin) : -1);
+    }
+  }
+  EXPECT_TRUE(test::same_items(indices.to_host(), expected));
+  EXPECT_TRUE(is_reordered(top, keys, positions));
 }
 
 }  // namespace sort_test

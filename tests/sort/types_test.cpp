@@ -55,13 +55,6 @@ void expect_sorts(const Compare& compare, const Less& less, const Numbers& sizes
   }
 }
 
-struct NanFirst {
-  template <class T>
-  bool operator()(const T& a, const T& b) const {
-    return hipjit::ordered_before(b, a);
-  }
-};
-
 TEST_F(Types, SignedBytesDescending) { expect_sorts<std::int8_t>(hipjit::greater<>{}, NanFirst()); }
 TEST_F(Types, Int64) { expect_sorts<std::int64_t>(hipjit::less<>{}, NanLast()); }
 TEST_F(Types, Int128) { expect_sorts<hipjit::int128>(std::less<>(), NanLast()); }

@@ -6,6 +6,11 @@
 
 namespace hipjit::kernels::sort {
 
+/// The bits that tell so many values apart.
+HIPJIT_INLINE constexpr int bits_for(int values) {
+  return values <= 1 ? 0 : 1 + bits_for((values + 1) / 2);
+}
+
 /// Calls `visit(slot, position)` for the positions thread_id() + slot * threads below `count`.
 template <int threads, int items, class Visit>
 HIPJIT_INLINE void for_each_slot(int count, const Visit& visit) {
@@ -72,6 +77,11 @@ struct PrefixSum {
     if (lane_id() == wave_size - 1) wave_totals[wave_id()] = inclusive;
     block_barrier();
     return inclusive - value + wave_total(lane_id() < wave_id() ? wave_totals[lane_id()] : 0);
+  }
+
+  /// After before(): the sum over all threads.
+  HIPJIT_INLINE T total() const {
+    return wave_total(lane_id() < threads / wave_size ? wave_totals[lane_id()] : 0);
   }
 };
 

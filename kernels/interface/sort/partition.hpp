@@ -138,6 +138,8 @@ struct Level {
   Index wanted;
   /// If not negative, only the bucket that holds this position is sorted, as nth_element needs.
   Index nth;
+  /// Null, or where the digit path has said whether it leaves the sort to this one.
+  const int* is_needed;
 
   Fanout fanout;
   int depth;

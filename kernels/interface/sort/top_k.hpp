@@ -19,4 +19,37 @@ struct WaveSelect {
   SelectionRound round;
 };
 
+/// A threshold is the candidate of that rank in a sample of one from every `stride`.
+struct Sampling {
+  int stride;
+  int rank;
+};
+
+/// Of a row that has several blocks. They are zero before and after.
+struct RowCounters {
+  unsigned listed;
+  unsigned arrivals;
+};
+
+/// For numbers in their own order, in rows of up to 2^30. The config is that of a tile sort of
+/// candidates, which have 8 bytes, or 16 for keys of 8.
+template <class Keys, class Compare, class TopKeys, class TopIndices>
+struct ThresholdSelect {
+  HIPJIT_KERNEL(TileConfig, "gpu/sort/top_k/threshold.hpp");
+
+  const Keys& keys;
+  const Compare& compare;
+  const TopKeys& top_keys;
+  const TopIndices& top_indices;
+  int row_length;
+  int k;
+  Sampling row_sampling;
+  int slices;  ///< The blocks of each row. With one, the fields from `list_sampling` on are unused.
+  int slice_length;
+  Sampling list_sampling;
+  unsigned list_capacity;
+  void* lists;
+  RowCounters* counters;
+};
+
 }  // namespace hipjit::kernels::sort

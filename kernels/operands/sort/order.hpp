@@ -120,6 +120,30 @@ struct Order<Key, greater<T>, meta::If<meta::one_of<T, void, Key>, void, int>>
   using BuiltInOrder<Key, true>::BuiltInOrder;
 };
 
+/// Compares numbers by some bits of their encodings.
+struct ByBits {
+  unsigned long mask;
+
+  template <class T>
+  HIPJIT_INLINE bool operator()(const T& a, const T& b) const {
+    return (encode(a) & mask) < (encode(b) & mask);
+  }
+};
+
+template <class Key>
+struct Order<Key, ByBits> : PrefixTraits<8 * sizeof(Key), unsigned> {
+  using Prefix = typename PrefixTraits<8 * sizeof(Key), unsigned>::Prefix;
+  static constexpr bool is_built_in = true;
+  static constexpr bool ties_are_identical = false;
+
+  Prefix mask;
+
+  HIPJIT_INLINE Order(const ByBits& bits) : mask(static_cast<Prefix>(bits.mask)) {}
+
+  HIPJIT_INLINE bool operator()(const Key& a, const Key& b) const { return prefix(a) < prefix(b); }
+  HIPJIT_INLINE Prefix prefix(const Key& key) const { return encode(key) & mask; }
+};
+
 template <class Item, class Field>
 using FieldType =
     meta::Plain<decltype(meta::declval<const Field&>().key(meta::declval<const Item&>()))>;
@@ -178,3 +202,9 @@ HIPJIT_INLINE auto order_for(const Compare& compare, const Items& items) {
 }
 
 }  // namespace hipjit::kernels::sort
+
+namespace hipjit::kernels {
+
+HIPJIT_INLINE sort::ByBits make_by_bits(unsigned long mask) { return {mask}; }
+
+}  // namespace hipjit::kernels

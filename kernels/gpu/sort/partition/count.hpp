@@ -63,16 +63,17 @@ struct BucketCounter {
           count, [&](int i, int /*position*/) { atomicAdd(&counts[buckets[i]], 1U); });
       block_barrier();
       // The chunk's first row holds its totals until they are scanned.
-      if (has_bucket) table.at(tile == last ? first : tile + 1, thread_id()) = counts[thread_id()];
+      if (has_bucket)
+        store_through(&table.at(tile == last ? first : tile + 1, thread_id()), counts[thread_id()]);
     }
 
     const unsigned chunks = divide_up(table.tiles, level.tiles_per_chunk);
-    device_fence();
+    finish_accesses();
     block_barrier();
     if (thread_id() == 0) is_last = fetch_add(&listed.chunks_counted, 1UL) == chunks - 1;
     block_barrier();
     if (is_last) {
-      device_fence();
+      acquire_fence();
       scan_chunks(level, table, chunks, listed);
     }
   }

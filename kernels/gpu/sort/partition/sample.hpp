@@ -296,6 +296,11 @@ template <const SampleConfig& config>
 HIPJIT_INLINE void ChooseBuckets<Data>::execute() const {
   await_earlier_kernel();
   let_next_kernel_start();
+  if (level.is_needed && !*level.is_needed) {
+    // With every queue empty, the kernels that follow end at once.
+    if (block_id() == 0 && thread_id() == 0) *level.next.counters = {};
+    return;
+  }
   auto& sampler = dynamic_shared<Sampler<config, Data>, config.shared_bytes()>();
   const auto partitions =
       level.rows != 0 ? level.rows

@@ -72,8 +72,8 @@ struct Scatterer {
     classifier.classify(data.order, partition, own_keys, buckets);
     unsigned ranks[items] = {};
     if (!Slots::is_idle(count)) {
-      rank_in_wave(
-          buckets, items, [&](int i) { return Slots::is_real(i, count); },
+      rank_in_wave<max_buckets>(
+          buckets, [&](int i) { return Slots::is_real(i, count); },
           [&](int bucket, unsigned amount) {
             return atomicAdd(&counts[wave_id()][bucket], amount);
           },

@@ -10,10 +10,6 @@
 
 namespace hipjit::kernels::sort {
 
-HIPJIT_INLINE constexpr int bits_for(int values) {
-  return values <= 1 ? 0 : 1 + bits_for((values + 1) / 2);
-}
-
 /// What stands for an item in the bins: a 32-bit word, such that sorting the words sorts the items.
 enum class Entry {
   prefix,  ///< The item's whole prefix.

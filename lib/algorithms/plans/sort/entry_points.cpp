@@ -22,6 +22,12 @@ void check_indices(const Type& index, const detail::Ranges& ranges) {
   }
 }
 
+void check_order(const Operand& compare, const Type& key) {
+  check_operator(compare, key);
+  if (compare.is(adaptor::by_bits) && (!is_integer(key) || key.size > 8))
+    fail(ErrorKind::invalid_argument, "by_bits orders integers of up to 64 bits, not {}", key.name);
+}
+
 struct NamedRange {
   const char* name;
   const Operand& iterator;
@@ -51,6 +57,12 @@ void require_rows(const detail::Ranges& ranges) {
 
 }  // namespace
 
+SortKeys by_bits(int first, int last) {
+  if (first < 0 || last <= first || last > 64)
+    fail(ErrorKind::invalid_argument, "there are no bits from {} up to {}", first, last);
+  return {applied(adaptor::by_bits, nullptr, UINT64_MAX >> (64 - (last - first)) << first)};
+}
+
 void detail::sort(const Policy& policy, const Operand& keys, std::int64_t count,
                   const Segments& segments, const Operand& values, const Operand& compare) {
   record_call(detail::sort, policy, keys, count, segments, values, compare);
@@ -58,7 +70,7 @@ void detail::sort(const Policy& policy, const Operand& keys, std::int64_t count,
   const auto ranges = Ranges::of(count, segments);
   Call call(policy,
             {{keys, count}, {values, count}, {ranges.offsets, ranges.offset_count()}, compare});
-  check_operator(compare, item_type(keys));
+  check_order(compare, item_type(keys));
   check_apart(call, {"values", values, count}, {{"keys", keys, count}});
   if (!sorting::is_empty(ranges)) sorting::enqueue_sort(call, keys, values, ranges, compare);
   call.finish();
@@ -75,7 +87,7 @@ void detail::sort_copy(const Policy& policy, const Operand& keys, std::int64_t c
   Call call(
       policy,
       {{keys, count}, {values, count}, {sorted_keys, count}, {sorted_values, count}, compare});
-  check_operator(compare, item_type(keys));
+  check_order(compare, item_type(keys));
   const NamedRange keys_in{"keys", keys, count};
   const NamedRange values_in{"values", values, count};
   const NamedRange keys_out{"sorted keys", sorted_keys, count};
@@ -98,7 +110,7 @@ void detail::argsort(const Policy& policy, const Operand& keys, std::int64_t cou
                      {sorted_keys, count},
                      {ranges.offsets, ranges.offset_count()},
                      compare});
-  check_operator(compare, item_type(keys));
+  check_order(compare, item_type(keys));
   check_indices(item_type(indices), ranges);
   const NamedRange keys_in{"keys", keys, count};
   const NamedRange keys_out{"sorted keys", sorted_keys, count};
@@ -113,7 +125,7 @@ void detail::nth_element(const Policy& policy, const Operand& keys, std::int64_t
                          std::int64_t nth, const Operand& compare) {
   record_call(detail::nth_element, policy, keys, count, nth, compare);
   Call call(policy, {{keys, count}, compare});
-  check_operator(compare, item_type(keys));
+  check_order(compare, item_type(keys));
   if (nth < 0 || nth > count)
     fail(ErrorKind::invalid_argument, "position {} lies outside the range of {} items", nth, count);
   if (nth < count) sorting::enqueue_sort(call, keys, {}, Ranges::whole(count), compare, nth);
@@ -132,7 +144,7 @@ void detail::top_k(const Policy& policy, const Operand& keys, std::int64_t count
                      {top_indices, results},
                      {ranges.offsets, ranges.offset_count()},
                      compare});
-  check_operator(compare, item_type(keys));
+  check_order(compare, item_type(keys));
   if (top_indices.item()) check_indices(*top_indices.item(), ranges);
   const NamedRange keys_in{"keys", keys, count};
   const NamedRange keys_out{"top keys", top_keys, results};

@@ -40,6 +40,13 @@ bool Problem::has_plain_keys() const {
          (!compare.root().type || compare.root().type == &key);
 }
 
+int Problem::ordering_bits() const {
+  const int all = 8 * keys.item_size();
+  // A recorded call has lost its values. It plans for all bits, which needs every kernel.
+  const std::uint64_t mask = compare.is(adaptor::by_bits) ? *compare.words().begin() : 0;
+  return mask == 0 ? all : std::min(all, std::popcount(mask));
+}
+
 Operand Problem::records(void* key_scratch, void* value_scratch) const {
   return applied(adaptor::records, nullptr, keys.operand(key_scratch),
                  values.operand(value_scratch), compare, or_none(items));
@@ -55,6 +62,12 @@ std::size_t ScratchLayout::add(std::int64_t count, std::size_t item_size) {
 void ScratchLayout::allocate(Call& call, std::size_t at_least) {
   const std::size_t bytes = std::max(m_size, at_least);
   if (bytes != 0) m_address = reinterpret_cast<std::uintptr_t>(call.scratch(bytes));
+}
+
+bool fits_beside_items(const Problem& problem, std::size_t table_bytes) {
+  // A little is left for aligning the arrays.
+  const std::size_t item_bytes = problem.ranges.items * problem.record_size();
+  return item_bytes < 1 << 20 || table_bytes <= item_bytes / 10 - item_bytes / 1000;
 }
 
 bool is_movable(const Type& item, int limit) {

@@ -56,11 +56,14 @@ struct Problem {
   std::size_t reused_bytes = 0;
 
   bool has_built_in_order() const {
-    return compare.is(Builtin::less) || compare.is(Builtin::greater);
+    return compare.is(Builtin::less) || compare.is(Builtin::greater) ||
+           compare.is(adaptor::by_bits);
   }
   /// Whether the keys are numbers of up to 64 bits in their own order, with no conversion first.
   /// A key's prefix then says everything, and no code of the user's computes it.
   bool has_plain_keys() const;
+  /// Of such keys: how many bits can decide their order.
+  int ordering_bits() const;
   int record_size() const { return keys.item_size() + values.item_size(); }
   /// For the kernels. The scratch arrays may be null if no kernel reaches for them.
   Operand records(void* key_scratch, void* value_scratch) const;
@@ -83,6 +86,10 @@ class ScratchLayout {
   std::size_t m_size = 0;
   std::uintptr_t m_address = 0;
 };
+
+/// Whether tables of that size keep the promise that scratch memory is one copy of the items and,
+/// beyond a size that anyone can spare, at most a tenth more.
+bool fits_beside_items(const Problem& problem, std::size_t table_bytes);
 
 /// Whether items are small enough to move in every pass, if up to `limit` bytes may.
 bool is_movable(const Type& item, int limit);

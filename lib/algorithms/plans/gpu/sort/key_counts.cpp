@@ -11,8 +11,9 @@ bool try_key_counts(Call& call, const Problem& problem) {
   const Type& key = *problem.keys.type;
   const std::int64_t count = problem.ranges.items;
   if (problem.values.type || key.size > 2 || !is_integer(key) || key.kind == TypeKind::boolean ||
-      !problem.has_plain_keys() || !problem.keys.output.is(adaptor::pointer) ||
-      !is_one_range(problem.ranges) || count > UINT32_MAX)
+      !problem.has_plain_keys() || problem.compare.is(adaptor::by_bits) ||
+      !problem.keys.output.is(adaptor::pointer) || !is_one_range(problem.ranges) ||
+      count > UINT32_MAX)
     return false;
   const auto& tuning = call.tuning<PrefixSortTuning>(key.size);
   const KeyCountsConfig counting = {.threads = tuning.wide_threads,

@@ -20,21 +20,19 @@ int most_levels(const Problem& problem, std::int64_t max_buckets) {
 
 }  // namespace
 
-Levels::Levels(const Problem& problem, const Shapes& shapes)
+Levels::Levels(const Problem& problem, const Shapes& shapes, std::size_t other_bytes)
     : leaf(shapes.leaf()),
       scatter(shapes.scatter()),
       counter(shapes.counter(scatter)),
       window_width(leaf.tile() * 7 / 8),
       windows(is_rows(problem.ranges) ? 0 : divide_up(problem.ranges.items, window_width)) {
-  // Fewer buckets need smaller tables. Beyond a size that anyone can spare, those stay within a
-  // tenth of the items.
-  const std::size_t item_bytes = problem.ranges.items * problem.record_size();
+  // Fewer buckets need smaller tables.
   for (int max_buckets = scatter.max_buckets();; max_buckets /= 2) {
     choose_fanout(problem, shapes, max_buckets);
     bound(problem.ranges, shapes.resident(counter));
     lay_out(problem);
-    const std::size_t tables = scratch.size() - item_bytes;
-    if (tables <= item_bytes / 10 - item_bytes / 1000 || item_bytes < 1 << 20 || max_buckets <= 64)
+    if (fits_beside_items(problem, scratch.size() - arrays.counters + other_bytes) ||
+        max_buckets <= 64)
       break;
   }
   const bool may_widen = count > 1 || !is_rows(problem.ranges);

@@ -23,7 +23,8 @@ struct Levels {
     std::array<std::size_t, 2> partitions;  ///< Of the even and the odd levels.
   };
 
-  Levels(const Problem& problem, const Shapes& shapes);
+  /// `other_bytes` of scratch memory are taken besides, and count against the same promise.
+  Levels(const Problem& problem, const Shapes& shapes, std::size_t other_bytes);
 
   TileConfig leaf;
   SplitConfig scatter;

@@ -10,11 +10,18 @@ namespace {
 
 class PartitionSort {
  public:
-  PartitionSort(Call& call, const Problem& problem, const Shapes& shapes)
-      : m_call(call), m_problem(problem), m_shapes(shapes), m_levels(problem, shapes) {}
+  PartitionSort(Call& call, const Problem& problem, const Shapes& shapes,
+                const std::optional<DigitPath>& digits)
+      : m_call(call),
+        m_problem(problem),
+        m_shapes(shapes),
+        m_digits(digits),
+        m_levels(problem, shapes, digits ? digits->own_bytes() : 0) {}
 
   void* enqueue() {
-    m_levels.scratch.allocate(m_call, m_problem.reused_bytes);
+    // Only one of the paths sorts, so the digit path's tree lies over the levels' tables.
+    const std::size_t tree_end = m_levels.arrays.counters + (m_digits ? m_digits->tree_bytes() : 0);
+    m_levels.scratch.allocate(m_call, std::max(m_problem.reused_bytes, tree_end));
     const Operand records = m_problem.records(at(&Arrays::keys), at(&Arrays::values));
     TileConfig leaf = m_levels.leaf;
     leaf.layout = TileLayout::one_segment;
@@ -28,11 +35,11 @@ class PartitionSort {
 
     if (is_rows(m_problem.ranges)) {
       m_call.prepare({&leaves, &first.scatter, &first.sample, &first.count});
+      if (m_digits) m_is_needed = m_digits->enqueue(m_call, records, at(&Arrays::counters));
     } else {
       enqueue_windows(records, leaves, first);
     }
-    enqueue_level(first, 0);
-    for (int depth = 1; depth < m_levels.count; ++depth)
+    for (int depth = 0; depth < m_levels.count; ++depth)
       enqueue_level(level_kernels(records, depth), depth);
     const std::int64_t expected = m_problem.ranges.items / m_levels.fanout.leaf_size +
                                   m_levels.bounds[m_levels.count - 1].partitions;
@@ -88,6 +95,7 @@ class PartitionSort {
         .row_length = m_problem.ranges.row_length,
         .wanted = m_problem.wanted,
         .nth = m_problem.nth,
+        .is_needed = m_is_needed,
         .fanout = m_levels.fanout,
         .depth = depth,
         .levels_left = m_levels.count - depth,
@@ -139,13 +147,16 @@ class PartitionSort {
   Call& m_call;
   const Problem& m_problem;
   const Shapes& m_shapes;
+  const std::optional<DigitPath>& m_digits;
   Levels m_levels;
+  const int* m_is_needed = nullptr;
 };
 
 }  // namespace
 
-void* enqueue_partitions(Call& call, const Problem& problem, const Shapes& shapes) {
-  return PartitionSort(call, problem, shapes).enqueue();
+void* enqueue_partitions(Call& call, const Problem& problem, const Shapes& shapes,
+                         const std::optional<DigitPath>& digits) {
+  return PartitionSort(call, problem, shapes, digits).enqueue();
 }
 
 }  // namespace hipjit::sorting

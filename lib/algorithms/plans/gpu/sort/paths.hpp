@@ -3,15 +3,17 @@
 // does.
 #pragma once
 
-#include "algorithms/plans/gpu/sort/shapes.hpp"
+#include "algorithms/plans/gpu/sort/digits.hpp"
 
 namespace hipjit::sorting {
 
 /// Sorts by counting each key, or returns false if the problem does not suit that.
 bool try_key_counts(Call& call, const Problem& problem);
 
-/// Sorts any problem.
-void* enqueue_partitions(Call& call, const Problem& problem, const Shapes& shapes);
+/// Sorts any problem. If there is a digit path, that goes first, and this sorts only if it
+/// declines.
+void* enqueue_partitions(Call& call, const Problem& problem, const Shapes& shapes,
+                         const std::optional<DigitPath>& digits);
 
 /// As SortPlan::try_top_k.
 bool try_gpu_top_k(Call& call, const Problem& problem, std::int64_t k);

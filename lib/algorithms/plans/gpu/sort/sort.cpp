@@ -1,4 +1,4 @@
-// Chooses the path of a sort on a GPU, and plans the two that need little planning.
+// Chooses the path of a sort on a GPU, and plans those that need little planning.
 
 #include <algorithm>
 
@@ -47,12 +47,24 @@ void* enqueue_runs(Call& call, const Problem& problem, const TileConfig& config)
   return scratch.at(keys);
 }
 
+void* enqueue_digits(Call& call, const Problem& problem, const DigitPath& digits) {
+  ScratchLayout scratch;
+  const std::size_t keys = scratch.add(problem.ranges.items, problem.keys.item_size());
+  const std::size_t values = scratch.add(problem.ranges.items, problem.values.item_size());
+  const std::size_t tree = scratch.add(1, digits.tree_bytes());
+  scratch.allocate(call, problem.reused_bytes);
+  digits.enqueue(call, problem.records(scratch.at(keys), scratch.at(values)), scratch.at(tree));
+  return scratch.at(keys);
+}
+
 void* enqueue_sort(Call& call, const Problem& problem) {
   if (try_key_counts(call, problem)) return nullptr;
   const Shapes shapes(call, problem);
   if (const auto config = shapes.on_chip()) return enqueue_rows(call, problem, shapes, *config);
+  const auto digits = DigitPath::plan(call, problem, shapes);
+  if (digits && !digits->may_decline()) return enqueue_digits(call, problem, *digits);
   if (const auto config = shapes.runs()) return enqueue_runs(call, problem, *config);
-  return enqueue_partitions(call, problem, shapes);
+  return enqueue_partitions(call, problem, shapes, digits);
 }
 
 }  // namespace
