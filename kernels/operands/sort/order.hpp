@@ -205,6 +205,9 @@ HIPJIT_INLINE auto order_for(const Compare& compare, const Items& items) {
 
 namespace hipjit::kernels {
 
-HIPJIT_INLINE sort::ByBits make_by_bits(unsigned long mask) { return {mask}; }
+template <int width>
+HIPJIT_INLINE sort::ByBits make_by_bits(int first) {
+  return {~0UL >> (64 - width) << first};
+}
 
 }  // namespace hipjit::kernels

@@ -60,7 +60,11 @@ void require_rows(const detail::Ranges& ranges) {
 SortKeys by_bits(int first, int last) {
   if (first < 0 || last <= first || last > 64)
     fail(ErrorKind::invalid_argument, "there are no bits from {} up to {}", first, last);
-  return {applied(adaptor::by_bits, nullptr, UINT64_MAX >> (64 - (last - first)) << first)};
+  // The plan depends on the width, so that is no mere value: a recorded call keeps it.
+  const int width = last - first;
+  Operand order = Operand::leaf({adaptor::by_bits.name, nullptr, Role::apply, 0, width});
+  add_argument(order, first);
+  return {order};
 }
 
 void detail::sort(const Policy& policy, const Operand& keys, std::int64_t count,

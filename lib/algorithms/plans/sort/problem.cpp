@@ -42,9 +42,7 @@ bool Problem::has_plain_keys() const {
 
 int Problem::ordering_bits() const {
   const int all = 8 * keys.item_size();
-  // A recorded call has lost its values. It plans for all bits, which needs every kernel.
-  const std::uint64_t mask = compare.is(adaptor::by_bits) ? *compare.words().begin() : 0;
-  return mask == 0 ? all : std::min(all, std::popcount(mask));
+  return compare.is(adaptor::by_bits) ? std::min(all, compare.root().number) : all;
 }
 
 Operand Problem::records(void* key_scratch, void* value_scratch) const {
