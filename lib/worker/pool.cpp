@@ -39,10 +39,11 @@ std::unique_ptr<WorkerProcess> start_worker(const Job& job, const Settings& sett
   variables.emplace_back("PWD");
   // Compilers allocate many small objects, and spend a tenth of their time on it by default.
   // Every compile needs about the same heap, and giving it back in between costs page faults.
+  // Beyond top_pad a thread's heap grows a page at a time, and LLVM is loaded on a thread.
   variables.push_back(format(
       "GLIBC_TUNABLES=glibc.malloc.tcache_count=1000:glibc.malloc.hugetlb=1:"
       "glibc.malloc.trim_threshold={}:glibc.malloc.mmap_threshold={}:glibc.malloc.top_pad={}",
-      64 << 20, 16 << 20, 4 << 20));
+      64 << 20, 16 << 20, 16 << 20));
   // comgr's own cache would only repeat ours, and preprocesses each source once more for its key.
   variables.emplace_back("AMD_COMGR_CACHE=0");
   // The toolchain's own libraries, and no others of the same name that the host may use.
