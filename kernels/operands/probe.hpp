@@ -6,8 +6,10 @@
 
 namespace hipjit::kernels {
 
+// These two initialise a static member, which to Clang is host code.
+
 template <class T, class... Choices>
-HIPJIT_INLINE constexpr long position_among() {
+HIPJIT_PORTABLE constexpr long position_among() {
   long position = 0;
   long found = 0;
   ((++position, found = meta::same<T, Choices> ? position : found), ...);
@@ -15,7 +17,7 @@ HIPJIT_INLINE constexpr long position_among() {
 }
 
 template <class T>
-HIPJIT_INLINE constexpr long kind_code() {
+HIPJIT_PORTABLE constexpr long kind_code() {
   constexpr long named = position_among<T, bool, float8_e4m3, float8_e5m2, half, bfloat16, float,
                                         double, complex<half>, complex<float>, complex<double>>();
   if constexpr (__is_enum(T)) {

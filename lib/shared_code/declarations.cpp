@@ -61,10 +61,10 @@ class Reader {
     for (const Token& token : tokens) {
       if (token.kind != TokenKind::identifier || m_is_past_head) continue;
       m_result.head.push_back(token.text);
-      const bool is_qualified = &token != m_tokens.data() && (&token)[-1] == "::";
+      const bool is_standard = &token - m_tokens.data() > 1 && (&token)[-2] == "std";
       m_mentions_host_type |=
           is_any_of(token, {"ostream", "istream", "device_vector", "host_vector"}) ||
-          (is_qualified && is_any_of(token, {"string", "string_view", "vector", "map"}));
+          (is_standard && is_any_of(token, {"string", "string_view", "vector", "map"}));
     }
   }
 
@@ -94,7 +94,10 @@ class Reader {
       read_name();
     } else {
       m_result.is_static |= token == "static";
-      m_result.is_constant |= token == "const" || token == "constexpr";
+      m_is_constexpr |= token == "constexpr";
+      // A `const` before a `*` is about what the variable points to.
+      m_result.is_constant =
+          m_is_constexpr || token == "const" || (m_result.is_constant && token != "*");
       m_is_alias |= token == "typedef" || token == "using";
       m_is_other |= token == "static_assert" || token == "asm";
     }
@@ -189,6 +192,7 @@ class Reader {
   bool m_is_type = false;
   bool m_is_function = false;
   bool m_is_alias = false;
+  bool m_is_constexpr = false;
   bool m_is_other = false;
   bool m_in_initialiser = false;
   bool m_is_past_head = false;
@@ -267,6 +271,20 @@ void add_mentions(Lexer lexer, std::vector<Mention>& mentions) {
 std::vector<Declaration> declarations_in(std::string_view text, const Strings& scope) {
   std::vector<Declaration> found;
   read_all(tokenize(text), scope, found);
+  return found;
+}
+
+std::vector<Declaration> statics_in(std::string_view text) {
+  const std::vector<Token> tokens = tokenize(text);
+  std::vector<Declaration> found;
+  for (std::size_t first = 0, i = 0; i < tokens.size(); ++i) {
+    if (is_any_of(tokens[i], {";", "{", "}", ":"}) || tokens[i].kind == TokenKind::directive)
+      first = i + 1;
+    if (!is_any_of(tokens[i], {"static", "thread_local"})) continue;
+    Declaration declaration;
+    Reader(Tokens(tokens).subspan(first)).read(declaration);
+    if (declaration.kind == DeclarationKind::variable) found.push_back(std::move(declaration));
+  }
   return found;
 }
 

@@ -48,6 +48,9 @@ struct Declaration {
 /// The declarations of `text`, which lies in the namespace `scope`, and of the namespaces in it.
 std::vector<Declaration> declarations_in(std::string_view text, const Strings& scope = {});
 
+/// The variables that `text` declares `static` or `thread_local`, in classes and functions too.
+std::vector<Declaration> statics_in(std::string_view text);
+
 struct Mention {
   std::string_view name;
   bool is_member;     ///< After `.` or `->`.

@@ -4,6 +4,7 @@
 
 #include "shared_code/host_lines.hpp"
 #include "shared_code/host_names.hpp"
+#include "shared_code/local_variables.hpp"
 #include "shared_code/portability.hpp"
 #include "support/error.hpp"
 
@@ -35,11 +36,14 @@ std::size_t execution_space_at(const std::vector<Token>& tokens, std::size_t ind
 /// Replaces what only the host's compiler knows, and what names the global scope.
 std::string rewritten(std::string_view text, bool keeps_lines) {
   const std::vector<Token> tokens = tokenize(text);
+  // The host's complex, pair and tuple start as zero. hipjit's, which stand for them, do not.
+  const std::set<std::size_t> uninitialised = ends_of_uninitialised_locals(tokens);
   std::string result;
   const char* from = text.data();
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     const Token& token = tokens[i];
     result.append(from, token.text.data());
+    if (uninitialised.contains(i)) result += "{}";
     if (const std::size_t count = execution_space_at(tokens, i); count > 0) {
       i += count - 1;
     } else if (token == "::" && starts_global_name(tokens, i)) {
@@ -109,7 +113,8 @@ std::string DeviceText::declarations() {
   std::set<std::string> namespaces{in_host_scope({})};
   std::string body;
   for (const Candidate& candidate : m_chosen) {
-    check_portable(*candidate.declaration, *candidate.source, macros);
+    check_portable(*candidate.declaration, selection.unused_members(*candidate.declaration),
+                   *candidate.source, macros);
     namespaces.insert(in_host_scope(candidate.declaration->scope));
     body += written(candidate, selection);
   }

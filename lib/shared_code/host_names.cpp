@@ -19,16 +19,17 @@ constexpr std::string_view k_types[] = {HIPJIT_INTEGER_NAMES(HIPJIT_NAME)};
 #undef HIPJIT_NAME
 
 /// These cannot be probed, since they are often namespaces or need template arguments. They mean
-/// the same in std and in hipjit.
-constexpr std::string_view k_trusted[] = {"array",      "complex", "get",  "make_pair",
-                                          "make_tuple", "memcpy",  "move", "numeric_limits",
-                                          "pair",       "swap",    "tie",  "tuple"};
+/// the same in std and in hipjit. `move`, `swap`, `advance` and `distance` are in neither list,
+/// because users often have functions of these names; a call still finds hipjit's beside its types.
+constexpr std::string_view k_trusted[] = {
+    "array",  "complex",        "get",  "make_pair", "make_tuple",
+    "memcpy", "numeric_limits", "pair", "tie",       "tuple"};
 
 /// What namespace hipjit has on a device, besides the above.
 constexpr std::string_view k_hipjit_names =
-    " advance bfloat16 binary_function bit_and bit_cast bit_not bit_or bit_xor conj "
+    " bfloat16 binary_function bit_and bit_cast bit_not bit_or bit_xor conj "
     "constant_iterator counting_iterator default_random_engine device_pointer_cast device_ptr "
-    "discard_iterator distance divides equal_to float8_e4m3 float8_e5m2 greater greater_equal half "
+    "discard_iterator divides equal_to float8_e4m3 float8_e5m2 greater greater_equal half "
     "identity imag int128 is_nan iterator_difference iterator_traits iterator_value less "
     "less_equal linear_congruential_engine logical_and logical_not logical_or "
     "make_constant_iterator make_counting_iterator make_permutation_iterator make_reverse_iterator "

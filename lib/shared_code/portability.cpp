@@ -58,15 +58,24 @@ void check_members(const Declaration& type, const SharedText& source) {
   }
 }
 
+void check_constant(const Declaration& variable, const SharedText& source) {
+  if (variable.is_constant) return;
+  refuse(variable.text, source,
+         format("the device would have its own copy of '{}': make it constexpr, or a member of "
+                "the functor",
+                variable.names[0]));
+}
+
 }  // namespace
 
-void check_portable(const Declaration& declaration, const SharedText& source,
-                    std::set<std::string>& macros) {
-  if (declaration.kind == DeclarationKind::variable && !declaration.is_constant) {
-    refuse(declaration.text, source,
-           format("the device would have its own copy of '{}': make it constexpr, or a member of "
-                  "the functor",
-                  declaration.names[0]));
+void check_portable(const Declaration& declaration, const std::vector<std::string_view>& unused,
+                    const SharedText& source, std::set<std::string>& macros) {
+  if (declaration.kind == DeclarationKind::variable) check_constant(declaration, source);
+  for (const Declaration& variable : statics_in(declaration.text)) {
+    const auto holds_it = [at = variable.text.data()](std::string_view member) {
+      return member.data() <= at && at < member.data() + member.size();
+    };
+    if (std::ranges::none_of(unused, holds_it)) check_constant(variable, source);
   }
   check_members(declaration, source);
   for (const Token& token : tokenize(declaration.text)) {

@@ -7,8 +7,9 @@
 
 namespace hipjit {
 
-/// Call it for each declaration in order. `macros` collects those that shared headers define.
-void check_portable(const Declaration& declaration, const SharedText& source,
-                    std::set<std::string>& macros);
+/// Call it for each declaration in order, with the `unused` members that the device will not get.
+/// `macros` collects those that shared headers define.
+void check_portable(const Declaration& declaration, const std::vector<std::string_view>& unused,
+                    const SharedText& source, std::set<std::string>& macros);
 
 }  // namespace hipjit

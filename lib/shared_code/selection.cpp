@@ -57,7 +57,9 @@ std::vector<Candidate> Selection::chosen() const {
 std::vector<std::string_view> Selection::unused_members(const Declaration& declaration) const {
   std::vector<std::string_view> unused;
   for (const Declaration& member : declaration.members) {
-    if (member.kind == DeclarationKind::function &&
+    const bool can_change =
+        member.kind == DeclarationKind::variable && member.is_static && !member.is_constant;
+    if ((member.kind == DeclarationKind::function || can_change) &&
         !is_member_wanted(member, declaration.names.empty() ? "" : declaration.names[0])) {
       unused.push_back(member.text);
     } else {

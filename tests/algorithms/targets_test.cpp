@@ -37,6 +37,12 @@ TEST_F(Target, CompilesEveryAlgorithm) {
   expect_code_for_the_target();
 }
 
+TEST_F(Target, AsksWhatTypeTextReturns) {
+  float* const first = nullptr;
+  hipjit::transform_reduce(policy(), first, first + k_count, op("a * a"), 0.0F, hipjit::plus<>());
+  EXPECT_FALSE(m_objects.empty());
+}
+
 TEST_F(Inspection, LoadsWideWithoutSpilling) {
   if (!is_inspected()) GTEST_SKIP() << "its machine code is not inspected";
   inspect<std::int8_t>();

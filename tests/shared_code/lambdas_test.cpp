@@ -2,11 +2,18 @@
 #include <cassert>
 #include <cfloat>
 #include <cmath>
+#include <complex>
+#include <tuple>
 
 #include "shared_code/support.hpp"
 
 // clang-format off
 HIPJIT_SHARED(inline int where(int) { return 1; })
+HIPJIT_SHARED(
+  namespace plane { struct vector { int x; }; }
+  template <class T> int rank_of(T) { return 0; }
+  inline int rank_of(plane::vector) { return 1; }
+)
 namespace outer {
 HIPJIT_SHARED(
   inline int where(int) { return 2; }
@@ -37,6 +44,7 @@ const T& max(const T& a, const T&) {
 }
 inline float rsqrtf(float x) { return x; }
 inline float log(float x) { return x; }
+inline int move(int x) { return x + 1; }
 
 struct Range {
   int low = 1000;
@@ -62,6 +70,7 @@ TEST_F(OwnNames, AreRefusedByName) {
   EXPECT_THAT(compile_error_of(HIPJIT_LAMBDA((float x) { return rsqrtf(x); })),
               HasSubstr("'rsqrtf'"));
   EXPECT_THAT(compile_error_of(HIPJIT_LAMBDA((float x) { return log(x); })), HasSubstr("'log'"));
+  EXPECT_THAT(compile_error_of(HIPJIT_LAMBDA((int x) { return move(x); })), HasSubstr("'move'"));
   using size_t = unsigned char;
   EXPECT_THAT(compile_error_of(HIPJIT_LAMBDA((int x) {
                 const size_t y = x;
@@ -162,6 +171,21 @@ TEST_F(Lambdas, FindSharedNamesAsTheHostDoes) {
   EXPECT_THAT(of_one_two_three(outer::inner::nearest()), ElementsAre(21, 21, 21));
   expect_same(std::vector{1, 2}, outer::inner::shared_over_standard());
   expect_same(std::vector{1}, HIPJIT_LAMBDA((int x) { return 10 * where(x) + outer::where(x); }));
+}
+
+TEST_F(Lambdas, MayUseASharedTypeCalledVector) {
+  expect_same(std::vector{1}, HIPJIT_LAMBDA((int x) { return rank_of(plane::vector{x}); }));
+}
+
+TEST_F(Lambdas, StartStandardTypesAtZero) {
+  expect_same(std::vector{1.5F, -2.0F}, HIPJIT_LAMBDA((float x) {
+                using Complex = std::complex<float>;
+                Complex one(1, 0), sum, sums[2];
+                std::pair<int, float> both;
+                std::tuple<int, std::pair<int, int>> parts;
+                sum += one * x;
+                return sum.real() + sums[1].imag() + both.second + std::get<1>(parts).first;
+              }));
 }
 
 int not_shared(int x) { return x; }

@@ -32,6 +32,17 @@ HIPJIT_SHARED(
     double shift;
     int operator()(int) const { return static_cast<int>(z.real()); }
   };
+  struct Scaled {
+    static inline int s_factor = 1;
+    int operator()(int x) const { return x * s_factor; }
+  };
+  struct Tallied {
+    static inline int s_made = 0;
+    static int made() { static int asked = 0; return s_made + ++asked; }
+    int operator()(int x) const { static const int step = 2; return x + step; }
+  };
+  inline const char* g_mode = "fast";
+  inline int& knob() { static int value = 1; return value; }
   enum class Rank { first, second };
 )
 #pragma pack(push, 1)
@@ -62,6 +73,12 @@ TEST_F(Refusals, NameTheHostsLine) {
 
 TEST_F(Refusals, OfVariablesThatCanChange) {
   EXPECT_THAT(compile_error_of(Counts()), HasSubstr("its own copy of 'g_calls'"));
+  EXPECT_THAT(compile_error_of(Scaled()), HasSubstr("its own copy of 's_factor'"));
+  EXPECT_THAT(compile_error_of(HIPJIT_LAMBDA((int x) { return g_mode[x]; })),
+              HasSubstr("its own copy of 'g_mode'"));
+  EXPECT_THAT(compile_error_of(HIPJIT_LAMBDA((int x) { return x * knob(); })),
+              HasSubstr("its own copy of 'value'"));
+  EXPECT_THAT(of_one_two_three(Tallied()), ElementsAre(3, 4, 5));
 }
 
 TEST_F(Refusals, OfOtherLayouts) {

@@ -55,6 +55,15 @@ TEST_F(Conversions, AnOperatorWiderThanItsInitIsRefused) {
   EXPECT_THAT(out.to_host(), ElementsAre(2, 5));
 }
 
+TEST_F(Conversions, AnOperatorThatWouldCutATotalIsRefused) {
+  const device_vector<int> items(1000, INT32_MAX);
+  const auto narrow = HIPJIT_LAMBDA((long total, int item) { return total + item; });
+  EXPECT_THAT(refusal([&] { hipjit::reduce(items.begin(), items.end(), 0L, narrow); }),
+              HasSubstr("make both parameters int64"));
+  const auto wide = HIPJIT_LAMBDA((long total, long item) { return total + item; });
+  EXPECT_EQ(hipjit::reduce(items.begin(), items.end(), 0L, wide), 1000L * INT32_MAX);
+}
+
 TEST_F(Conversions, MergeKeepsEachItemsOwnType) {
   const device_vector<int> large{16'777'217};
   const device_vector<float> small{0.5F};

@@ -12,6 +12,9 @@ namespace hipjit::detail {
 /// Throws, and tells the user to pass an initial value of type `item`.
 [[noreturn]] HIPJIT_API void refuse_accumulator(const Type& accumulator, const Type& item);
 
+/// Throws, and tells the user to give the operator two parameters of type `accumulator`.
+[[noreturn]] HIPJIT_API void refuse_parameter(const Type& accumulator, const Type& parameter);
+
 template <class T>
 inline constexpr bool is_number = meta::is_integer<T> || meta::is_float<T>;
 
@@ -46,29 +49,48 @@ constexpr bool is_any_of([[maybe_unused]] std::initializer_list<Builtin> choices
   return false;
 }
 
-template <class Result, class First, class Second>
-Second second_parameter(Result (*)(First, Second));
-template <class Result, class Class, class First, class Second>
-Second second_parameter(Result (Class::*)(First, Second));
-template <class Result, class Class, class First, class Second>
-Second second_parameter(Result (Class::*)(First, Second) const);
+template <class A, class B = A>
+struct Parameters {
+  using First = meta::Plain<A>;
+  using Second = meta::Plain<B>;
+};
 
-/// The type to which a binary operator converts an item, or void if it takes any.
+template <class Result, class First, class Second>
+Parameters<First, Second> parameters_of(Result (*)(First, Second));
+template <class Result, class Class, class First, class Second>
+Parameters<First, Second> parameters_of(Result (Class::*)(First, Second));
+template <class Result, class Class, class First, class Second>
+Parameters<First, Second> parameters_of(Result (Class::*)(First, Second) const);
+
+/// The types to which a binary operator converts a total and an item, or void if it takes any.
 template <class Op, class = void>
-struct ParameterOf : meta::Identity<void> {};
+struct ParametersOf : Parameters<void> {};
 template <class Op>
-struct ParameterOf<Op, std::enable_if_t<is_builtin<Op>>> : meta::Identity<typename Op::Operand> {};
+struct ParametersOf<Op, std::enable_if_t<is_builtin<Op>>> : Parameters<typename Op::Operand> {};
 template <class Op>
-struct ParameterOf<Op, std::void_t<decltype(second_parameter(&Op::operator()))>>
-    : meta::Identity<meta::Plain<decltype(second_parameter(&Op::operator()))>> {};
+struct ParametersOf<Op, std::void_t<decltype(parameters_of(&Op::operator()))>>
+    : decltype(parameters_of(&Op::operator())){};
 template <class Op>
-struct ParameterOf<Op*> : meta::Identity<meta::Plain<decltype(second_parameter((Op*){}))>> {};
+struct ParametersOf<Op*> : decltype(parameters_of((Op*){})){};
 template <class Closure>
-struct ParameterOf<Lambda<Closure>> : ParameterOf<Closure> {};
+struct ParametersOf<Lambda<Closure>> : ParametersOf<Closure> {};
+
+/// In parallel, an operator also joins two totals. Its second parameter must not cut one where its
+/// first does not.
+template <class T, class First, class Second>
+constexpr bool can_join_totals() {
+  if constexpr (is_number<T> && is_number<First> && is_number<Second>) {
+    const bool only_wraps = meta::is_integer<T> && meta::is_integer<Second> &&
+                            !std::is_same_v<Second, bool> && sizeof(T) <= sizeof(Second);
+    return only_wraps || fits_in<T, Second>() || fits_in<First, Second>();
+  } else {
+    return true;
+  }
+}
 
 template <class T, class Item, class Op>
 constexpr bool can_accumulate() {
-  using Parameter = typename ParameterOf<Op>::Type;
+  using Parameter = typename ParametersOf<Op>::Second;
   // NOLINTNEXTLINE(bugprone-branch-clone): fits_in needs numbers.
   if constexpr (!meta::is_integer<T> || !is_number<Item>) {
     return true;
@@ -94,8 +116,11 @@ constexpr bool can_accumulate() {
 /// becomes.
 template <class T, class Item, class Op>
 const Type& accumulator_type() {
-  if constexpr (!can_accumulate<T, Item, typename OwnFunctor<std::decay_t<Op>>::Type>())
-    refuse_accumulator(type_of<T>(), type_of<Item>());
+  using Own = typename OwnFunctor<std::decay_t<Op>>::Type;
+  using Second = typename ParametersOf<Own>::Second;
+  if constexpr (!can_accumulate<T, Item, Own>()) refuse_accumulator(type_of<T>(), type_of<Item>());
+  if constexpr (!can_join_totals<T, typename ParametersOf<Own>::First, Second>())
+    refuse_parameter(type_of<T>(), type_of<Second>());
   return type_of<T>();
 }
 

@@ -139,4 +139,11 @@ void detail::refuse_accumulator(const Type& accumulator, const Type& item) {
       item.name, accumulator.name);
 }
 
+void detail::refuse_parameter(const Type& accumulator, const Type& parameter) {
+  fail(ErrorKind::invalid_argument,
+       "the operator also joins two totals of {0}, but its second parameter is {1}, which would "
+       "cut one: make both parameters {0}",
+       accumulator.name, parameter.name);
+}
+
 }  // namespace hipjit

@@ -144,7 +144,9 @@ Request probe_request(const KernelSpec& kernel, const std::string& target) {
   const Generator generator(kernel, target);
   return request_for(
       format("{}__device__ auto ask(const Arguments& arguments) -> decltype({});\n"
-             "constexpr long answer = decltype(ask(::hipjit::meta::declval<Arguments>()))::value;\n"
+             // To Clang, a variable's initialiser is host code, which could not name `ask`.
+             "using Answer = decltype(ask(::hipjit::meta::declval<Arguments>()));\n"
+             "constexpr long answer = Answer::value;\n"
              "template <long> __global__ void hipjit_probe() {{}}\n",
              generator.preamble(), generator.call()),
       "hipjit_probe<answer>", target);

@@ -58,7 +58,20 @@ bool enables_warnings(const std::string& flag) {
 }
 
 // Our keys and dependencies stand in for Clang's own checks, which miss some flags and trust times.
-Strings use_pch(const std::string& path) { return {"-fno-validate-pch", "-include-pch", path}; }
+// Without them it also repeats each -D and -U after the header, which would undo an #undef there.
+void use_pch(Strings& arguments, const std::string& path) {
+  Strings kept;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& word = arguments[i];
+    if (word == "-D" || word == "-U") {
+      ++i;
+    } else if (!word.starts_with("-D") && !word.starts_with("-U")) {
+      kept.push_back(word);
+    }
+  }
+  arguments = std::move(kept);
+  append(arguments, {"-fno-validate-pch", "-include-pch", path});
+}
 
 Strings emit_pch(const std::string& language, const std::string& path) {
   return {"-emit-pch", "-fno-pch-timestamp", "-o", "-", "-x", language, path};
@@ -213,7 +226,7 @@ std::optional<Preamble> Translation::includes_with(const std::vector<Macro>& mac
   // Templates are left to the end of the whole source, where they also see its overloads.
   Strings arguments = m_search_arguments;
   append(arguments, flags_that_shape_headers(m_context.flags.arguments, true));
-  append(arguments, use_pch(k_prelude_pch));
+  use_pch(arguments, k_prelude_pch);
   append(arguments, opening_arguments());
   append(arguments, emit_pch(m_context.flags.language, k_includes_main));
   const std::string description =
@@ -302,12 +315,15 @@ ToolResult Translation::compile(OutputKind output) {
   FrontendCall call{m_search_arguments, &m_files};
   append(call.arguments, m_context.flags.arguments);
   if (m_includes) {
-    append(call.arguments, use_pch(k_includes_pch));
+    use_pch(call.arguments, k_includes_pch);
     append(call.arguments, {"-include", k_remaining_macros});
   } else {
     m_files.add(k_opening, extras_text(m_choice) + directives_for(m_late_macros));
-    append(call.arguments,
-           m_prelude ? use_pch(k_prelude_pch) : Strings{"-include", k_prelude_main});
+    if (m_prelude) {
+      use_pch(call.arguments, k_prelude_pch);
+    } else {
+      append(call.arguments, {"-include", k_prelude_main});
+    }
     append(call.arguments, opening_arguments());
   }
   if (m_choice.redefines_macros) call.arguments.emplace_back("-Wno-macro-redefined");

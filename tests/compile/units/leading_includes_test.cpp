@@ -23,6 +23,8 @@ TEST(LeadingIncludes, ArePrecompiledIfTheyLeaveNoStateBehind) {
         "#pragma clang diagnostic push\n", "#pragma nv_exec_check_disable",
         "#pragma push_macro(\"A\")\n#pragma pop_macro(\"A\")",
         "#pragma GCC visibility push(default)\n#pragma GCC visibility pop",
+        "#if B\n#pragma push_macro(\"A\")\n#endif\n#if B // c\n#pragma pop_macro(\"A\")\n#endif",
+        "#if B\n#pragma push_macro(\"A\")\n#endif\n#pragma pop_macro(\"A\")",
         "#pragma pack(push)\n#pragma pack(1)\n#pragma pack(pop)",
         "void f() {\n#pragma clang fp contract(off)\n}", "#define U _Pragma(\"unroll\")"})
     EXPECT_TRUE(survives_precompiling(text)) << text;
@@ -30,6 +32,9 @@ TEST(LeadingIncludes, ArePrecompiledIfTheyLeaveNoStateBehind) {
        {"int a = __COUNTER__;", "#define A __BASE_FILE__", "#pragma pack(1)", "#pragma weak f",
         "#pragma push_macro(\"A\")\n#pragma pop_macro(\"B\")", R"x(_Pragma("push_macro(\"A\")"))x",
         "#pragma GCC visibility push(default)", "#pragma clang fp contract(off)",
+        "PRAGMA(push_macro(\"A\"))",
+        "#if B\n#pragma push_macro(\"A\")\n#else\n#pragma pop_macro(\"A\")\n#endif",
+        "#define S _Pragma(\"push_macro(\\\"A\\\")\")\n#define R _Pragma(\"pop_macro(\\\"A\\\")\")",
         "#pragma clang force_cuda_host_device begin", "#pragma clang not_yet_invented"})
     EXPECT_FALSE(survives_precompiling(text)) << text;
 }

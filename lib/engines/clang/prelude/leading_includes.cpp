@@ -22,6 +22,8 @@ const Strings k_lasting_pragmas = split(
 // The state of diagnostics is stored, and a lost "push" is reported by its "pop".
 const Strings k_passing_clang_pragmas = split("loop diagnostic system_header", " ");
 
+constexpr std::string_view k_push_macro = "push_macro";
+
 /// Follows the pragmas of one file.
 class PragmaBalance {
  public:
@@ -36,8 +38,10 @@ class PragmaBalance {
     if (has(k_passing_clang_pragmas, name) || (sets_floating_point && starts_block)) return;
 
     const auto says = [&](const char* word) { return has(words, word); };
-    if (name.ends_with("_macro")) {
-      m_depths[words.back()] += name == "push_macro" ? 1 : -1;
+    if (name == k_push_macro) {
+      m_pushes[words.back()].push_back(m_conditions);
+    } else if (name == "pop_macro") {
+      pop_macro(m_pushes[words.back()]);
     } else if (says("push") || says("begin")) {
       ++m_depths[name];
     } else if (says("pop") || says("end")) {
@@ -47,13 +51,38 @@ class PragmaBalance {
     }
   }
 
+  void follow_conditions(const Directive& directive) {
+    if (directive.name.starts_with("if")) m_conditions.emplace_back();
+    if (m_conditions.empty()) return;
+    if (directive.name.starts_with("if") || directive.name.starts_with("el")) {
+      m_conditions.back() += directive.name;
+      for (Lexer words = Lexer::within_line(directive.rest); const Token word = words.next();)
+        m_conditions.back().append(" ").append(word.text);
+    }
+    if (directive.name == "endif") m_conditions.pop_back();
+  }
+
+  /// For a push that a macro makes, at a place that the text does not show.
+  void add_lasting_effect() { m_has_lasting_effect = true; }
+
   bool is_balanced() const {
     return !m_has_lasting_effect &&
+           std::ranges::all_of(m_pushes, [](const auto& each) { return each.second.empty(); }) &&
            std::ranges::all_of(m_depths, [](const auto& depth) { return depth.second == 0; });
   }
 
  private:
+  // A pop undoes a push only if it is read whenever the push is.
+  void pop_macro(std::vector<Strings>& pushes) {
+    const bool undoes = !pushes.empty() && std::ranges::mismatch(m_conditions, pushes.back()).in1 ==
+                                               m_conditions.end();
+    if (undoes) pushes.pop_back();
+    m_has_lasting_effect |= !undoes;
+  }
+
   std::map<std::string, int> m_depths;
+  Strings m_conditions;                                  ///< Of the open #if groups.
+  std::map<std::string, std::vector<Strings>> m_pushes;  ///< Each macro's, by their conditions.
   bool m_has_lasting_effect = false;
 };
 
@@ -64,7 +93,12 @@ void add_pragmas(Lexer lexer, PragmaBalance& balance) {
     if (token.kind == TokenKind::directive) {
       const Directive directive = parse_directive(token);
       if (directive.name == "pragma") balance.add(directive.rest, starts_block);
-      if (directive.name == "define") add_pragmas(Lexer::within_line(directive.rest), balance);
+      balance.follow_conditions(directive);
+      if (directive.name != "define") continue;
+      if (contains(directive.rest, k_push_macro)) balance.add_lasting_effect();
+      add_pragmas(Lexer::within_line(directive.rest), balance);
+    } else if (token == k_push_macro) {
+      balance.add_lasting_effect();
     } else if (token == "_Pragma" && lexer.next() == "(") {
       const Token operand = lexer.next();
       if (operand.kind == TokenKind::string) balance.add(operand.text, starts_block);
@@ -97,7 +131,7 @@ bool survives_precompiling(std::string_view text) {
     if (contains(text, name) && uses_identifier(text, name)) return false;
   }
   PragmaBalance balance;
-  if (contains(text, "ragma")) add_pragmas(Lexer(text), balance);
+  if (contains(text, "ragma") || contains(text, k_push_macro)) add_pragmas(Lexer(text), balance);
   return balance.is_balanced();
 }
 
