@@ -92,7 +92,8 @@ Strings guess_kernels(std::string_view source) {
   int open_conditions = 0;
   for (const Token& token : tokenize(source)) {
     if (token.kind == TokenKind::directive) {
-      const std::string name = parse_directive(token).name;
+      const Directive directive = parse_directive(token);
+      const std::string_view name = directive.name;
       open_conditions += int{name.starts_with("if")} - int{name == "endif"};
       continue;
     }

@@ -56,7 +56,7 @@ std::string library_name(const Toolchain& toolchain) {
 
 /// As in the XDG Base Directory Specification.
 std::optional<std::string> user_data_folder(const Settings& settings) {
-  const auto chosen = settings.get("XDG_DATA_HOME");
+  auto chosen = settings.get("XDG_DATA_HOME");
   if (chosen && chosen->starts_with('/')) return chosen;
   const auto home = settings.get("HOME");
   return home ? std::optional(*home + "/.local/share") : std::nullopt;

@@ -147,6 +147,7 @@ class GpuModule final : public LoadedModule {
       return;
     }
     const std::lock_guard lock(bookkeeping_mutex());
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): a destructor has nobody to tell.
     static auto& code_of_graphs = *new std::vector<std::string>;
     code_of_graphs.push_back(std::move(m_code));
   }
