@@ -214,9 +214,13 @@ std::string DeviceText::outer_scopes() {
       if (use.is_called && std::ranges::none_of(m_chosen, declares_it))
         m_hidden_functions.emplace(name);
       // A namespace would keep a call from looking beside its arguments.
-      hidden += format("#ifndef {}\n{}\n#endif\n", name,
-                       use.is_called ? format("__device__ void {}(NotShared);", name)
-                                     : format("namespace {} {{}}", name));
+      // With one overload alone, NVRTC would blame an argument and not name the function.
+      const std::string hider =
+          use.is_called
+              ? format("__device__ void {0}(NotShared); __device__ void {0}(NotShared, NotShared);",
+                       name)
+              : format("namespace {} {{}}", name);
+      hidden += format("#ifndef {}\n{}\n#endif\n", name, hider);
     }
   }
   return format(

@@ -242,7 +242,34 @@ TEST_F(SharedFunctors, CompileToWhatTextDoes) {
     const hipjit::KernelReport kernel = hipjit::inspect(objects.at(0)).kernels.at(0);
     return std::tuple(kernel.vector_registers, kernel.scalar_registers, kernel.scratch_bytes);
   };
-  EXPECT_EQ(resources(geo::saxpy<float>(2)), resources(hipjit::op("s * a + b").with("s", 2.0F)));
+  try {
+    EXPECT_EQ(resources(geo::saxpy<float>(2)), resources(hipjit::op("s * a + b").with("s", 2.0F)));
+  } catch (const hipjit::Error& error) {
+    if (error.kind() != hipjit::ErrorKind::toolchain) throw;
+    GTEST_SKIP() << error.what();
+  }
+}
+
+int on_host_alone(int x = 0, int y = 0) { return x + y; }
+
+TEST_F(SharedFunctors, NameWhatIsNotSharedUnderNvrtc) {
+  int* const none = nullptr;
+  const auto compile = [&](const auto& op) {
+    hipjit::transform(hipjit::par.compiling_for("sm_90"), none, none + 1, none, op);
+  };
+  try {
+    compile(hipjit::negate<>{});
+  } catch (const hipjit::Error& error) {
+    if (error.kind() != hipjit::ErrorKind::toolchain) throw;
+    GTEST_SKIP() << error.what();
+  }
+  const auto expect_named = [&](const auto& op) {
+    EXPECT_THAT(error_from(hipjit::ErrorKind::compilation, [&] { compile(op); }),
+                AllOf(HasSubstr("'on_host_alone'"), HasSubstr("HIPJIT_SHARED")));
+  };
+  expect_named(HIPJIT_LAMBDA((int x) { return x + on_host_alone(); }));
+  expect_named(HIPJIT_LAMBDA((int x) { return on_host_alone(x); }));
+  expect_named(HIPJIT_LAMBDA((int x) { return on_host_alone(x, 1); }));
 }
 
 }  // namespace
