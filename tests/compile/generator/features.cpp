@@ -42,8 +42,8 @@ constexpr Feature k_features[] = {
     {"optimisation off", "#pragma clang optimize off", "__device__ int f@(int a) { return a + $; }\n#pragma clang optimize on", "x = f@(x);"},
     {"visibility", "#pragma GCC visibility push(default)", "__device__ int v@ = $;\n#pragma GCC visibility pop", "x += v@;"},
     {"renamed symbol", "#pragma redefine_extname f@ g@", "extern \"C\" __global__ void f@(int* p) { *p = $; }", ""},
-    {"silenced warning", "`#pragma clang diagnostic push~`\n#pragma clang diagnostic ignored \"-Wunused-variable\"",
-     "__device__ void f@() { int unused; }\n`#pragma clang diagnostic pop~`", "f@();", "-Werror=unused-variable"},
+    {"silenced warning", "`#pragma clang diagnostic push~`\n#pragma clang diagnostic ignored \"-Wunused-label\"",
+     "__device__ void f@() { unused:; }\n`#pragma clang diagnostic pop~`", "f@();", "-Werror=unused-label"},
     {"warnings", "`#warning in a header~`\ntemplate <class A> __device__ int f@(A a) { a == 1; return a; }", "", "x = f@(x);"},
 
     // Declarations that a header leaves to the source.
