@@ -33,3 +33,6 @@ hipjit_add_module(
 target_include_directories(hipjit_algorithms PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # Lets the exported members of Operand be inlined into each other, which every call gains from.
 target_compile_options(hipjit_algorithms PRIVATE -fno-semantic-interposition)
+# g++ 12 does not see that a small_vector beyond its inline size has moved to the heap.
+set_source_files_properties(tensors/rows.cpp PROPERTIES COMPILE_OPTIONS
+                                                        $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

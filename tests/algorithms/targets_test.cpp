@@ -39,7 +39,8 @@ TEST_F(Target, CompilesEveryAlgorithm) {
 
 TEST_F(Target, AsksWhatTypeTextReturns) {
   float* const first = nullptr;
-  hipjit::transform_reduce(policy(), first, first + k_count, op("a * a"), 0.0F, hipjit::plus<>());
+  hipjit::transform_reduce(policy(), first, first + k_count, hipjit::op("a * a"), 0.0F,
+                           hipjit::plus<>());
   EXPECT_FALSE(m_objects.empty());
 }
 

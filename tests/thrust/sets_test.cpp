@@ -45,12 +45,13 @@ void expect_as_standard(Ours ours, Standard standard) {
 }
 
 TEST_F(Sets, TakeTheItemsThatTheStandardLibraryTakes) {
-  expect_as_standard([](auto... all) { return hipjit::set_union(all...); }, std::ranges::set_union);
-  expect_as_standard([](auto... all) { return hipjit::set_intersection(all...); },
+  expect_as_standard([](const auto&... all) { return hipjit::set_union(all...); },
+                     std::ranges::set_union);
+  expect_as_standard([](const auto&... all) { return hipjit::set_intersection(all...); },
                      std::ranges::set_intersection);
-  expect_as_standard([](auto... all) { return hipjit::set_difference(all...); },
+  expect_as_standard([](const auto&... all) { return hipjit::set_difference(all...); },
                      std::ranges::set_difference);
-  expect_as_standard([](auto... all) { return hipjit::set_symmetric_difference(all...); },
+  expect_as_standard([](const auto&... all) { return hipjit::set_symmetric_difference(all...); },
                      std::ranges::set_symmetric_difference);
 }
 

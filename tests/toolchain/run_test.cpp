@@ -110,7 +110,7 @@ class OwnHiprtc : public WithToolchain {
 };
 
 TEST_F(OwnHiprtc, CompilesWhereNoToolchainMatchesIt) {
-  const std::string broken = m_folder.write("broken/bin/hipcc", "#!/bin/sh\nexit 1\n", 0755);
+  m_folder.write("broken/bin/hipcc", "#!/bin/sh\nexit 1\n", 0755);
   for (const std::string& path :
        {m_folder / "nothing", m_folder / "broken/bin", std::string("/usr/bin")}) {
     EXPECT_THAT(run_needing(7, m_library, {"HIP_PATH", "PATH=" + path}),
