@@ -12,6 +12,20 @@ using namespace hipjit::c;
 
 namespace {
 
+/// The type in which to compare two kinds of real number, or null if `<` is right as it is. C++
+/// would make a negative number unsigned, and would round an integer to the width of a float.
+const Type* comparison_type(const Type& a, const Type& b) {
+  const auto is_pair = [&](TypeKind one, TypeKind other) {
+    return (a.kind == one && b.kind == other) || (a.kind == other && b.kind == one);
+  };
+  if (is_pair(TypeKind::signed_integer, TypeKind::unsigned_integer))
+    return std::max(a.size, b.size) < 8 ? &type_of<std::int64_t>() : &type_of<int128>();
+  if (is_pair(TypeKind::floating, TypeKind::signed_integer) ||
+      is_pair(TypeKind::floating, TypeKind::unsigned_integer))
+    return &type_of<double>();
+  return nullptr;
+}
+
 hipjit_status find_bounds(detail::Bound bound, const hipjit_execution* execution,
                           const hipjit_tensor* sorted, const hipjit_tensor* values,
                           const hipjit_tensor* indices, hipjit_op less) {
@@ -27,9 +41,14 @@ hipjit_status find_bounds(detail::Bound bound, const hipjit_execution* execution
     if (keys.type->kind == TypeKind::complex || sought.type->kind == TypeKind::complex)
       require_type(sought, *keys.type);
     const Axes order = in_memory_order(sought);
-    detail::find_bounds(policy_from(execution), bound, keys.iterator(), keys.count(),
-                        sought.permuted(order).iterator(), sought.count(),
-                        order_from(less, Builtin::less, *keys.type),
+    const Operand compare = order_from(less, Builtin::less, *keys.type);
+    const bool is_builtin = compare.is(Builtin::less) || compare.is(Builtin::greater);
+    const Type* const common = is_builtin ? comparison_type(*keys.type, *sought.type) : nullptr;
+    const auto items_of = [&](const View& view) {
+      return common ? converted(view.iterator(), *common) : view.iterator();
+    };
+    detail::find_bounds(policy_from(execution), bound, items_of(keys), keys.count(),
+                        items_of(sought.permuted(order)), sought.count(), compare,
                         places.permuted(order).iterator());
   });
 }
