@@ -36,7 +36,7 @@ def value_bytes(value: Any, dtype: str) -> bytes:
         parts = (index(value) if "int" in dtype else value,)  # type: ignore[assignment]
     try:
         return struct.pack("=" + _FORMATS[dtype], *parts)
-    except struct.error as error:
+    except (struct.error, OverflowError) as error:
         raise ValueError(f"{value!r} is not a value of {dtype}") from error
 
 
@@ -53,12 +53,12 @@ def type_of(dtype: Any) -> Type:
         for extent in reversed(shape):
             result = Type.array(result, extent)
         return result
-    if dtype.hasobject or not dtype.isnative:
+    if dtype.hasobject or not dtype.isnative or dtype.itemsize == 0:
         raise TypeError(f"arrays of {dtype} are not supported")
     if dtype.names is None:
         if dtype.kind == "S":
             return Type.array(Type.named("uint8"), dtype.itemsize)
-        if dtype.kind not in "biufc":
+        if dtype.name not in _FORMATS:
             raise TypeError(f"arrays of {dtype} are not supported")
         return Type.named(dtype.name)
 

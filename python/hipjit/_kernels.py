@@ -63,6 +63,10 @@ class Kernel:
         An array must be contiguous, and arrives as a pointer; None is a null one. A number is
         converted to its parameter's type, unless that would lose a fraction or overflow.
         """
+        for number, each in enumerate(arguments, 1):
+            if is_array(each) and library_of(each).needs_copy(each):
+                raise ValueError(f"argument {number} is unaligned, byte-swapped or lazily "
+                                 "conjugated, and a kernel gets only its address")
         arrays = [each for each in arguments if is_array(each)]
         tensors = tensors_of(arrays) if arrays else []
         devices = {tensor.device for tensor in tensors if tensor.size}

@@ -35,6 +35,10 @@ class Library:
             capsule = array.__dlpack__()
         return Tensor.from_dlpack(capsule)
 
+    def needs_copy(self, array: Any) -> bool:
+        """Whether its memory cannot be read as it is, so that tensor() is a view of a copy."""
+        return False
+
     def execution(self, array: Any, items: int) -> Execution:
         return _WAITING
 
@@ -75,17 +79,21 @@ class NumPy(Library):
                 return Tensor.from_dlpack(array.__dlpack__(max_version=(1, 0)))
             except (BufferError, TypeError):
                 pass
-        if not dtype.isnative:
-            array = array.astype(dtype.newbyteorder("="))
         return self._described(array)
 
+    def needs_copy(self, array: Any) -> bool:
+        dtype = array.dtype
+        address = getattr(array, self.interface)["data"][0]
+        # A view of one field of a packed array steps by part of an item.
+        steps = [step for step, extent in zip(array.strides, array.shape) if extent > 1]
+        return bool(not dtype.isnative or address % alignment_of(dtype)
+                    or any(step % type_of(dtype).size for step in steps))
+
     def _described(self, array: Any) -> Tensor:
+        if self.needs_copy(array):
+            array = array.astype(array.dtype.newbyteorder("="))
         item = type_of(array.dtype)
         address, read_only = getattr(array, self.interface)["data"]
-        # A view of one field of a packed array steps by part of an item.
-        if address % alignment_of(array.dtype) or any(step % item.size for step in array.strides):
-            array = array.copy()
-            address, read_only = getattr(array, self.interface)["data"][0], True
         strides = [step // item.size for step in array.strides]
         return Tensor.from_address(address, item, array.shape, strides, read_only, array)
 
@@ -127,9 +135,12 @@ class Torch(Library):
     def tensor(self, array: Any) -> Tensor:
         if array.requires_grad and self.module.is_grad_enabled():
             raise ValueError("hipjit computes no gradients: detach() the tensor")
-        if array.is_conj() or array.is_neg():  # Its memory does not hold its values.
+        if self.needs_copy(array):
             array = array.resolve_conj().resolve_neg()
         return Tensor.from_dlpack(self.to_dlpack(array))
+
+    def needs_copy(self, array: Any) -> bool:
+        return bool(array.is_conj() or array.is_neg())  # Its memory does not hold its values.
 
     def execution(self, array: Any, items: int) -> Execution:
         if not array.is_cuda:

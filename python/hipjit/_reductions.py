@@ -58,7 +58,7 @@ def prod(x: Any, /, *, axis: Axis = None, dtype: Any = None, keepdims: bool = Fa
 
 
 def is_nonzero() -> Op:
-    return text("a != decltype(+a)()")
+    return text("a != 0")
 
 
 def count_nonzero(x: Any, /, *, axis: Axis = None, keepdims: bool = False) -> Any:

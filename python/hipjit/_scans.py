@@ -13,7 +13,7 @@ from ._operators import builtin, text
 
 
 def _scan(x: Any, axis: int | None, op: Op | None, dtype: Any, initial: Any, include_initial: bool,
-          *, widens: bool = False, map: Op | None = None) -> Any:
+          *, widens: bool = False, map: Op | None = None, is_identity: bool = False) -> Any:
     library = library_of(x)
     items = library.tensor(x)
     shape = items.shape
@@ -35,7 +35,8 @@ def _scan(x: Any, axis: int | None, op: Op | None, dtype: Any, initial: Any, inc
             raise ValueError("include_initial needs an initial value")
         _core.fill(where, output.narrow(axis, 0, 1), start)
         output = output.narrow(axis, 1, length)
-    _core.inclusive_scan(where, (items,), map, axis, output, op, start)
+    # An identity is only shown: 0 + -0.0 would lose its sign, and 1 * (inf + 0j) would gain a NaN.
+    _core.inclusive_scan(where, (items,), map, axis, output, op, None if is_identity else start)
     return library.result(x, result)
 
 
@@ -52,11 +53,12 @@ def scan(x: Any, op: str, /, *, axis: int | None = None, initial: Any = None, dt
 def cumulative_sum(x: Any, /, *, axis: int | None = None, dtype: Any = None,
                    include_initial: bool = False) -> Any:
     """Running sums, in the type that sum() would have. `include_initial` puts a 0 first."""
-    return _scan(x, axis, None, dtype, 0 if include_initial else None, include_initial, widens=True)
+    return _scan(x, axis, None, dtype, 0 if include_initial else None, include_initial, widens=True,
+                 is_identity=True)
 
 
 def cumulative_prod(x: Any, /, *, axis: int | None = None, dtype: Any = None,
                     include_initial: bool = False) -> Any:
     """Running products, in the type that sum() would have. `include_initial` puts a 1 first."""
     return _scan(x, axis, builtin("multiplies"), dtype, 1 if include_initial else None,
-                 include_initial, widens=True)
+                 include_initial, widens=True, is_identity=True)

@@ -49,7 +49,7 @@ def searchsorted(x1: Any, x2: Any, /, *, side: Literal["left", "right"] = "left"
                  sorter: Any = None, less: str | None = None) -> Any:
     """The int64 index at which each item of `x2` would be inserted into the sorted vector `x1`.
 
-    If `x1` is not sorted, `sorter` has the indices that sort it.
+    If `x1` is not sorted, `sorter` has the indices that sort it. Their values are not checked.
     """
     if side not in ("left", "right"):
         raise ValueError(f"side must be 'left' or 'right', not {side!r}")
@@ -58,6 +58,8 @@ def searchsorted(x1: Any, x2: Any, /, *, side: Literal["left", "right"] = "left"
     where = library.execution(x1, 0)
     if sorter is not None:
         unsorted, indices = tensors_of((x1, sorter))
+        if indices.shape != unsorted.shape:
+            raise ValueError(f"sorter has shape {indices.shape}, but needs {unsorted.shape}")
         _, keys = library.empty(x1, unsorted.shape)
         _core.gather(where, unsorted, 0, indices, keys)
     result, output = library.empty(x1, values.shape, "int64")

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import hipjit
-from arrays import LIBRARY, assert_same, native, xp
+from arrays import LIBRARY, assert_same, native, on_host, xp
 
 numpy_only = pytest.mark.skipif(LIBRARY != "numpy", reason="only NumPy has such arrays")
 SCALE = "template <class T> __global__ void scale(T a, T* x) { x[threadIdx.x] *= a; }"
@@ -44,6 +44,26 @@ def test_several_keys_and_searches() -> None:
     assert_same(hipjit.searchsorted(native(minor), native(sought), side="right",
                                     sorter=native(sorter)),
                 np.searchsorted(minor, sought, "right", sorter))
+
+
+@numpy_only
+@pytest.mark.parametrize("keys, sought", [
+    (np.array([-2, -1, 5], np.int32), np.array([3], np.uint32)),
+    (np.array([1, 2**63], np.uint64), np.array([-1, 2], np.int64)),
+    (np.array([2**24, np.nan], np.float32), np.array([2**24 + 1], np.int64)),
+])
+def test_searches_compare_mixed_types_by_value(keys: Any, sought: Any) -> None:
+    assert_same(hipjit.searchsorted(keys, sought), np.searchsorted(keys, sought))
+
+
+@pytest.mark.parametrize("items, dtype", [([1j, 0, -0.0], "complex64"), ([-0.0, 2], "float16")])
+def test_counts_nonzero_items(items: list[complex], dtype: str) -> None:
+    assert_same(hipjit.count_nonzero(native(np.array(items, dtype))), np.int64(1))
+
+
+def test_an_included_identity_changes_no_total() -> None:
+    totals = hipjit.cumulative_sum(native(np.array([-0.0, 1], np.float32)), include_initial=True)
+    assert np.signbit(on_host(totals)).tolist() == [False, True, False]
 
 
 def test_half_floats_are_summed_in_single_precision() -> None:
@@ -117,6 +137,21 @@ def test_a_kernel_cannot_change_a_read_only_array() -> None:
 
 
 @numpy_only
+def test_a_kernel_is_not_given_a_copy() -> None:
+    scale = hipjit.compile(SCALE, ["scale<float>"]).kernel("scale<float>")
+    for x in np.ones(3, ">f4"), np.frombuffer(bytearray(13), np.float32, 3, 1):
+        with pytest.raises(ValueError, match="argument 2 is unaligned, byte-swapped"):
+            scale.launch(1, 3, 2.0, x)
+
+
+@numpy_only
+@pytest.mark.parametrize("dtype", [np.longdouble, "M8[s]", "U3", object, []])
+def test_refuses_types_that_no_device_has(dtype: Any) -> None:
+    with pytest.raises(TypeError, match="are not supported"):
+        hipjit.sort(np.zeros(2, dtype))
+
+
+@numpy_only
 def test_compiles_for_a_target_without_its_device() -> None:
     module = hipjit.compile(SCALE, ["scale<float>"], target="gfx90a")
     assert module.code.startswith(b"\x7fELF") and b"gfx90a" in module.code
@@ -144,6 +179,8 @@ def test_other_threads_run_during_a_compile() -> None:
     (lambda x: hipjit.sort(x, less="a.t < b.t"), hipjit.CompilationError, r"a\.t < b\.t"),
     (lambda x: hipjit.cumulative_sum(x), ValueError, "needs an axis"),
     (lambda x: hipjit.top_k(x, 4), ValueError, "axis 1 has 3 items"),
+    (lambda x: hipjit.searchsorted(x[0], x, sorter=x[0, :1]), ValueError, "sorter has shape"),
+    (lambda x: hipjit.reduce(x, "a + b", initial=1e300), ValueError, "not a value of float32"),
     (lambda x: hipjit.max(x[:0]), ValueError, "without items"),
     (lambda x: hipjit.transform("a + b", x, x[:, :2]), ValueError, r"axis 1 of `inputs\[1\]`"),
     (lambda x: hipjit.compile("int x = y;"), hipjit.CompilationError, "'y'|\"y\""),
