@@ -1,5 +1,6 @@
 # Writes HIPJIT_ADAPTOR(name, "header") to OUTPUT for each make_<name>() that a header beneath
 # ROOT/kernels defines. OUTPUT is touched only if it changes, since much of lib/algorithms reads it.
+# It also checks the path in each HIPJIT_KERNEL(), which the host's compiler never opens.
 file(GLOB_RECURSE headers RELATIVE "${ROOT}" "${ROOT}/kernels/*.hpp")
 list(FILTER headers EXCLUDE REGEX "^kernels/platform/")
 set(definition "^(HIPJIT_INLINE [^{]* )?make_([a-z0-9_]+)[(]")
@@ -9,6 +10,13 @@ foreach(header IN LISTS headers)
   foreach(line IN LISTS lines)
     if(line MATCHES "${definition}")
       list(APPEND rows "HIPJIT_ADAPTOR(${CMAKE_MATCH_2}, \"${header}\")\n")
+    endif()
+  endforeach()
+  file(STRINGS "${ROOT}/${header}" lines REGEX "^ *HIPJIT_KERNEL[(]")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "\"(.*)\"" _ "${line}")
+    if(NOT EXISTS "${ROOT}/kernels/${CMAKE_MATCH_1}")
+      message(FATAL_ERROR "${header}: a kernel names kernels/${CMAKE_MATCH_1}, which does not exist")
     endif()
   endforeach()
 endforeach()

@@ -32,6 +32,18 @@ if(unknown)
   message(FATAL_ERROR "${TABLE}: the first row has no tuning named ${unknown}")
 endif()
 
+# A row for a misspelt target would never apply.
+file(READ "${CMAKE_CURRENT_LIST_DIR}/../../target/architectures.cpp" architectures)
+string(REGEX MATCHALL "\"target\" *: *\"[^\"]*\"" targets "${table}")
+list(TRANSFORM targets REPLACE "^[^:]*: *" "")
+list(FILTER targets EXCLUDE REGEX "^\"(any|amd|nvidia|cpu)\"$")
+foreach(target IN LISTS targets)
+  string(FIND "${architectures}" "{${target}," row)
+  if(row EQUAL -1)
+    message(FATAL_ERROR "${TABLE}: lib/target/architectures.cpp has no row for ${target}")
+  endif()
+endforeach()
+
 set(fields ${names})
 string(JSON base ERROR_VARIABLE has_no_base GET "${table}" extends)
 if(NOT has_no_base)
