@@ -13,3 +13,7 @@
 // clang-format on
 #pragma pop_macro("__HIPCC_RTC__")
 #include <hipjit/kernels/platform/amd/instantiate_indices.hpp>
+
+// HIP 7's headers no longer include <string.h>, but rocPRIM still counts on them for this. The
+// whole header would take names from the source, such as index.
+extern "C" void* memset(void*, int, size_t) noexcept;
