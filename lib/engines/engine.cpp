@@ -25,10 +25,17 @@ std::string shortened(std::string_view log) {
 }  // namespace
 
 std::string line_directive(std::size_t line, std::string_view file) {
-  // Clang 24 ends the name at any quote, even an escaped one.
-  const std::string literal = c_string_literal(file);
-  return format("#line {} {}\"\n", line,
-                replace_all(literal.substr(0, literal.size() - 1), "\\\"", "\\042"));
+  // Clang 23 refuses octal escapes here, and Clang 24 ends the name even at an escaped quote.
+  std::string name;
+  for (const char c : file) {
+    if (c == '\\' || c == '?') name += '\\';
+    if (c == '"' || static_cast<unsigned char>(c) < ' ') {
+      name += format("\\u{:04x}", int{c});
+    } else {
+      name += c;
+    }
+  }
+  return format("#line {} \"{}\"\n", line, name);
 }
 
 Reply run_job(Engine& engine, const Job& job) {

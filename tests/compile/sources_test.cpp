@@ -255,7 +255,7 @@ TEST_F(Sources, SavedFormsGiveTheSameCode) {
     Request request = storing("A + B", "#include \"a.h\"\n#include <disk.h>\n// 日本語",
                               {"-I" + folder / "with space"});
     request.source = saved(request.source);
-    request.name = "dir with space/größe \"x\".hip";
+    request.name = "dir with space/größe\t\"x\".hip";
     request.headers = {{"a.h", saved("#pragma once\n#define A 1\n")}};
     const Artifact artifact = compiled(request);
     EXPECT_THAT(artifact, Compiles());
