@@ -131,7 +131,7 @@ TEST_F(Tensors, TakesScratchFromABufferOrAnAllocator) {
 TEST_F(Tensors, HaveCounterpartsInCxxForAllocatorsAndCountsOnTheDevice) {
   struct Allocator {
     using value_type = char;
-    char* allocate(std::ptrdiff_t bytes) {
+    value_type* allocate(std::ptrdiff_t bytes) {
       ++calls;
       return static_cast<char*>(hipjit::Device().allocate(bytes));
     }

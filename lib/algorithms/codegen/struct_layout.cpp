@@ -12,6 +12,7 @@ namespace {
 
 const Type& element_of(const Type& type) {
   const bool has_element = type.kind == TypeKind::array || type.kind == TypeKind::enumeration;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): types live forever.
   return has_element ? element_of(*type.element) : type;
 }
 
