@@ -51,6 +51,7 @@ TEST_F(LongJob, UnloadsKernelsButNotBeforeTheyHaveRun) {
 
 TEST_F(LongJob, LoadsKernelsAgainWhileOtherThreadsUnloadThem) {
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (long first = 0; first < 4; ++first) {
     threads.emplace_back([first, kinds = 2 * m_limit] {
       device_vector<long> items(100, 0);
