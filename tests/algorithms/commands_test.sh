@@ -28,18 +28,19 @@ expect '"settings": "map.runs=4 map.threads=512"' "$report"
 if grep '"problem": "[^"]' <<<"$report"; then exit 1; fi
 if [[ -f $file ]]; then HIPJIT_TUNING=$file scan >/dev/null; fi
 
-# The stored sample is used. A damaged file is ignored, unless the user named it.
+# The stored sample is used: the config starts with its threads.
+# A damaged file is ignored, unless the user named it.
 sample=$(dirname "$0")/samples/tuning-v1.json
 for harmless in '' '1s/^/\xef\xbb\xbf/; s/$/\r/'; do
   sed "$harmless" "$sample" >"$file"
-  expect "threads = 128" "$(HIPJIT_LOG=debug scan)"
+  expect "hipjit_config{128," "$(HIPJIT_LOG=debug scan)"
 done
 nest=$(printf '%60000s' '' | tr ' ' '[')
 for damage in 's/128/100/' 's/128/-128/' 's/128/4294967424/' 's/128/1e999/' 's/128/"128"/' \
   's/"version": 1/"version": 2/' '5,$d' 'd' '7,10c "values": null' 's/cpu:wave32/cpu/' \
   "s/128/$nest${nest//[/]}/"; do
   sed "$damage" "$sample" >"$file"
-  expect "threads = 256" "$(HIPJIT_LOG=debug scan)"
+  expect "hipjit_config{256," "$(HIPJIT_LOG=debug scan)"
   expect "which is no tuning file" "$(HIPJIT_TUNING=$file scan)"
 done
 for path in /dev/zero "$folder" "$folder/missing"; do

@@ -11,7 +11,9 @@
 extern "C" {
 // NOLINTBEGIN(misc-definitions-in-headers)
 __attribute__((weak)) hipjit::cpu::Storage hipjit_storage;
-__attribute__((weak, visibility("hidden"))) void* __tls_get_addr(const size_t* module_and_offset) {
+// Only the code generator calls it, so without `used` a link of separate objects would drop it.
+__attribute__((used, weak, visibility("hidden"))) void* __tls_get_addr(
+    const size_t* module_and_offset) {
   return static_cast<char*>(hipjit_storage.find(hipjit_storage.key)) + module_and_offset[1];
 }
 // NOLINTEND(misc-definitions-in-headers)
