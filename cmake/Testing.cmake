@@ -30,6 +30,12 @@ if(EXISTS "${HIPJIT_TEST_HIP7_PATH}/lib/llvm-22/bin/clang")
   set(hipjit_first_toolchain hip7)
 endif()
 
+# tools/test.sh leaves these to .ci/run. They build hipjit again, or repeat a long suite on another
+# toolchain or wave width.
+set(hipjit_slow_tests algorithms_gfx90a algorithms_gfx1100 algorithms_test_cpu_wave64 compile_command
+                      compile_hip6 deploy_package deploy_staleness engines_hip6 generated_hip6
+                      python_wheel runtime_hip6 sort_test_cpu_wave64 tensors_test_cpu_wave64)
+
 # hipjit_add_test_program(<name> SOURCES ... [DEPENDS ...]) builds a GoogleTest program.
 function(hipjit_add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPENDS")
@@ -75,4 +81,7 @@ function(hipjit_add_test name)
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77
                                           TIMEOUT 900)
+  if(name IN_LIST hipjit_slow_tests)
+    set_tests_properties(${name} PROPERTIES LABELS slow)
+  endif()
 endfunction()

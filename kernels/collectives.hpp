@@ -107,10 +107,16 @@ HIPJIT_INLINE void sort_groups(K (&keys)[items], Values& values, const Less& les
   require_block<threads>();
   constexpr bool has_values = !is_none<Values>;
   using Key = Travelling<K>;
-  __shared__ union {
+  union Overlaid {
     Uninitialized<Key, threads * items> keys;
     Uninitialized<Values, has_values ? threads : 1> values;
-  } staged;
+  };
+  struct Apart {
+    decltype(Overlaid::keys) keys;
+    decltype(Overlaid::values) values;
+  };
+  // Groups do not wait for each other, so one's values must not lie over another's keys.
+  __shared__ meta::If<width == threads || !has_values, Overlaid, Apart> staged;
   __shared__ unsigned short origins[has_values ? threads * items : 1];
   __shared__ unsigned short starts[threads];
 

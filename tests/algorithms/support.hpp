@@ -72,6 +72,7 @@ testing::AssertionResult same_items(const std::vector<T>& actual, const std::vec
 }
 
 inline constexpr auto same_bits = [](const auto& a, const auto& b) {
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared.
   return std::memcmp(&a, &b, sizeof(a)) == 0;
 };
 

@@ -6,7 +6,5 @@ endif()
 hipjit_add_test(python COMMAND "${Python_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider
                                "${CMAKE_CURRENT_SOURCE_DIR}"
                 ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" HIPJIT_DEVICE=cpu)
-# It builds the library again, so tools/test.sh leaves it to .ci/run.
 hipjit_add_test(python_wheel COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.sh" "${Python_EXECUTABLE}"
                                      "${PROJECT_SOURCE_DIR}")
-set_tests_properties(python_wheel PROPERTIES LABELS slow)

@@ -40,7 +40,7 @@ inline float round(float x) { return std::floor(x + 0.5F); }
 inline double exp(double x) noexcept { return x; }
 template <class T>
 const T& max(const T& a, const T&) {
-  return a;
+  return a;  // NOLINT(bugprone-return-const-ref-from-parameter): as std::max does.
 }
 inline float rsqrtf(float x) { return x; }
 inline float log(float x) { return x; }
@@ -127,8 +127,8 @@ using Lambdas = OnDevice;
 template <class T, class Lambda>
 void expect_same(const std::vector<T>& items, const Lambda& lambda) {
   using Result = decltype(lambda(items[0]));
-  std::vector<Result> expected;
-  for (const T& item : items) expected.push_back(lambda(item));
+  std::vector<Result> expected(items.size());
+  std::transform(items.begin(), items.end(), expected.begin(), lambda);
   EXPECT_TRUE(same_items(on_device<Result>(items, lambda), expected, same_bits));
 }
 
@@ -138,7 +138,7 @@ TEST_F(Lambdas, HaveTheHostsStandardLibrary) {
                 return std::max(0.0F, a) + std::min(1.0F, a) + std::min({2.0F, a, 1.5F});
               }));
   expect_same(std::vector{0.25F, 2.0F}, HIPJIT_LAMBDA((float a) {
-                // Each of these is computed in double.
+                // NOLINTNEXTLINE(performance-type-promotion-in-math-fn): each is in double.
                 return std::min<int>(9, a * 10) + sqrt(a) + std::sqrt(2) + sizeof(std::pow(a, 2)) +
                        sizeof(sqrtf(a));
               }));

@@ -29,6 +29,8 @@ int main() {
   };
   apply(Sound<int>{2});
   apply(Unsound<int>());
+  // NOLINTBEGIN(performance-unnecessary-value-param): the macro copies what it captures.
   apply(HIPJIT_LAMBDA(limit, table, (auto x) { return table[x] + limit; }));
   apply(HIPJIT_LAMBDA(limit, (int x) { return std::rand() % limit + x; }));
+  // NOLINTEND(performance-unnecessary-value-param)
 }

@@ -20,6 +20,6 @@ int main() {
   hipjit::transform(places.begin(), places.end(), cells.begin(), geo::Locate{geo::Side::left});
   if (cells[1] != -64) return 1;
   hipjit::transform(places.begin(), places.end(), cells.begin(),
-                    HIPJIT_LAMBDA((float x) { return geo::cell(sqrt(x)); }));
+                    HIPJIT_LAMBDA((float x) { return geo::cell(std::sqrt(x)); }));
   return cells[1] == 32 ? 0 : 1;
 }

@@ -57,6 +57,7 @@ inline constexpr bool is_scoped<Enum, decltype(enum_probes::takes_number(Enum())
   X(multiplies, *, true) X(divides, /, true) X(modulus, %, true) X(bit_and, &, true) \
   X(bit_or, |, true) X(bit_xor, ^, true)
 // clang-format on
+// NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the values are never used.
 HIPJIT_ENUM_OPERATORS(HIPJIT_OWN)
 #undef HIPJIT_OWN
 
