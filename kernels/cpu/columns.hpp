@@ -32,7 +32,8 @@ HIPJIT_INLINE void for_each_strip(const ColumnChunks& cut, const Visit& visit) {
                       matrix * rows * columns + column,
                       (matrix * cut.chunks + chunk) * columns + column,
                       static_cast<int>(lesser<Index>(columns - column, strip_width))});
-    if ((column += strip_width) < columns) continue;
+    column += strip_width;
+    if (column < columns) continue;
     column = 0;
     if (++chunk < cut.chunks) continue;
     chunk = 0;

@@ -46,6 +46,7 @@ HIPJIT_FLOAT_FUNCTIONS(HIPJIT_FUNCTION)
 
 HIPJIT_INLINE int abs(int x) { return x < 0 ? -x : x; }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HIPJIT_INTEGER(name, type) using name = type;
 HIPJIT_INTEGER_NAMES(HIPJIT_INTEGER)
 #undef HIPJIT_INTEGER
@@ -108,6 +109,7 @@ HIPJIT_INLINE auto abs(X x) {
   }
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): as the standard ones do.
 template <class T, class Less = less<>>
 HIPJIT_PORTABLE constexpr const T& min(const T& a, const T& b, Less is_less = {}) {
   return is_less(b, a) ? b : a;
@@ -120,6 +122,7 @@ template <class T>
 HIPJIT_PORTABLE constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return value < low ? low : high < value ? high : value;
 }
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 /// Of a list in braces.
 template <class T, size_t count>
 HIPJIT_PORTABLE constexpr T min(const T (&values)[count]) {

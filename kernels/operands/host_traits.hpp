@@ -46,9 +46,11 @@ struct decay {
   using type = decltype(by_value(meta::declval<T>()));
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define HIPJIT_TRANSFORMATION(name) \
   template <class T>                \
   using name##_t = typename name<T>::type;
+// NOLINTEND(bugprone-macro-parentheses)
 HIPJIT_TRANSFORMATION(remove_reference)
 HIPJIT_TRANSFORMATION(remove_const)
 HIPJIT_TRANSFORMATION(remove_cv)
@@ -104,7 +106,7 @@ HIPJIT_PORTABLE constexpr T&& forward(remove_reference_t<T>& value) {
   return static_cast<T&&>(value);
 }
 template <class T>
-HIPJIT_PORTABLE constexpr void swap(T& a, T& b) {
+HIPJIT_PORTABLE constexpr void swap(T& a, T& b) noexcept {
   const T first = a;
   a = b;
   b = first;

@@ -8,7 +8,7 @@ namespace hipjit::kernels {
 
 /// Completes an iterator whose `Self::at` computes a value from the index alone.
 template <class Self, class T>
-struct Computed {
+struct Computed {  // NOLINT(bugprone-crtp-constructor-accessibility): it must be an aggregate.
   using Value = T;
 
   HIPJIT_INLINE T load(Index index) const { return static_cast<const Self*>(this)->at(index); }

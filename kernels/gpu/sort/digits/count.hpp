@@ -110,7 +110,7 @@ struct DigitCounter {
 #pragma unroll
     for (int half = 0; half < static_cast<int>(sizeof(Prefix)) / 4; ++half) {
       const unsigned word =
-          wave_reduce(static_cast<unsigned>(bits >> 32 * half), bit_or<unsigned>{});
+          kernels::wave_reduce(static_cast<unsigned>(bits >> 32 * half), bit_or<unsigned>{});
       if (lane_id() == 0 && word != 0) set_bits(&varying[half], word);
     }
     block_barrier();
