@@ -68,14 +68,23 @@ class Listener {
  private:
   std::uint64_t inode() const { return stamp_of(m_path).value_or(Stamp{}).inode; }
 
+  bool has_listener() const {
+    const Descriptor probe = new_socket();
+    set_timeout(probe.get(), k_server_heartbeat);
+    return connect_to(probe.get(), m_path) || errno != ECONNREFUSED;
+  }
+
   void replace_dead_socket(const std::string& with) const {
     if (errno != EEXIST) fail_with_errno("cannot create the socket '{}'", m_path);
     if (!std::filesystem::is_socket(std::filesystem::symlink_status(m_path)))
       fail(ErrorKind::invalid_argument, "'{}' exists, and is not a socket", m_path);
-    const Descriptor probe = new_socket();
-    set_timeout(probe.get(), k_server_heartbeat);
-    if (connect_to(probe.get(), m_path) || errno != ECONNREFUSED)
-      fail(ErrorKind::invalid_argument, "a server is already listening at '{}'", m_path);
+    // A server that was killed while it started a worker lives on in that child for a moment.
+    constexpr int k_tries = 20;
+    for (int tries = 1; has_listener(); ++tries) {
+      if (tries == k_tries)
+        fail(ErrorKind::invalid_argument, "a server is already listening at '{}'", m_path);
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
     if (rename(with.c_str(), m_path.c_str()) != 0) fail_with_errno("cannot replace '{}'", m_path);
   }
 
